@@ -1,0 +1,37 @@
+include(GNUInstallDirs)
+
+# The flags for all of our own code. None of them reaches a consumer.
+function(tileref_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  # Pixels must not depend on whether the compiler fuses or reorders floating-point arithmetic.
+  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+  if(PROJECT_IS_TOP_LEVEL)
+    # Option structs are filled by name, with the rest left at their defaults.
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${TILEREF_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# The library tileref::<name>, whose public headers are under include/ in the calling folder.
+function(tileref_library name)
+  set(target tileref_${name})
+  add_library(${target} STATIC ${ARGN})
+  add_library(tileref::${name} ALIAS ${target})
+  tileref_compile_options(${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${PROJECT_SOURCE_DIR})
+  install(TARGETS ${target} EXPORT tileref)
+  install(DIRECTORY include/ TYPE INCLUDE)
+endfunction()
+
+# A program. Like a library, it names private headers from the project's root.
+function(tileref_program target)
+  add_executable(${target} ${ARGN})
+  tileref_compile_options(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+endfunction()

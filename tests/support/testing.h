@@ -1,0 +1,72 @@
+// What most test files need: a scratch folder, error messages, and visible skips.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <tileref/tilemap/error.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+
+#include "tilemap/files.h"
+
+/// Ends a test that lacks a driver, a program or the corpus: a skip, but in CI a failure.
+#define SKIP_OR_FAIL_IN_CI(reason)             \
+  do {                                         \
+    if (std::getenv("CI")) FAIL() << (reason); \
+    GTEST_SKIP() << (reason);                  \
+  } while (false)
+
+#define REQUIRE_CORPUS()                                                             \
+  if (!std::filesystem::is_directory(corpus())) SKIP_OR_FAIL_IN_CI("no corpus: set " \
+                                                                   "TILEREF_CORPUS")
+
+namespace tileref {
+
+inline std::filesystem::path corpus() {
+  const char* folder = std::getenv("TILEREF_CORPUS");
+  return folder ? folder : "";
+}
+
+/// A new, empty folder that is removed with this object.
+class ScratchFolder {
+ public:
+  ScratchFolder() {
+    std::string pattern = std::filesystem::temp_directory_path() / "tileref-XXXXXX";
+    if (!mkdtemp(pattern.data())) throw Error("cannot make " + pattern);
+    path_ = pattern;
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+
+  std::filesystem::path write(const std::string& name, std::string_view bytes) const {
+    write_file(path_ / name, bytes);
+    return path_ / name;
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// The message of the Error that `action` throws, or "no error".
+template <class Action>
+std::string error_of(const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+using testing::HasSubstr;
+
+}  // namespace tileref

@@ -1,0 +1,4 @@
+tileref_tests(tilemap
+  SOURCES files_test.cpp
+  LIBRARIES tileref::tilemap
+)
