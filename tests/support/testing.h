@@ -18,9 +18,8 @@
     GTEST_SKIP() << (reason);                  \
   } while (false)
 
-#define REQUIRE_CORPUS()                                                             \
-  if (!std::filesystem::is_directory(corpus())) SKIP_OR_FAIL_IN_CI("no corpus: set " \
-                                                                   "TILEREF_CORPUS")
+#define REQUIRE_CORPUS() \
+  if (!has_corpus()) SKIP_OR_FAIL_IN_CI("no corpus: set TILEREF_CORPUS")
 
 namespace tileref {
 
@@ -28,6 +27,8 @@ inline std::filesystem::path corpus() {
   const char* folder = std::getenv("TILEREF_CORPUS");
   return folder ? folder : "";
 }
+
+inline bool has_corpus() { return std::filesystem::is_directory(corpus()); }
 
 /// A new, empty folder that is removed with this object.
 class ScratchFolder {

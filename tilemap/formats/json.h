@@ -1,0 +1,82 @@
+// Private: reading JSON so that every error names the file and the field.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tileref {
+
+inline constexpr std::size_t kMaxJsonDepth = 200;
+
+/// A value in a JsonFile, with the way to it. It refers to its parent, so it must not outlive it:
+/// keep each step of a path in a variable, or use the whole path in one expression.
+class JsonField {
+ public:
+  const nlohmann::json& json() const { return *value_; }
+  /// The member's name; empty for an array's element.
+  std::string_view key() const { return key_; }
+
+  /// Throws Error("file: draws[2].rect: cause").
+  [[noreturn]] void fail(std::string_view cause) const;
+  /// Fails with "expected <what>, not <the value>".
+  [[noreturn]] void fail_expecting(std::string_view what) const;
+
+  bool is_null() const;
+  bool is_string() const;
+  bool is_array() const;
+
+  // Each of the rest fails if the value has another type.
+  double number() const;
+  std::int64_t integer(std::int64_t lowest, std::int64_t highest) const;
+  bool boolean() const;  // also 0 and 1
+  const std::string& string() const;
+  /// The index of the string among `names`, in any letter case.
+  int choice(std::span<const std::string_view> names) const;
+
+  std::size_t size() const;  // of an array
+  JsonField operator[](std::size_t index) const;
+
+  std::vector<JsonField> members() const;
+  std::optional<JsonField> find(std::string_view name) const;
+  JsonField at(std::string_view name) const;
+
+ private:
+  friend class JsonFile;
+  JsonField(const nlohmann::json& value, const JsonField* parent, std::string_view key,
+            std::size_t index = 0)
+      : value_(&value), parent_(parent), key_(key), index_(index) {}
+  std::string place() const;
+
+  const nlohmann::json* value_;
+  const JsonField* parent_;
+  std::string_view key_;  // at the root, the file's name
+  std::size_t index_;
+};
+
+/// Parsed JSON. Comments and a BOM are allowed; a key given twice, or nesting past kMaxJsonDepth,
+/// is an Error.
+class JsonFile {
+ public:
+  explicit JsonFile(const std::filesystem::path& path);
+  JsonFile(std::string_view text, std::string name);
+  ~JsonFile();
+
+  const JsonField& root() const { return root_; }
+
+ private:
+  std::string name_;
+  std::unique_ptr<nlohmann::json> document_;
+  JsonField root_;
+};
+
+/// `; did you mean "x"?` for the closest of `known`, or nothing if none is close.
+std::string did_you_mean(std::string_view word, std::span<const std::string_view> known);
+
+}  // namespace tileref
