@@ -1,0 +1,24 @@
+tileref_library(scene
+  bins.cpp
+  codecs/image_file.cpp
+  codecs/png_read.cpp
+  codecs/png_write.cpp
+  codecs/stb.cpp
+  color.cpp
+  image.cpp
+  portable_math.cpp
+  prepare/cells.cpp
+  prepare/footprint.cpp
+  prepare/mapping.cpp
+  prepare/paint.cpp
+  prepare/prepare.cpp
+  prepare/projection.cpp
+  prepare/quad_writer.cpp
+  scene_file.cpp
+  sheet.cpp
+  srgb.cpp
+  validate.cpp
+)
+target_link_libraries(tileref_scene
+  PUBLIC tileref::tilemap
+  PRIVATE fmt::fmt PkgConfig::tileref_codecs)

@@ -1,0 +1,21 @@
+// Private: image formats, in memory. Errors give the cause; the caller adds the file.
+#pragma once
+
+#include <tileref/scene/image.h>
+
+#include <string>
+#include <string_view>
+
+namespace tileref {
+
+bool is_png(std::string_view bytes);
+Image decode_png(std::string_view bytes);
+std::string encode_png(ConstImageView image);
+
+/// JPEG, BMP, TGA or GIF.
+Image decode_with_stb(std::string_view bytes);
+std::string encode_jpeg(ConstImageView image);
+std::string encode_bmp(ConstImageView image);
+std::string encode_tga(ConstImageView image);
+
+}  // namespace tileref

@@ -1,0 +1,44 @@
+#include <fmt/core.h>
+#include <tileref/scene/image.h>
+#include <tileref/tilemap/error.h>
+
+#include <algorithm>
+
+#include "scene/codecs/codecs.h"
+#include "tilemap/files.h"
+
+namespace tileref {
+namespace {
+
+std::string encode(ConstImageView image, std::string extension) {
+  if (image.width < 1 || image.height < 1) throw Error("the image has no pixels");
+  std::ranges::transform(extension, extension.begin(),
+                         [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+  if (extension == ".png" || extension.empty()) return encode_png(image);
+  if (extension == ".jpg" || extension == ".jpeg") return encode_jpeg(image);
+  if (extension == ".bmp") return encode_bmp(image);
+  if (extension == ".tga") return encode_tga(image);
+  throw Error(fmt::format("cannot write {} files; use .png, .jpg, .bmp or .tga", extension));
+}
+
+template <class Action>
+auto naming(const std::filesystem::path& path, const Action& action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace
+
+Image load_image(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path);
+  return naming(path, [&] { return is_png(bytes) ? decode_png(bytes) : decode_with_stb(bytes); });
+}
+
+void save_image(ConstImageView image, const std::filesystem::path& path) {
+  write_file(path, naming(path, [&] { return encode(image, path.extension().string()); }));
+}
+
+}  // namespace tileref

@@ -1,0 +1,22 @@
+#include <fmt/core.h>
+#include <tileref/scene/image.h>
+#include <tileref/tilemap/error.h>
+
+#include <algorithm>
+
+namespace tileref {
+
+Image::Image(int width, int height, Rgba fill) : width_(width), height_(height) {
+  const std::int64_t count = std::int64_t{width} * height;
+  if (width < 0 || height < 0 || count > kMaxImagePixels) {
+    throw Error(fmt::format("an image cannot be {}x{}: the limit is {} pixels", width, height,
+                            kMaxImagePixels));
+  }
+  pixels_.assign(count, fill);
+}
+
+Image::Image(ConstImageView source) : Image(source.width, source.height) {
+  for (int y = 0; y < height_; ++y) std::copy_n(source.row(y), width_, view().row(y));
+}
+
+}  // namespace tileref

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace tileref {
+
+/// The most pixels that an Image, or an image file that is read, may have: 4 GiB of them.
+inline constexpr std::int64_t kMaxImagePixels = std::int64_t{1} << 30;
+
+/// One pixel, in memory order.
+struct Rgba {
+  std::uint8_t r = 0, g = 0, b = 0, a = 0;
+  bool operator==(const Rgba&) const = default;
+};
+
+/// A rectangle of whole pixels, y down.
+struct Region {
+  int x = 0, y = 0, width = 0, height = 0;
+  bool empty() const { return width <= 0 || height <= 0; }
+  bool operator==(const Region&) const = default;
+};
+
+/// The pixels that are in both; empty if there are none.
+constexpr Region intersection(const Region& a, const Region& b) {
+  const int x = std::max(a.x, b.x), y = std::max(a.y, b.y);
+  return {x, y, std::min(a.x + a.width, b.x + b.width) - x,
+          std::min(a.y + a.height, b.y + b.height) - y};
+}
+
+/// Pixels in someone else's memory, of any alignment.
+template <class Pixel>
+struct BasicImageView {
+  Pixel* pixels = nullptr;  ///< the top left one
+  int width = 0, height = 0;
+  /// Bytes from a row to the one below it; negative for a bottom-up buffer.
+  std::ptrdiff_t stride = std::ptrdiff_t{4} * width;
+
+  Pixel* row(int y) const {
+    using Byte = std::conditional_t<std::is_const_v<Pixel>, const std::byte, std::byte>;
+    return reinterpret_cast<Pixel*>(reinterpret_cast<Byte*>(pixels) + y * stride);
+  }
+  Pixel& at(int x, int y) const { return row(y)[x]; }
+  /// A part of this view, which must lie inside it.
+  BasicImageView crop(const Region& part) const {
+    return {row(part.y) + part.x, part.width, part.height, stride};
+  }
+  operator BasicImageView<const Rgba>() const { return {pixels, width, height, stride}; }
+};
+using ImageView = BasicImageView<Rgba>;
+using ConstImageView = BasicImageView<const Rgba>;
+
+/// Pixels that it owns, top row first and without padding.
+class Image {
+ public:
+  Image() = default;
+  /// Throws Error past kMaxImagePixels.
+  Image(int width, int height, Rgba fill = {});
+  explicit Image(ConstImageView source);
+
+  int width() const { return width_; }
+  int height() const { return height_; }
+  std::span<Rgba> pixels() { return pixels_; }
+  std::span<const Rgba> pixels() const { return pixels_; }
+  Rgba& at(int x, int y) { return view().at(x, y); }
+  const Rgba& at(int x, int y) const { return view().at(x, y); }
+
+  ImageView view() { return {pixels_.data(), width_, height_}; }
+  ConstImageView view() const { return {pixels_.data(), width_, height_}; }
+  operator ImageView() & { return view(); }
+  operator ConstImageView() const { return view(); }
+
+  bool operator==(const Image&) const = default;
+
+ private:
+  int width_ = 0, height_ = 0;
+  std::vector<Rgba> pixels_;
+};
+
+/// Reads a PNG, JPEG, BMP, TGA or GIF file as 8-bit RGBA with straight alpha. Gamma and colour
+/// profiles are ignored. Throws Error if the file is missing or damaged.
+Image load_image(const std::filesystem::path& path);
+
+/// Writes pixels with straight alpha in the format that the extension names: .png, .jpg, .bmp or
+/// .tga. On an Error, an existing file is left as it was.
+void save_image(ConstImageView image, const std::filesystem::path& path);
+
+}  // namespace tileref

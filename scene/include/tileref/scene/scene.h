@@ -1,0 +1,59 @@
+#pragma once
+
+#include <tileref/scene/color.h>
+#include <tileref/scene/material.h>
+#include <tileref/tilemap/error.h>
+
+#include <filesystem>
+#include <glm/ext/quaternion_double.hpp>
+#include <glm/ext/vector_double3.hpp>
+#include <optional>
+#include <variant>
+#include <vector>
+
+namespace tileref {
+
+/// The longest side of a canvas. One too large for memory is drawn region by region.
+inline constexpr int kMaxCanvasSide = 1 << 30;
+
+/// A quad in pixels, y down. A negative side mirrors it.
+struct Rect {
+  double x = 0, y = 0, width = 0, height = 0;
+  double angle = 0;  ///< degrees clockwise about its centre
+};
+
+/// A unit square in XZ, centred on the origin with u along +X and v along +Z, placed in the world.
+struct Plane {
+  glm::dvec3 position{0, 0, 0};
+  glm::dquat rotation{1, 0, 0, 0};  ///< glm's order is w, x, y, z; any length but 0
+  glm::dvec3 scale{1, 1, 1};
+};
+
+/// Looks down -Z with +Y up. Set one of fov_y and ortho_height.
+struct Camera {
+  glm::dvec3 position{0, 0, 0};
+  glm::dquat rotation{1, 0, 0, 0};
+  std::optional<double> fov_y;         ///< degrees, between 0 and 180
+  std::optional<double> ortho_height;  ///< world units from the canvas's top to its bottom
+};
+
+struct Draw {
+  Material material;
+  std::variant<Rect, Plane> shape;
+};
+
+/// A canvas and what is drawn on it, in order. Values are checked when it is prepared or drawn.
+struct Scene {
+  int width = 0, height = 0;
+  Color background{0, 0, 0};
+  ColorSpace color_space = ColorSpace::gamma;
+  std::optional<Camera> camera;  ///< planes need one
+  std::vector<Draw> draws;
+
+  Region canvas() const { return {0, 0, width, height}; }
+};
+
+/// Reads a scene file and the images that it names. Throws Error, naming the file and the field.
+Scene load_scene(const std::filesystem::path& path);
+
+}  // namespace tileref

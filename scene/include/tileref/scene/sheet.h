@@ -1,0 +1,60 @@
+#pragma once
+
+#include <tileref/scene/color.h>
+#include <tileref/scene/image.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+namespace tileref {
+
+/// Texel positions are signed 16.16 numbers.
+inline constexpr int kMaxSheetSide = 32767;
+inline constexpr std::int64_t kMaxSheetTexels = std::int64_t{1} << 28;
+
+/// One level of a sheet as the shader reads it.
+struct MipLevel {
+  /// Each array ends with a spare row and this many more words, so that loads need no edge case.
+  static constexpr int kPadding = 128;
+
+  int width = 0, height = 0;
+  bool opaque = true;
+  /// Premultiplied RGBA8 with red in the low byte, row by row.
+  std::vector<std::uint32_t> texels;
+  /// In the linear space only: the texels decoded to 15 bits, two channels a word, red or green low.
+  std::vector<std::uint32_t> red_blue, green_alpha;
+};
+
+/// A texture. Copies share one immutable image, and any number of threads may draw from it at once.
+class Sheet {
+ public:
+  /// No texture: one white texel.
+  Sheet() = default;
+  /// From pixels with straight alpha. Throws Error if there are none, or too many.
+  explicit Sheet(Image image);
+
+  explicit operator bool() const { return shared_ != nullptr; }
+  const Image& image() const;
+  int width() const { return image().width(); }
+  int height() const { return image().height(); }
+
+  /// Each level halves the sides, rounding down, until one of them is 1.
+  int level_count() const;
+  /// Built on first use, and valid while any copy of the sheet lives.
+  const MipLevel& level(int index, ColorSpace space) const;
+
+  /// Sheets compare by identity, not by their pixels.
+  auto operator<=>(const Sheet&) const = default;
+
+ private:
+  struct Shared;
+  Shared& shared() const;
+  std::shared_ptr<Shared> shared_;
+};
+
+/// load_image as a sheet.
+Sheet load_sheet(const std::filesystem::path& path);
+
+}  // namespace tileref

@@ -1,0 +1,272 @@
+// The scene file. This reads types and names; validate.cpp holds the rules for values.
+#include <fmt/core.h>
+#include <tileref/scene/scene.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+#include "scene/properties.h"
+#include "scene/validate.h"
+#include "tilemap/formats/json.h"
+
+namespace tileref {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+constexpr int kSceneVersion = 1;
+constexpr std::int64_t kLowestInt = std::numeric_limits<int>::min();
+constexpr std::int64_t kHighestInt = std::numeric_limits<int>::max();
+
+const Names kSceneKeys = {"$schema",     "version", "size",      "background",
+                          "color_space", "camera",  "materials", "draws"};
+const Names kCameraKeys = {"position", "rotation", "fov_y", "ortho_height"};
+// The first key of each says which kind of draw it is.
+const Names kRectKeys = {"rect", "angle", "material"};
+const Names kPlaneKeys = {"position", "rotation", "scale", "material"};
+const std::array<const Names*, 2> kShapeKeys = {&kRectKeys, &kPlaneKeys};
+
+bool contains(const Names& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+[[noreturn]] void fail_unknown(const JsonField& field, const Names& known) {
+  field.fail("unknown property" + did_you_mean(field.key(), known));
+}
+
+void allow_only(const JsonField& object, const Names& known) {
+  for (const JsonField& member : object.members()) {
+    if (!contains(known, member.key())) fail_unknown(member, known);
+  }
+}
+
+Names with_material_properties(Names names) {
+  const Material any;
+  for_each_property(any, [&](const char* name, const auto&...) { names.emplace_back(name); });
+  return names;
+}
+
+// Puts the field's place in front of any Error from `action`.
+template <class Action>
+auto within(const JsonField& field, const Action& action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    field.fail(error.what());
+  }
+}
+
+template <std::size_t kCount>
+std::array<double, kCount> read_numbers(const JsonField& field, std::string_view form) {
+  if (!field.is_array() || field.size() != kCount) field.fail_expecting(form);
+  std::array<double, kCount> numbers{};
+  for (std::size_t i = 0; i < kCount; ++i) numbers[i] = field[i].number();
+  return numbers;
+}
+
+glm::ivec2 read_whole_pair(const JsonField& field, std::string_view form) {
+  read_numbers<2>(field, form);
+  return {field[0].integer(kLowestInt, kHighestInt), field[1].integer(kLowestInt, kHighestInt)};
+}
+
+Color read_color(const JsonField& field) {
+  if (field.is_string()) return within(field, [&] { return Color(field.string()); });
+  if (!field.is_array() || field.size() < 3 || field.size() > 4) {
+    field.fail_expecting(R"([r, g, b], [r, g, b, a], "#rrggbb" or "#rrggbbaa")");
+  }
+  const auto channel = [&](std::size_t i) {
+    return i < field.size() ? std::clamp(field[i].number(), -1e38, 1e38) : 1;  // fits a float
+  };
+  return {channel(0), channel(1), channel(2), channel(3)};
+}
+
+glm::dvec3 read_vector(const JsonField& field) {
+  const auto [x, y, z] = read_numbers<3>(field, "[x, y, z]");
+  return {x, y, z};
+}
+
+glm::dquat read_rotation(const JsonField& owner) {
+  const auto field = owner.find("rotation");
+  if (!field) return {1, 0, 0, 0};
+  const auto [x, y, z, w] = read_numbers<4>(*field, "a quaternion [x, y, z, w]");
+  return {w, x, y, z};
+}
+
+Camera read_camera(const JsonField& field) {
+  allow_only(field, kCameraKeys);
+  Camera camera{.rotation = read_rotation(field)};
+  if (const auto position = field.find("position")) camera.position = read_vector(*position);
+  if (const auto fov = field.find("fov_y")) camera.fov_y = fov->number();
+  if (const auto height = field.find("ortho_height")) camera.ortho_height = height->number();
+  return camera;
+}
+
+Rect read_rect(const JsonField& draw) {
+  const auto [x, y, width, height] = read_numbers<4>(draw.at("rect"), "[x, y, width, height]");
+  const auto angle = draw.find("angle");
+  return {x, y, width, height, angle ? angle->number() : 0};
+}
+
+Plane read_plane(const JsonField& draw) {
+  Plane plane{read_vector(draw.at("position")), read_rotation(draw)};
+  if (const auto scale = draw.find("scale")) plane.scale = read_vector(*scale);
+  return plane;
+}
+
+class SceneReader {
+ public:
+  explicit SceneReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  Scene read(const JsonField& root) {
+    const JsonField version = root.at("version");
+    if (version.number() != kSceneVersion) {
+      version.fail(fmt::format("unknown version {}; this tileref reads version {}",
+                               version.number(), kSceneVersion));
+    }
+    allow_only(root, kSceneKeys);
+    read_canvas(root);
+    if (const auto materials = root.find("materials")) {
+      for (const JsonField& field : materials->members()) read_material(field);
+    }
+    const JsonField draws = root.at("draws");
+    scene_.draws.reserve(draws.size());
+    for (std::size_t i = 0; i < draws.size(); ++i) read_draw(draws[i]);
+    return std::move(scene_);
+  }
+
+ private:
+  void read_canvas(const JsonField& root) {
+    const glm::ivec2 size = read_whole_pair(root.at("size"), "[width, height]");
+    scene_.width = size.x;
+    scene_.height = size.y;
+    if (const auto field = root.find("background")) scene_.background = read_color(*field);
+    if (const auto field = root.find("color_space")) {
+      scene_.color_space = static_cast<ColorSpace>(field->choice(Names{"gamma", "linear"}));
+    }
+    if (const auto field = root.find("camera")) scene_.camera = read_camera(*field);
+    within(root, [&] { validate_canvas(scene_); });
+  }
+
+  void read_material(const JsonField& field) {
+    Material& material = materials_[field.key()];
+    for (const JsonField& member : field.members()) {
+      if (!read_property(member, material)) fail_unknown(member, with_material_properties({}));
+    }
+    // Frames are checked on each draw, which may supply the sheet or its layout.
+    within(field, [&] { validate_ranges(material); });
+  }
+
+  const Material& named_material(const JsonField& name) const {
+    if (const auto found = materials_.find(name.string()); found != materials_.end()) {
+      return found->second;
+    }
+    Names known;
+    for (const auto& entry : materials_) known.push_back(entry.first);
+    name.fail(fmt::format("no material is named \"{}\"{}", name.string(),
+                          did_you_mean(name.string(), known)));
+  }
+
+  void read_draw(const JsonField& field) {
+    Draw& draw = scene_.draws.emplace_back();
+    if (const auto name = field.find("material"); name && !name->is_null()) {
+      draw.material = named_material(*name);
+    }
+    const auto kind = std::ranges::find_if(
+        kShapeKeys, [&](const Names* keys) { return field.find(keys->front()).has_value(); });
+    const Names* keys = kind == kShapeKeys.end() ? nullptr : *kind;
+    for (const JsonField& member : field.members()) {
+      if (keys && contains(*keys, member.key())) continue;
+      if (!read_property(member, draw.material)) reject_shape_key(member, keys);
+    }
+    if (keys == &kRectKeys) {
+      draw.shape = read_rect(field);
+    } else if (keys == &kPlaneKeys) {
+      draw.shape = read_plane(field);
+    } else {
+      field.fail(R"(a draw needs "rect" or "position")");
+    }
+    within(field, [&] {
+      validate_ranges(draw.material);
+      validate_frames(draw.material);
+      validate_shape(draw, scene_);
+    });
+  }
+
+  // Returns only for a real key of a draw that is of no kind, which has a better message to come.
+  static void reject_shape_key(const JsonField& member, const Names* own_keys) {
+    Names all;
+    for (const Names* keys : kShapeKeys) all.insert(all.end(), keys->begin(), keys->end());
+    if (!contains(all, member.key())) fail_unknown(member, with_material_properties(all));
+    if (own_keys) member.fail(fmt::format("does not go with \"{}\"", own_keys->front()));
+  }
+
+  bool read_property(const JsonField& field, Material& material) {
+    bool known = false;
+    for_each_property(material, [&](std::string_view name, auto& value, const auto&... rule) {
+      if (name != field.key()) return;
+      known = true;
+      read(field, value, rule...);
+    });
+    return known;
+  }
+
+  static void read(const JsonField& field, double& value, Range /*range*/) {
+    value = field.number();
+  }
+  static void read(const JsonField& field, Color& value, Range /*range*/) {
+    value = read_color(field);
+  }
+  static void read(const JsonField& field, int& value, Range range) {
+    value = static_cast<int>(field.integer(range.low, range.high));
+  }
+  static void read(const JsonField& field, bool& value) { value = field.boolean(); }
+  static void read(const JsonField& field, glm::ivec2& value) {
+    value = read_whole_pair(field, "[x, y]");
+  }
+  static void read(const JsonField& field, std::uint32_t& seed) {
+    seed = static_cast<std::uint32_t>(field.integer(kLowestInt, 2 * kHighestInt + 1));
+  }
+  static void read(const JsonField& field, std::optional<SourceRect>& value) {
+    value.reset();
+    if (field.is_null()) return;
+    const auto [x, y, width, height] = read_numbers<4>(field, "[x, y, width, height]");
+    value = {x, y, width, height};
+  }
+  template <class Enum, std::size_t kCount>
+  static void read(const JsonField& field, Enum& value,
+                   const std::array<std::string_view, kCount>& names) {
+    const bool numbered = std::is_same_v<Enum, KeyMode> && !field.is_string();
+    value = static_cast<Enum>(numbered ? field.integer(0, kCount - 1) : field.choice(names));
+  }
+  void read(const JsonField& field, Sheet& sheet) {
+    sheet = {};
+    if (field.is_null()) return;
+    Sheet& loaded = sheets_[field.string()];
+    if (!loaded) {
+      const std::filesystem::path path = read_path(field);
+      loaded = within(field, [&] { return load_sheet(path); });
+    }
+    sheet = loaded;
+  }
+
+  std::filesystem::path read_path(const JsonField& field) const {
+    std::string text = field.string();
+    if (text.empty()) field.fail_expecting("a path");
+    std::ranges::replace(text, '\\', '/');
+    return folder_ / text;
+  }
+
+  std::filesystem::path folder_;
+  Scene scene_;
+  std::map<std::string_view, Material> materials_;
+  std::map<std::string, Sheet> sheets_;
+};
+
+}  // namespace
+
+Scene load_scene(const std::filesystem::path& path) {
+  return SceneReader(path.parent_path()).read(JsonFile(path).root());
+}
+
+}  // namespace tileref

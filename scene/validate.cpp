@@ -1,0 +1,117 @@
+#include "scene/validate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/properties.h"
+
+namespace tileref {
+namespace {
+
+// Wide enough for any use, and narrow enough that products of coordinates stay finite.
+constexpr Range kCoordinate{-1e30, 1e30};
+
+[[noreturn]] void fail_range(const char* field, double value, const Range& range) {
+  throw Error(fmt::format("{}: must be {} {:.10g} and {} {:.10g}, not {:.10g}", field,
+                          range.open & Range::kLow ? "above" : "at least", range.low,
+                          range.open & Range::kHigh ? "below" : "at most", range.high, value));
+}
+
+inline void check(const char* field, double value, const Range& range) {
+  if (!range.contains(value)) fail_range(field, value, range);
+}
+
+inline void check(const char* field, const Color& color, const Range& range) {
+  if (range.contains(color.r) && range.contains(color.g) && range.contains(color.b) &&
+      kShare.contains(color.a)) {
+    return;
+  }
+  throw Error(fmt::format(
+      "{}: red, green and blue must be from 0 to {} and alpha from 0 to 1, not [{}, {}, {}, {}]",
+      field, range.high, color.r, color.g, color.b, color.a));
+}
+
+template <class Enum, std::size_t kCount>
+void check(const char* field, Enum value, const std::array<std::string_view, kCount>& /*names*/) {
+  check(field, static_cast<int>(value), Range{0, kCount - 1});
+}
+
+void check(const char* field, const glm::dvec3& vector) {
+  for (int i = 0; i < 3; ++i) check(field, vector[i], kCoordinate);
+}
+
+void check(const char* field, const glm::dquat& rotation) {
+  double largest = 0;
+  for (int i = 0; i < 4; ++i) {
+    check(field, rotation[i], kCoordinate);
+    largest = std::max(largest, std::abs(rotation[i]));
+  }
+  if (largest < 1e-30) throw Error(fmt::format("{}: a quaternion cannot be all zeros", field));
+}
+
+void validate_camera(const Camera& camera) {
+  check("camera.position", camera.position);
+  check("camera.rotation", camera.rotation);
+  if (camera.fov_y.has_value() == camera.ortho_height.has_value()) {
+    throw Error("camera: needs either fov_y or ortho_height, and not both");
+  }
+  if (camera.fov_y) check("camera.fov_y", *camera.fov_y, Range{0, 180, Range::kBoth});
+  if (camera.ortho_height) {
+    check("camera.ortho_height", *camera.ortho_height, Range{0, kCoordinate.high, Range::kLow});
+  }
+}
+
+void validate(const Rect& rect, const Draw& /*draw*/, const Scene& /*scene*/) {
+  for (const double value : {rect.x, rect.y, rect.width, rect.height}) {
+    check("rect", value, kCoordinate);
+  }
+  check("angle", rect.angle, kCoordinate);
+}
+
+void validate(const Plane& plane, const Draw& /*draw*/, const Scene& scene) {
+  if (!scene.camera) throw Error("position: a plane needs a camera, and the scene has none");
+  check("position", plane.position);
+  check("rotation", plane.rotation);
+  check("scale", plane.scale);
+}
+
+}  // namespace
+
+void validate_canvas(const Scene& scene) {
+  for (const int side : {scene.width, scene.height}) check("size", side, Range{1, kMaxCanvasSide});
+  check("background", scene.background, kShare);
+  if (scene.camera) validate_camera(*scene.camera);
+}
+
+void validate_ranges(const Material& material) {
+  for_each_property(material, [](const char* field, const auto& value, const auto&... rule) {
+    if constexpr (sizeof...(rule) > 0) check(field, value, rule...);
+  });
+}
+
+void validate_frames(const Material& material) {
+  const Sheet& sheet = material.base_color_texture;
+  if (const auto& part = material.source;
+      part && !(part->x >= 0 && part->y >= 0 && part->width > 0 && part->height > 0 &&
+                part->x + part->width <= sheet.width() && part->y + part->height <= sheet.height())) {
+    throw Error(fmt::format("source: [{}, {}, {}, {}] is not a part of the {}x{} sheet", part->x,
+                            part->y, part->width, part->height, sheet.width(), sheet.height()));
+  }
+  const int frames = material.frames_x * material.frames_y;
+  if (material.frame_base + material.variants > frames) {
+    throw Error(fmt::format(
+        "{}: frame_base {} with variants {} reaches frame {}, past the end of the sheet: its {}x{} "
+        "frames are numbered 0 to {}",
+        material.frame_base >= frames ? "frame_base" : "variants", material.frame_base,
+        material.variants, material.frame_base + material.variants - 1, material.frames_x,
+        material.frames_y, frames - 1));
+  }
+}
+
+void validate_shape(const Draw& draw, const Scene& scene) {
+  std::visit([&](const auto& shape) { validate(shape, draw, scene); }, draw.shape);
+}
+
+}  // namespace tileref

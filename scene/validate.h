@@ -1,0 +1,19 @@
+// Private: the rules for a scene's values, whether it came from a file or from C++.
+#pragma once
+
+#include <tileref/scene/scene.h>
+
+namespace tileref {
+
+// Each throws Error("field: cause"), for the caller to say whose field it is.
+
+/// The size, background and camera.
+void validate_canvas(const Scene& scene);
+/// Each property by itself.
+void validate_ranges(const Material& material);
+/// That the source lies on the sheet and the frames exist.
+void validate_frames(const Material& material);
+/// The draw's shape.
+void validate_shape(const Draw& draw, const Scene& scene);
+
+}  // namespace tileref
