@@ -1,5 +1,5 @@
-// Quads whose u runs along x and v along y. Each value is worked out at the widest scope where it is
-// constant: light per row, taps per row and per column, the variant per tile.
+// Quads whose u runs along x and v along y. Each value is worked out at the widest scope where it
+// is constant: light per row, taps per row and per column, the variant per tile.
 #if defined(TILEREF_ALIGNED_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TILEREF_ALIGNED_INL
 #undef TILEREF_ALIGNED_INL
@@ -17,19 +17,25 @@ namespace tileref::HWY_NAMESPACE {
 // Whether the quad is aligned, and worth taking tile by tile.
 HWY_INLINE bool suits_aligned_path(const records::Quad& quad) {
   if (quad.outline != records::kNone) return false;
-  const auto step = [](std::uint32_t high) { return std::abs(static_cast<float>(static_cast<int>(high))); };
+  const auto step = [](std::uint32_t high) {
+    return std::abs(static_cast<float>(static_cast<int>(high)));
+  };
   const float u_step = step(quad.u.place.per_x_high), v_step = step(quad.v.place.per_y_high);
   // With a shorter step, a pixel clamped at the quad's end could fall out of order with the next.
   if (std::min(u_step, v_step) < 3) return false;
   const bool one_tile = (quad.u.last >> quad.u.tile_shift | quad.v.last >> quad.v.tile_shift) == 0;
-  constexpr float kLeastTileArea = 48;  // pixels; below it, setting up a tile costs more than it saves
-  return one_tile || static_cast<float>(std::int64_t{1} << (quad.u.tile_shift + quad.v.tile_shift)) >= kLeastTileArea * u_step * v_step;
+  constexpr float kLeastTileArea =
+      48;  // pixels; below it, setting up a tile costs more than it saves
+  return one_tile ||
+         static_cast<float>(std::int64_t{1} << (quad.u.tile_shift + quad.v.tile_shift)) >=
+             kLeastTileArea * u_step * v_step;
 }
 
 // The Spots of the part's columns, or of its rows.
 template <int kLength>
 struct SpotLine {
-  SpotLine(const records::Axis& axis, std::uint64_t first, std::uint64_t step, int count, bool needs_unit) {
+  SpotLine(const records::Axis& axis, std::uint64_t first, std::uint64_t step, int count,
+           bool needs_unit) {
     const Stepper stepper(step);
     for (int i = 0; i < count; i += kLanes) {
       const Spot spot = repeat(axis, stepper.evaluate(first + step * i));
@@ -55,16 +61,25 @@ struct SpotLine {
 template <class Brush>
 class AlignedQuad {
  public:
-  AlignedQuad(const Prepared& prepared, const records::Quad& quad, const Region& part, BinPixels& bin)
+  AlignedQuad(const Prepared& prepared, const records::Quad& quad, const Region& part,
+              BinPixels& bin)
       : brush_(prepared.paints[quad.paint]),
-        columns_(quad.u, Slope(quad.u.place).at(part.x - quad.left, 0), Slope(quad.u.place).per_x, part.width, brush_.has_pool()),
-        rows_(quad.v, Slope(quad.v.place).at(0, part.y - quad.top), Slope(quad.v.place).per_y, part.height,
-              brush_.has_pool() || light_varies(brush_.paint)),
-        shader_(prepared), prepared_(prepared), quad_(quad), width_(part.width), height_(part.height), pixels_(bin.at(part.x, part.y)) {
+        columns_(quad.u, Slope(quad.u.place).at(part.x - quad.left, 0), Slope(quad.u.place).per_x,
+                 part.width, brush_.has_pool()),
+        rows_(quad.v, Slope(quad.v.place).at(0, part.y - quad.top), Slope(quad.v.place).per_y,
+              part.height, brush_.has_pool() || light_varies(brush_.paint)),
+        shader_(prepared),
+        prepared_(prepared),
+        quad_(quad),
+        width_(part.width),
+        height_(part.height),
+        pixels_(bin.at(part.x, part.y)) {
     light_rows();
     if (!brush_.has_pool()) return;
-    for (int x = 0; x < width_; x += kLanes) store(off_centre(load(columns_.unit + x)), columns_.unit + x);
-    for (int y = 0; y < height_; y += kLanes) store(off_centre(load(rows_.unit + y)), rows_.unit + y);
+    for (int x = 0; x < width_; x += kLanes)
+      store(off_centre(load(columns_.unit + x)), columns_.unit + x);
+    for (int y = 0; y < height_; y += kLanes)
+      store(off_centre(load(rows_.unit + y)), rows_.unit + y);
   }
 
   void draw() {
@@ -84,7 +99,8 @@ class AlignedQuad {
 
   void light_rows() {
     for (int y = 0; y < height_; y += kLanes) {
-      const Light light = light_varies(brush_.paint) ? light_at(brush_.paint, load(rows_.unit + y)) : even_light(brush_.paint);
+      const Light light = light_varies(brush_.paint) ? light_at(brush_.paint, load(rows_.unit + y))
+                                                     : even_light(brush_.paint);
       store(light.gain.red_blue, light_[0] + y);
       store(light.gain.green_alpha, light_[1] + y);
       store(light.glow.red_blue, light_[2] + y);
@@ -98,9 +114,13 @@ class AlignedQuad {
   }
 
   // With a pool, the lines' units have been replaced by their shares of the squared radius.
-  HWY_INLINE Ints radius_at(int x, int y) const { return squared_radius(load(columns_.unit + x), ints(rows_.unit[y])); }
+  HWY_INLINE Ints radius_at(int x, int y) const {
+    return squared_radius(load(columns_.unit + x), ints(rows_.unit[y]));
+  }
 
-  HWY_INLINE std::uint32_t* pixel(int x, int y) const { return pixels_ + y * BinPixels::kStride + x; }
+  HWY_INLINE std::uint32_t* pixel(int x, int y) const {
+    return pixels_ + y * BinPixels::kStride + x;
+  }
 
   // A sheet of one texel, or none: the colour is the same all along a row, but for the pool.
   HWY_NOINLINE void draw_flat(const MipLevel& level) const {
@@ -136,7 +156,8 @@ class AlignedQuad {
     const bool may_copy = level_count == 1 && leaves_texels_alone(paint);
     for (int x = tile.x; x < tile.x + tile.width; x += kLanes) {
       const Region strip{x, tile.y, std::min(kLanes, tile.x + tile.width - x), tile.height};
-      for (int i = 0; i < level_count; ++i) levels_[i].begin_strip(load(columns_.within + x), strip.width, quad_.u.mirror ^ pick.y);
+      for (int i = 0; i < level_count; ++i)
+        levels_[i].begin_strip(load(columns_.within + x), strip.width, quad_.u.mirror ^ pick.y);
       if (may_copy && levels_[0].is_unfiltered()) {
         copy_strip(strip);
         continue;
@@ -159,15 +180,18 @@ class AlignedQuad {
     for (int y = 0; y < strip.height; ++y, target += BinPixels::kStride) {
       Colors c = levels_[0].sample_cell(y);
       if constexpr (kLevels == 2) c = lerp15(c, levels_[1].sample_cell(y), lower_weight);
-      brush.finish(c, drawn, target, [&]() HWY_ATTR { return light_of_row(strip.y + y); },
-                   [&]() HWY_ATTR { return radius_at(strip.x, strip.y + y); });
+      brush.finish(
+          c, drawn, target, [&]() HWY_ATTR { return light_of_row(strip.y + y); },
+          [&]() HWY_ATTR { return radius_at(strip.x, strip.y + y); });
     }
   }
 
   // With such a paint, an opaque texel replaces the pixel and an empty one leaves it.
   static bool leaves_texels_alone(const records::Paint& p) {
-    return p.tint.r == kUnitGain && p.tint.g == kUnitGain && p.tint.b == kUnitGain && p.opacity == kUnitGain &&
-           (p.glow.r | p.glow.g | p.glow.b | p.key_mode | p.radial | p.additive) == 0 && !light_varies(p) && p.cutoff <= kFull;
+    return p.tint.r == kUnitGain && p.tint.g == kUnitGain && p.tint.b == kUnitGain &&
+           p.opacity == kUnitGain &&
+           (p.glow.r | p.glow.g | p.glow.b | p.key_mode | p.radial | p.additive) == 0 &&
+           !light_varies(p) && p.cutoff <= kFull;
   }
 
   HWY_NOINLINE void copy_strip(const Region strip) const {

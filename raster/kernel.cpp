@@ -26,17 +26,20 @@ namespace tileref::HWY_NAMESPACE {
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
 // Without vectors, the shader itself is as good as anything.
-void draw_quad(const Prepared& prepared, const records::Quad& quad, const Region& part, BinPixels& bin) {
+void draw_quad(const Prepared& prepared, const records::Quad& quad, const Region& part,
+               BinPixels& bin) {
   records::Shader shader(prepared);
   for (int y = part.y; y < part.y + part.height; ++y) {
-    for (int x = part.x; x < part.x + part.width; ++x) *bin.at(x, y) = shader.shade(quad, x, y, *bin.at(x, y));
+    for (int x = part.x; x < part.x + part.width; ++x)
+      *bin.at(x, y) = shader.shade(quad, x, y, *bin.at(x, y));
   }
 }
 
 #else
 
 template <class Brush>
-HWY_NOINLINE void draw_with(const Prepared& prepared, const records::Quad& quad, const Region& part, BinPixels& bin) {
+HWY_NOINLINE void draw_with(const Prepared& prepared, const records::Quad& quad, const Region& part,
+                            BinPixels& bin) {
   if (suits_aligned_path(quad)) {
     AlignedQuad<Brush>(prepared, quad, part, bin).draw();
   } else {
@@ -44,10 +47,13 @@ HWY_NOINLINE void draw_with(const Prepared& prepared, const records::Quad& quad,
   }
 }
 
-void draw_quad(const Prepared& prepared, const records::Quad& quad, const Region& part, BinPixels& bin) {
-  static constexpr DrawQuad kByBrush[2][2] = {{draw_with<Brush<Gamma, false>>, draw_with<Brush<Gamma, true>>},
-                                              {draw_with<Brush<Linear, false>>, draw_with<Brush<Linear, true>>}};
-  kByBrush[prepared.color_space == ColorSpace::linear][is_opaque(prepared, quad)](prepared, quad, part, bin);
+void draw_quad(const Prepared& prepared, const records::Quad& quad, const Region& part,
+               BinPixels& bin) {
+  static constexpr DrawQuad kByBrush[2][2] = {
+      {draw_with<Brush<Gamma, false>>, draw_with<Brush<Gamma, true>>},
+      {draw_with<Brush<Linear, false>>, draw_with<Brush<Linear, true>>}};
+  kByBrush[prepared.color_space == ColorSpace::linear][is_opaque(prepared, quad)](prepared, quad,
+                                                                                  part, bin);
 }
 
 #endif
@@ -68,7 +74,8 @@ const std::vector<Kernel>& kernels() {
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::ChosenTarget chosen;
       chosen.Update(target);
-      found.push_back({hwy::TargetName(target), table[std::size(table) == 1 ? 0 : chosen.GetIndex()]});
+      found.push_back(
+          {hwy::TargetName(target), table[std::size(table) == 1 ? 0 : chosen.GetIndex()]});
     }
     return found;
   }();

@@ -34,20 +34,32 @@ using Pairs = hn::Vec<decltype(kPairs)>;
 using Mask = hn::Mask<decltype(kInts)>;
 
 template <class V>
-HWY_INLINE Ints as_ints(V v) { return hn::BitCast(kInts, v); }
+HWY_INLINE Ints as_ints(V v) {
+  return hn::BitCast(kInts, v);
+}
 template <class V>
-HWY_INLINE Words as_words(V v) { return hn::BitCast(kWords, v); }
+HWY_INLINE Words as_words(V v) {
+  return hn::BitCast(kWords, v);
+}
 template <class V>
-HWY_INLINE Pairs as_pairs(V v) { return hn::BitCast(kPairs, v); }
+HWY_INLINE Pairs as_pairs(V v) {
+  return hn::BitCast(kPairs, v);
+}
 
 HWY_INLINE Ints ints(std::uint32_t value) { return hn::Set(kInts, static_cast<int>(value)); }
-HWY_INLINE Pairs pairs(int low, int high) { return as_pairs(ints((low & 0xFFFF) | static_cast<std::uint32_t>(high) << 16)); }
+HWY_INLINE Pairs pairs(int low, int high) {
+  return as_pairs(ints((low & 0xFFFF) | static_cast<std::uint32_t>(high) << 16));
+}
 HWY_INLINE Pairs pairs(int both) { return pairs(both, both); }
 
 template <class Word>
-HWY_INLINE Ints load(const Word* words) { return hn::LoadU(kInts, reinterpret_cast<const int*>(words)); }
+HWY_INLINE Ints load(const Word* words) {
+  return hn::LoadU(kInts, reinterpret_cast<const int*>(words));
+}
 template <class V, class Word>
-HWY_INLINE void store(V v, Word* words) { hn::StoreU(as_ints(v), kInts, reinterpret_cast<int*>(words)); }
+HWY_INLINE void store(V v, Word* words) {
+  hn::StoreU(as_ints(v), kInts, reinterpret_cast<int*>(words));
+}
 
 HWY_INLINE Mask first_lanes(int count) { return hn::Lt(hn::Iota(kInts, 0), ints(count)); }
 HWY_INLINE bool all(Mask mask) { return hn::AllTrue(kInts, mask); }
@@ -58,7 +70,8 @@ HWY_INLINE Ints clamp(Ints v, Ints low, Ints high) { return hn::Min(hn::Max(v, l
 template <int kHalf, class V>
 HWY_INLINE Pairs spread(V v) {
   constexpr int kFirst = 0x01000100 + kHalf * 0x02020202, kNext = 0x04040404;
-  alignas(16) static constexpr int kOrder[4] = {kFirst, kFirst + kNext, kFirst + 2 * kNext, kFirst + 3 * kNext};
+  alignas(16) static constexpr int kOrder[4] = {kFirst, kFirst + kNext, kFirst + 2 * kNext,
+                                                kFirst + 3 * kNext};
   return as_pairs(hn::TableLookupBytes(as_ints(v), hn::LoadDup128(kInts, kOrder)));
 }
 
@@ -77,7 +90,9 @@ HWY_INLINE Pairs reduce(Pairs a, Pairs minus_loss) { return a + mul15(a, minus_l
 // A factor from 0 to kOne, as `reduce` takes it.
 HWY_INLINE Pairs minus_loss(Pairs factor) { return factor ^ pairs(kOne); }
 
-HWY_INLINE Pairs lerp15(Pairs from, Pairs to, Pairs weight) { return from + mul15(to - from, weight); }
+HWY_INLINE Pairs lerp15(Pairs from, Pairs to, Pairs weight) {
+  return from + mul15(to - from, weight);
+}
 
 // Of unsigned words.
 HWY_INLINE Ints mul_high(Ints a, Ints b) {
@@ -94,7 +109,8 @@ HWY_INLINE Ints square_root(Ints n) {
 
 HWY_INLINE Pairs log2_bulge(Pairs m) {
   Pairs sum = pairs(1479);
-  for (const int coefficient : {-6343, 13619, -23236, 14481}) sum = pairs(coefficient) + mul15(m, sum);
+  for (const int coefficient : {-6343, 13619, -23236, 14481})
+    sum = pairs(coefficient) + mul15(m, sum);
   return mul15(m, sum);
 }
 
@@ -127,7 +143,8 @@ HWY_INLINE Colors with_alpha(const records::Rgb& rgb, int alpha) {
 }
 
 HWY_INLINE Colors lerp15(const Colors& from, const Colors& to, Pairs weight) {
-  return {lerp15(from.red_blue, to.red_blue, weight), lerp15(from.green_alpha, to.green_alpha, weight)};
+  return {lerp15(from.red_blue, to.red_blue, weight),
+          lerp15(from.green_alpha, to.green_alpha, weight)};
 }
 
 HWY_INLINE Colors reduce(const Colors& c, Pairs minus_loss) {
@@ -135,8 +152,8 @@ HWY_INLINE Colors reduce(const Colors& c, Pairs minus_loss) {
 }
 
 HWY_INLINE Ints luma(const Colors& c) {
-  return hn::ShiftRight<15>(dot(c.red_blue, pairs(6966, 2366)) + dot(c.green_alpha, pairs(23436, 0)) +
-                            ints(0x4000));
+  return hn::ShiftRight<15>(dot(c.red_blue, pairs(6966, 2366)) +
+                            dot(c.green_alpha, pairs(23436, 0)) + ints(0x4000));
 }
 
 // The two colour spaces. Texels reads a level through a function that loads words from an array.
@@ -145,17 +162,21 @@ struct Gamma {
 
   static HWY_INLINE Colors unpack(Ints words) {
     const Pairs bytes_mask = pairs(kFull);
-    return {as_pairs(hn::ShiftLeft<7>(words)) & bytes_mask, as_pairs(hn::ShiftRight<1>(words)) & bytes_mask};
+    return {as_pairs(hn::ShiftLeft<7>(words)) & bytes_mask,
+            as_pairs(hn::ShiftRight<1>(words)) & bytes_mask};
   }
   static HWY_INLINE Ints pack(const Colors& c) {
-    return as_ints(mul15(c.red_blue, pairs(256)) | hn::ShiftLeft<8>(mul15(c.green_alpha, pairs(256))));
+    return as_ints(mul15(c.red_blue, pairs(256)) |
+                   hn::ShiftLeft<8>(mul15(c.green_alpha, pairs(256))));
   }
 
   struct Texels {
     const std::uint32_t* packed;
 
     template <class Read>
-    HWY_INLINE Colors read(const Read& words_at, int offset) const { return unpack(words_at(packed + offset)); }
+    HWY_INLINE Colors read(const Read& words_at, int offset) const {
+      return unpack(words_at(packed + offset));
+    }
     template <class Read>
     HWY_INLINE std::array<Colors, 4> read_four(const Read& words_at) const {
       const auto [a, b, c, d] = words_at(packed);
@@ -169,9 +190,12 @@ struct Linear {
   static constexpr bool kIsLinear = true;
 
   HWY_INLINE Colors unpack(Ints words) const {
-    const auto decode = [&](Ints bytes) HWY_ATTR { return hn::GatherIndex(kInts, srgb.decode.data(), bytes & ints(255)); };
+    const auto decode = [&](Ints bytes) HWY_ATTR {
+      return hn::GatherIndex(kInts, srgb.decode.data(), bytes & ints(255));
+    };
     return {as_pairs(decode(words) | hn::ShiftLeft<16>(decode(hn::ShiftRight<16>(words)))),
-            as_pairs(decode(hn::ShiftRight<8>(words)) | (hn::ShiftRight<1>(words) & ints(kFull << 16)))};
+            as_pairs(decode(hn::ShiftRight<8>(words)) |
+                     (hn::ShiftRight<1>(words) & ints(kFull << 16)))};
   }
   HWY_INLINE Ints pack(const Colors& c) const {
     const auto encode = [&](Ints light) HWY_ATTR {
@@ -198,7 +222,9 @@ struct Linear {
       return {tap(0), tap(1), tap(2), tap(3)};
     }
   };
-  static Texels texels_of(const MipLevel& level) { return {level.red_blue.data(), level.green_alpha.data()}; }
+  static Texels texels_of(const MipLevel& level) {
+    return {level.red_blue.data(), level.green_alpha.data()};
+  }
 
   const SrgbTables& srgb = srgb_tables();
 };

@@ -27,13 +27,15 @@ class Occlusion {
     if (shown == 0) return {};
     while ((wanted & ~hidden_[top]) == 0) ++top;
     while ((wanted & ~hidden_[bottom - 1]) == 0) --bottom;
-    const int left = std::countr_zero(shown) * kRun, right = static_cast<int>(std::bit_width(shown)) * kRun;
+    const int left = std::countr_zero(shown) * kRun,
+              right = static_cast<int>(std::bit_width(shown)) * kRun;
     return intersection(part, {bin_.x + left, bin_.y + top, right - left, bottom - top});
   }
 
   void hide(const Region& part) {
     const int x = part.x - bin_.x, right = x + part.width;
-    const std::uint32_t covered = runs((x + kRun - 1) / kRun, right == bin_.width ? kRuns : right / kRun);
+    const std::uint32_t covered =
+        runs((x + kRun - 1) / kRun, right == bin_.width ? kRuns : right / kRun);
     for (int y = part.y - bin_.y; y < part.y - bin_.y + part.height; ++y) hidden_[y] |= covered;
     any_hidden_ = true;
   }

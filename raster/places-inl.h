@@ -47,11 +47,13 @@ class Stepper {
 };
 
 HWY_INLINE Place divide(Ints numerator, Ints depth, const records::Quotient& q) {
-  const auto scale = hn::BitCast(kFloats, ints((127 + q.shift) << 23)), limit = hn::Set(kFloats, 0x1p30F);
+  const auto scale = hn::BitCast(kFloats, ints((127 + q.shift) << 23)),
+             limit = hn::Set(kFloats, 0x1p30F);
   const auto quotient = hn::ConvertTo(kFloats, numerator) / hn::ConvertTo(kFloats, depth) * scale;
   const auto bounded = hn::Min(hn::Max(quotient, hn::Neg(limit)), limit);
   const Ints whole = hn::ConvertTo(kInts, bounded);
-  const Ints part = hn::ConvertTo(kInts, (bounded - hn::ConvertTo(kFloats, whole)) * hn::Set(kFloats, 0x1p24F));
+  const Ints part =
+      hn::ConvertTo(kInts, (bounded - hn::ConvertTo(kFloats, whole)) * hn::Set(kFloats, 0x1p24F));
   return {hn::ShiftLeft<8>(part), ints(q.base) + whole + hn::ShiftRight<24>(part)};
 }
 
@@ -60,10 +62,12 @@ HWY_INLINE Words squared_length(Ints u, Ints v) {
 }
 
 // `along_x` and `along_y` are squared lengths.
-HWY_INLINE Ints level_of_detail(const records::Projection& p, Words along_x, Words along_y, Ints depth) {
+HWY_INLINE Ints level_of_detail(const records::Projection& p, Words along_x, Words along_y,
+                                Ints depth) {
   const Ints longer = hn::Max(as_ints(hn::ShiftRight<7>(hn::Max(along_x, along_y))), ints(1));
-  const Ints lod = clamp(hn::ShiftRight<1>(log2_15(longer)) - hn::ShiftLeft<1>(log2_15(depth)) + ints(p.lod_bias),
-                         hn::Zero(kInts), ints(p.lod_limit));
+  const Ints lod = clamp(
+      hn::ShiftRight<1>(log2_15(longer)) - hn::ShiftLeft<1>(log2_15(depth)) + ints(p.lod_bias),
+      hn::Zero(kInts), ints(p.lod_limit));
   return p.lod_nearest ? (lod + ints(kOne / 2 - 1)) & ints(-kOne) : lod;
 }
 
@@ -72,7 +76,9 @@ struct Spot {
 };
 
 // The shader's Spot::unit, which only light and pools need.
-HWY_INLINE Ints unit_of(const records::Axis& axis, Ints high) { return mul_high(high + high, ints(axis.to_unit)); }
+HWY_INLINE Ints unit_of(const records::Axis& axis, Ints high) {
+  return mul_high(high + high, ints(axis.to_unit));
+}
 
 HWY_INLINE Spot repeat(const records::Axis& axis, const Place& place) {
   const Ints high = clamp(place.high, hn::Zero(kInts), ints(axis.last));
@@ -87,14 +93,18 @@ struct Pick {
   Mask mirrored;
 };
 
-HWY_INLINE Pick vary(const records::Quad& quad, const records::Paint& paint, Ints column, Ints row) {
-  const auto high_bits = [](Ints h, int shift) HWY_ATTR { return as_ints(hn::ShiftRightSame(as_words(h), shift)); };
+HWY_INLINE Pick vary(const records::Quad& quad, const records::Paint& paint, Ints column,
+                     Ints row) {
+  const auto high_bits = [](Ints h, int shift)
+                             HWY_ATTR { return as_ints(hn::ShiftRightSame(as_words(h), shift)); };
   Ints h = (column + ints(quad.u.tile_origin)) * ints(0x9E3779B1) +
-           (row + ints(quad.v.tile_origin)) * ints(0x85EBCA77) + ints(quad.seed * 0xC2B2AE3D + 0x27D4EB2F);
+           (row + ints(quad.v.tile_origin)) * ints(0x85EBCA77) +
+           ints(quad.seed * 0xC2B2AE3D + 0x27D4EB2F);
   h = (h ^ high_bits(h, 16)) * ints(0x7FEB352D);
   h = (h ^ high_bits(h, 15)) * ints(0x846CA68B);
   h = h ^ high_bits(h, 16);
-  return {high_bits(high_bits(h, 16) * ints(paint.variants), 16), hn::Lt(h & ints(0xFFFF), ints(paint.flip_below))};
+  return {high_bits(high_bits(h, 16) * ints(paint.variants), 16),
+          hn::Lt(h & ints(0xFFFF), ints(paint.flip_below))};
 }
 
 // What differs between the variants of a CellAxis.
@@ -113,9 +123,12 @@ struct Taps {
   Pairs weight;
 };
 
-HWY_INLINE Taps find_taps(const records::CellAxis& axis, const CellEdges& edges, Ints within, Mask mirrored, int weight_mask) {
+HWY_INLINE Taps find_taps(const records::CellAxis& axis, const CellEdges& edges, Ints within,
+                          Mask mirrored, int weight_mask) {
   const Ints offset = mul_high(within, ints(axis.stretch));
-  const Ints position = clamp(edges.origin + hn::IfThenElse(mirrored, ints(axis.span) - offset, offset), edges.first, edges.last);
+  const Ints position =
+      clamp(edges.origin + hn::IfThenElse(mirrored, ints(axis.span) - offset, offset), edges.first,
+            edges.last);
   return {hn::ShiftRight<16>(position), spread<0>(hn::ShiftRight<1>(position & ints(weight_mask)))};
 }
 

@@ -20,13 +20,16 @@ namespace {
 const Kernel& find_kernel(const std::string& name) {
   for (const Kernel& kernel : kernels()) {
     const auto same_letter = [](char a, char b) { return (a | 32) == (b | 32); };
-    if (name.empty() || std::ranges::equal(name, kernel.instruction_set, same_letter)) return kernel;
+    if (name.empty() || std::ranges::equal(name, kernel.instruction_set, same_letter))
+      return kernel;
   }
-  throw Error(fmt::format("instruction set \"{}\" is not one of this machine's: {}", name, fmt::join(instruction_sets(), ", ")));
+  throw Error(fmt::format("instruction set \"{}\" is not one of this machine's: {}", name,
+                          fmt::join(instruction_sets(), ", ")));
 }
 
 int allowed_threads() {
-  return static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+  return static_cast<int>(
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
 }
 
 // Tall bins share the most work between rows, but each thread needs several to even out the load.
@@ -34,11 +37,14 @@ int bin_height_bits(const Region& region, int threads) {
   constexpr int kBinsPerThread = 4, kLeastBits = 4;
   const std::int64_t columns = (region.width - 1) / BinPixels::kWidth + 1;
   int bits = BinPixels::kHeightBits;
-  while (threads > 1 && bits > kLeastBits && columns * (region.height >> bits) < kBinsPerThread * threads) --bits;
+  while (threads > 1 && bits > kLeastBits &&
+         columns * (region.height >> bits) < kBinsPerThread * threads)
+    --bits;
   return bits;
 }
 
-void draw_bin(const Prepared& prepared, std::span<const std::uint32_t> quads, DrawQuad draw_quad, BinPixels& bin) {
+void draw_bin(const Prepared& prepared, std::span<const std::uint32_t> quads, DrawQuad draw_quad,
+              BinPixels& bin) {
   // Only the last quads take part in occlusion, which bounds the stack that it needs.
   constexpr std::size_t kMaxTrimmed = 512;
   std::array<std::array<int, 4>, kMaxTrimmed> trimmed;
@@ -48,14 +54,17 @@ void draw_bin(const Prepared& prepared, std::span<const std::uint32_t> quads, Dr
     const records::Quad& quad = prepared.quads[quads[i]];
     const Region part = intersection(bounds_of(quad), bin.region), shown = occlusion.visible(part);
     trimmed[i - first_trimmed] = {shown.x, shown.y, shown.width, shown.height};
-    if (!shown.empty() && quad.outline == records::kNone && is_opaque(prepared, quad)) occlusion.hide(part);
+    if (!shown.empty() && quad.outline == records::kNone && is_opaque(prepared, quad))
+      occlusion.hide(part);
   }
 
   const Region bare = occlusion.visible(bin.region);
-  for (int y = bare.y; y < bare.y + bare.height; ++y) std::fill_n(bin.at(bare.x, y), bare.width, prepared.background);
+  for (int y = bare.y; y < bare.y + bare.height; ++y)
+    std::fill_n(bin.at(bare.x, y), bare.width, prepared.background);
   for (std::size_t i = 0; i < quads.size(); ++i) {
     const records::Quad& quad = prepared.quads[quads[i]];
-    const Region part = i < first_trimmed ? intersection(bounds_of(quad), bare) : std::bit_cast<Region>(trimmed[i - first_trimmed]);
+    const Region part = i < first_trimmed ? intersection(bounds_of(quad), bare)
+                                          : std::bit_cast<Region>(trimmed[i - first_trimmed]);
     if (!part.empty()) draw_quad(prepared, quad, part, bin);
   }
 }
@@ -92,7 +101,8 @@ Rasterizer::Rasterizer(const RasterOptions& options) : state_(std::make_unique<S
   if (options.threads < 0) throw Error(fmt::format("cannot use {} threads", options.threads));
   state_->kernel = &find_kernel(options.instruction_set);
   // Asking TBB for more than it allows makes it print a warning.
-  state_->threads = options.threads > 1 ? std::min(options.threads, allowed_threads()) : options.threads;
+  state_->threads =
+      options.threads > 1 ? std::min(options.threads, allowed_threads()) : options.threads;
   if (state_->threads > 1) state_->arena.emplace(state_->threads);
 }
 
@@ -101,7 +111,8 @@ Rasterizer& Rasterizer::operator=(Rasterizer&&) noexcept = default;
 Rasterizer::~Rasterizer() = default;
 
 int Rasterizer::threads() const {
-  return state_->threads > 0 ? state_->threads : std::min(tbb::this_task_arena::max_concurrency(), allowed_threads());
+  return state_->threads > 0 ? state_->threads
+                             : std::min(tbb::this_task_arena::max_concurrency(), allowed_threads());
 }
 
 std::string Rasterizer::instruction_set() const { return state_->kernel->instruction_set; }
@@ -124,7 +135,8 @@ void Rasterizer::draw(const Prepared& prepared, ImageView frame) {
     draw_bin(prepared, bins.quads_in(index), state_->kernel->draw_quad, bin);
     const auto [x, top, width, height] = bin.region;
     for (int y = top; y < top + height; ++y) {
-      std::memcpy(static_cast<void*>(&frame.at(x - region.x, y - region.y)), bin.at(x, y), width * sizeof(Rgba));
+      std::memcpy(static_cast<void*>(&frame.at(x - region.x, y - region.y)), bin.at(x, y),
+                  width * sizeof(Rgba));
     }
   });
 }
@@ -137,6 +149,8 @@ Image render(const Scene& scene, const Region& region, const RasterOptions& opti
   return picture;
 }
 
-Image render(const Scene& scene, const RasterOptions& options) { return render(scene, scene.canvas(), options); }
+Image render(const Scene& scene, const RasterOptions& options) {
+  return render(scene, scene.canvas(), options);
+}
 
 }  // namespace tileref

@@ -13,26 +13,36 @@ namespace tileref::HWY_NAMESPACE {
 
 // The 2x2 texels of one pixel in each 128-bit block: those of pixels `pixel`, pixel + 4 and so on.
 template <class D>
-HWY_INLINE hn::Vec<D> load_blocks(D d, const std::uint32_t* upper, const std::uint32_t* lower, const int* offsets, int pixel) {
+HWY_INLINE hn::Vec<D> load_blocks(D d, const std::uint32_t* upper, const std::uint32_t* lower,
+                                  const int* offsets, int pixel) {
   constexpr hn::Half<D> kHalf;
   if constexpr (hn::MaxLanes(D()) == 4) {
-    const auto two = [&](const std::uint32_t* row) HWY_ATTR { return hn::LoadU(kHalf, row + offsets[pixel]); };
+    const auto two = [&](const std::uint32_t* row)
+                         HWY_ATTR { return hn::LoadU(kHalf, row + offsets[pixel]); };
     return hn::Combine(d, two(lower), two(upper));
   } else {
-    return hn::Combine(d, load_blocks(kHalf, upper, lower, offsets, pixel + hn::MaxLanes(kHalf)), load_blocks(kHalf, upper, lower, offsets, pixel));
+    return hn::Combine(d, load_blocks(kHalf, upper, lower, offsets, pixel + hn::MaxLanes(kHalf)),
+                       load_blocks(kHalf, upper, lower, offsets, pixel));
   }
 }
 
 // The four taps of every pixel: top left, top right, bottom left, bottom right. Two 64-bit loads a
 // pixel and a transpose take a third of the time of four gathers on Zen 5.
-HWY_INLINE std::array<Ints, 4> load_taps(const std::uint32_t* texels, int width, const int* offsets) {
+HWY_INLINE std::array<Ints, 4> load_taps(const std::uint32_t* texels, int width,
+                                         const int* offsets) {
   constexpr hn::Repartition<std::uint64_t, decltype(kInts)> kWide;
-  const auto blocks = [&](int pixel) HWY_ATTR { return load_blocks(kWords, texels, texels + width, offsets, pixel); };
+  const auto blocks = [&](int pixel) HWY_ATTR {
+    return load_blocks(kWords, texels, texels + width, offsets, pixel);
+  };
   const Words a = blocks(0), b = blocks(1), c = blocks(2), d = blocks(3);
-  const auto ab_top = hn::BitCast(kWide, hn::InterleaveLower(kWords, a, b)), ab_bottom = hn::BitCast(kWide, hn::InterleaveUpper(kWords, a, b));
-  const auto cd_top = hn::BitCast(kWide, hn::InterleaveLower(kWords, c, d)), cd_bottom = hn::BitCast(kWide, hn::InterleaveUpper(kWords, c, d));
-  return {as_ints(hn::InterleaveLower(kWide, ab_top, cd_top)), as_ints(hn::InterleaveUpper(kWide, ab_top, cd_top)),
-          as_ints(hn::InterleaveLower(kWide, ab_bottom, cd_bottom)), as_ints(hn::InterleaveUpper(kWide, ab_bottom, cd_bottom))};
+  const auto ab_top = hn::BitCast(kWide, hn::InterleaveLower(kWords, a, b)),
+             ab_bottom = hn::BitCast(kWide, hn::InterleaveUpper(kWords, a, b));
+  const auto cd_top = hn::BitCast(kWide, hn::InterleaveLower(kWords, c, d)),
+             cd_bottom = hn::BitCast(kWide, hn::InterleaveUpper(kWords, c, d));
+  return {as_ints(hn::InterleaveLower(kWide, ab_top, cd_top)),
+          as_ints(hn::InterleaveUpper(kWide, ab_top, cd_top)),
+          as_ints(hn::InterleaveLower(kWide, ab_bottom, cd_bottom)),
+          as_ints(hn::InterleaveUpper(kWide, ab_bottom, cd_bottom))};
 }
 
 // Where a run of pixels falls in its tiles, before any mip level is chosen.
@@ -55,7 +65,8 @@ class LevelSampler {
     v_mirrored_ = quad.v.mirror;
     if (variants_ == 1 || variants_ > kLanes) return;
     for (int i = 0; i < variants_; ++i) {
-      for (int field = 0; field < kEdgeFields; ++field) by_variant_[field][i] = *field_of(cells_[i], field);
+      for (int field = 0; field < kEdgeFields; ++field)
+        by_variant_[field][i] = *field_of(cells_[i], field);
     }
   }
 
@@ -67,9 +78,13 @@ class LevelSampler {
     const records::Cell cell = *cells_;
     for (int i = 0; i < count; ++i) {
       const auto [u_edges, v_edges] = edges(spots[i].pick.variant);
-      const Taps u = find_taps(cell.u, u_edges, spots[i].u_within, spots[i].pick.mirrored, weight_mask_);
-      const Taps v = find_taps(cell.v, v_edges, spots[i].v_within, everywhere_if(v_mirrored_), weight_mask_);
-      store(dot(as_pairs(u.texel | hn::ShiftLeft<16>(v.texel)), pairs(cell.u.stride, cell.v.stride)), offsets[i]);
+      const Taps u =
+          find_taps(cell.u, u_edges, spots[i].u_within, spots[i].pick.mirrored, weight_mask_);
+      const Taps v =
+          find_taps(cell.v, v_edges, spots[i].v_within, everywhere_if(v_mirrored_), weight_mask_);
+      store(
+          dot(as_pairs(u.texel | hn::ShiftLeft<16>(v.texel)), pairs(cell.u.stride, cell.v.stride)),
+          offsets[i]);
       across[i] = u.weight;
       down[i] = v.weight;
     }
@@ -77,9 +92,11 @@ class LevelSampler {
     const int width = level_->width;
     const bool transposed = cell.u.stride != 1;
     for (int i = 0; i < count; ++i) {
-      auto taps = texels.read_four([&](const std::uint32_t* words) HWY_ATTR { return load_taps(words, width, offsets[i]); });
+      auto taps = texels.read_four([&](const std::uint32_t* words)
+                                       HWY_ATTR { return load_taps(words, width, offsets[i]); });
       if (transposed) std::swap(taps[1], taps[2]);
-      colors[i] = lerp15(lerp15(taps[0], taps[1], across[i]), lerp15(taps[2], taps[3], across[i]), down[i]);
+      colors[i] =
+          lerp15(lerp15(taps[0], taps[1], across[i]), lerp15(taps[2], taps[3], across[i]), down[i]);
     }
   }
 
@@ -93,15 +110,20 @@ class LevelSampler {
 
   HWY_INLINE std::array<CellEdges, 2> edges(Ints variant) const {
     const auto collect = [](const auto& field) HWY_ATTR {
-      return std::array<CellEdges, 2>{{{field(0), field(1), field(2)}, {field(3), field(4), field(5)}}};
+      return std::array<CellEdges, 2>{
+          {{field(0), field(1), field(2)}, {field(3), field(4), field(5)}}};
     };
     if (variants_ == 1) return {edges_of(cells_->u), edges_of(cells_->v)};
     if (variants_ <= kLanes) {
       const auto lanes = hn::IndicesFromVec(kInts, variant);
-      return collect([&](int field) HWY_ATTR { return hn::TableLookupLanes(load(by_variant_[field]), lanes); });
+      return collect([&](int field) HWY_ATTR {
+        return hn::TableLookupLanes(load(by_variant_[field]), lanes);
+      });
     }
     const Ints words = variant * ints(sizeof(records::Cell) / sizeof(int));
-    return collect([&](int field) HWY_ATTR { return hn::GatherIndex(kInts, field_of(*cells_, field), words); });
+    return collect([&](int field) HWY_ATTR {
+      return hn::GatherIndex(kInts, field_of(*cells_, field), words);
+    });
   }
 
   alignas(64) int by_variant_[kEdgeFields][kLanes];

@@ -30,7 +30,8 @@ class Windows {
   HWY_INLINE Ints operator()(const std::uint32_t* row) const {
     Ints texels = hn::TableLookupLanes(load(row + lowest_), lanes_);
     for (int i = 1; i < kCount; ++i) {
-      texels = hn::IfThenElse(beyond_[i], hn::TableLookupLanes(load(row + lowest_ + i * kLanes), lanes_), texels);
+      texels = hn::IfThenElse(
+          beyond_[i], hn::TableLookupLanes(load(row + lowest_ + i * kLanes), lanes_), texels);
     }
     return texels;
   }
@@ -50,20 +51,23 @@ HWY_INLINE void with_reader(Ints offsets, int first, int last, const Use& use) {
   if (windows == 1) return use(Windows<1>(offsets, lowest));
   if (windows == 2) return use(Windows<2>(offsets, lowest));
   if (windows <= 4) return use(Windows<4>(offsets, lowest));
-  use([&](const std::uint32_t* row) HWY_ATTR { return as_ints(hn::GatherIndex(kWords, row, offsets)); });
+  use([&](const std::uint32_t* row)
+          HWY_ATTR { return as_ints(hn::GatherIndex(kWords, row, offsets)); });
 }
 
 // One mip level of one tile.
 class TileLevel {
  public:
   /// Finds the texel rows for `count` pixel rows.
-  void begin_tile(const Prepared& prepared, const records::Cell& cell, const int* within, int count, bool mirrored, int weight_mask) {
+  void begin_tile(const Prepared& prepared, const records::Cell& cell, const int* within, int count,
+                  bool mirrored, int weight_mask) {
     cell_ = &cell;
     level_ = prepared.levels[cell.level];
     weight_mask_ = weight_mask;
     Ints any_weight = hn::Zero(kInts);
     for (int y = 0; y < count; y += kLanes) {
-      const Taps taps = find_taps(cell.v, edges_of(cell.v), load(within + y), everywhere_if(mirrored), weight_mask);
+      const Taps taps = find_taps(cell.v, edges_of(cell.v), load(within + y),
+                                  everywhere_if(mirrored), weight_mask);
       store(taps.texel, texel_row_ + y);
       store(taps.weight, weight_ + y);
       any_weight |= hn::IfThenElseZero(first_lanes(count - y), as_ints(taps.weight));
@@ -74,7 +78,8 @@ class TileLevel {
 
   /// Finds the taps of a strip `width` pixels wide.
   HWY_INLINE void begin_strip(Ints within, int width, bool mirrored) {
-    const Taps taps = find_taps(cell_->u, edges_of(cell_->u), within, everywhere_if(mirrored), weight_mask_);
+    const Taps taps =
+        find_taps(cell_->u, edges_of(cell_->u), within, everywhere_if(mirrored), weight_mask_);
     const Ints offsets = taps.texel * ints(cell_->u.stride);
     int lanes[kLanes];
     store(offsets, lanes);
@@ -85,7 +90,9 @@ class TileLevel {
   }
 
   /// Whether every pixel of the strip is one texel.
-  HWY_INLINE bool is_unfiltered() const { return rows_are_whole_ && all(hn::Eq(as_ints(across_), hn::Zero(kInts))); }
+  HWY_INLINE bool is_unfiltered() const {
+    return rows_are_whole_ && all(hn::Eq(as_ints(across_), hn::Zero(kInts)));
+  }
 
   /// Calls visit(y, texels) with each pixel row's first taps, still packed.
   template <class Visit>
@@ -127,7 +134,8 @@ class TileLevel {
     slot_count_ = dense ? range : 2 * count;
     const Ints stride = ints(cell_->v.stride), last = ints(cell_->v.last >> 16);
     for (int y = 0; y < count; y += kLanes) {
-      store(dense ? load(texel_row_ + y) - ints(lowest) : hn::ShiftLeft<1>(hn::Iota(kInts, y)), slot_ + y);
+      store(dense ? load(texel_row_ + y) - ints(lowest) : hn::ShiftLeft<1>(hn::Iota(kInts, y)),
+            slot_ + y);
     }
     if (dense) {
       for (int slot = 0; slot < range; slot += kLanes) {
@@ -137,7 +145,8 @@ class TileLevel {
     }
     for (int y = 0; y < count; y += kLanes) {
       const Ints upper = load(texel_row_ + y);
-      hn::StoreInterleaved2(upper * stride, hn::Min(upper + ints(1), last) * stride, kInts, slot_offset_ + 2 * y);
+      hn::StoreInterleaved2(upper * stride, hn::Min(upper + ints(1), last) * stride, kInts,
+                            slot_offset_ + 2 * y);
     }
   }
 

@@ -18,13 +18,16 @@ namespace tileref::HWY_NAMESPACE {
 // The pixels of each row that an Outline covers. Positions count from the quad's left and top.
 class Spans {
  public:
-  Spans(const Prepared& prepared, const records::Quad& quad, const Region& part) : left_(part.x), right_(part.x + part.width) {
+  Spans(const Prepared& prepared, const records::Quad& quad, const Region& part)
+      : left_(part.x), right_(part.x + part.width) {
     if (quad.outline == records::kNone) return;
     const records::Outline& outline = prepared.outlines[quad.outline];
-    for (const auto* gradient : {&outline.u_start, &outline.u_end, &outline.v_start, &outline.v_end}) {
+    for (const auto* gradient :
+         {&outline.u_start, &outline.u_end, &outline.v_start, &outline.v_end}) {
       const Slope edge(*gradient);
       const int bottom = part.y + part.height - 1;
-      const std::uint64_t signs = edge.at(left_, part.y) | edge.at(right_ - 1, part.y) | edge.at(left_, bottom) | edge.at(right_ - 1, bottom);
+      const std::uint64_t signs = edge.at(left_, part.y) | edge.at(right_ - 1, part.y) |
+                                  edge.at(left_, bottom) | edge.at(right_ - 1, bottom);
       if (signs >> 63) edges_[edge_count_++] = edge;  // the rest have the whole part inside
     }
   }
@@ -52,7 +55,8 @@ class Spans {
 // A Gradient along rows.
 class RowGradient {
  public:
-  explicit RowGradient(const records::Gradient& gradient) : slope_(gradient), stepper_(slope_.per_x) {}
+  explicit RowGradient(const records::Gradient& gradient)
+      : slope_(gradient), stepper_(slope_.per_x) {}
   HWY_INLINE Place evaluate(int x, int y) const { return stepper_.evaluate(slope_.at(x, y)); }
   HWY_INLINE Ints high_word(int x, int y) const { return evaluate(x, y).high; }
 
@@ -63,7 +67,12 @@ class RowGradient {
 
 struct Perspective {
   explicit Perspective(const records::Projection& p)
-      : record(p), depth(p.depth), u_per_x(p.u_per_x), v_per_x(p.v_per_x), u_per_y(p.u_per_y), v_per_y(p.v_per_y) {}
+      : record(p),
+        depth(p.depth),
+        u_per_x(p.u_per_x),
+        v_per_x(p.v_per_x),
+        u_per_y(p.u_per_y),
+        v_per_y(p.v_per_y) {}
 
   records::Projection record;
   RowGradient depth, u_per_x, v_per_x, u_per_y, v_per_y;
@@ -72,10 +81,17 @@ struct Perspective {
 template <class Brush>
 class WarpedQuad {
  public:
-  WarpedQuad(const Prepared& prepared, const records::Quad& quad, const Region& part, BinPixels& bin)
-      : u_(quad.u.place), v_(quad.v.place), quad_(quad), paint_(prepared.paints[quad.paint]), prepared_(prepared),
-        part_{part.x - quad.left, part.y - quad.top, part.width, part.height}, bin_(bin) {
-    if (quad.projection != records::kNone) perspective_.emplace(prepared.projections[quad.projection]);
+  WarpedQuad(const Prepared& prepared, const records::Quad& quad, const Region& part,
+             BinPixels& bin)
+      : u_(quad.u.place),
+        v_(quad.v.place),
+        quad_(quad),
+        paint_(prepared.paints[quad.paint]),
+        prepared_(prepared),
+        part_{part.x - quad.left, part.y - quad.top, part.width, part.height},
+        bin_(bin) {
+    if (quad.projection != records::kNone)
+      perspective_.emplace(prepared.projections[quad.projection]);
   }
 
   void draw() {
@@ -119,8 +135,9 @@ class WarpedQuad {
         u_place = divide(hn::ShiftRight<7>(u_place.high), depth, p.record.u);
         v_place = divide(hn::ShiftRight<7>(v_place.high), depth, p.record.v);
         if (p.record.lod_limit > 0) {
-          lod_[i] = level_of_detail(p.record, squared_length(p.u_per_x.high_word(x, y), p.v_per_x.high_word(x, y)),
-                                    squared_length(p.u_per_y.high_word(x, y), p.v_per_y.high_word(x, y)), depth);
+          lod_[i] = level_of_detail(
+              p.record, squared_length(p.u_per_x.high_word(x, y), p.v_per_x.high_word(x, y)),
+              squared_length(p.u_per_y.high_word(x, y), p.v_per_y.high_word(x, y)), depth);
         }
       }
       const Spot u = repeat(quad.u, u_place), v = repeat(quad.v, v_place);
@@ -148,7 +165,8 @@ class WarpedQuad {
   // Goes down the row's levels. A pixel takes each one whole until it reaches its own, and then
   // its share of the next.
   void sample_varying_levels(int width, int count) {
-    lod_[count - 1] = hn::IfThenElse(first_lanes(width - (count - 1) * kLanes), lod_[count - 1], ints(hn::GetLane(lod_[count - 1])));
+    lod_[count - 1] = hn::IfThenElse(first_lanes(width - (count - 1) * kLanes), lod_[count - 1],
+                                     ints(hn::GetLane(lod_[count - 1])));
     Ints least = lod_[0];
     for (int i = 1; i < count; ++i) least = hn::Min(least, lod_[i]);
     int level = hn::GetLane(hn::MinOfLanes(kInts, least)) >> 15;
@@ -163,8 +181,11 @@ class WarpedQuad {
         const Ints past = hn::Max(lod_[i] - ints(level << 15), hn::Zero(kInts));
         const Mask whole = hn::Gt(past, ints(kOne - 1));
         const Colors mixed = lerp15(colors_[i], lower_[i], spread<0>(past & ints(kOne - 1)));
-        const auto choose = [&](Pairs all_lower, Pairs part) HWY_ATTR { return as_pairs(hn::IfThenElse(whole, as_ints(all_lower), as_ints(part))); };
-        colors_[i] = {choose(lower_[i].red_blue, mixed.red_blue), choose(lower_[i].green_alpha, mixed.green_alpha)};
+        const auto choose = [&](Pairs all_lower, Pairs part) HWY_ATTR {
+          return as_pairs(hn::IfThenElse(whole, as_ints(all_lower), as_ints(part)));
+        };
+        colors_[i] = {choose(lower_[i].red_blue, mixed.red_blue),
+                      choose(lower_[i].green_alpha, mixed.green_alpha)};
       }
     }
   }
@@ -174,9 +195,13 @@ class WarpedQuad {
     const bool lit = light_varies(brush.paint);
     for (int i = 0; i * kLanes < width; ++i) {
       const auto v_unit = [&]() HWY_ATTR { return unit_of(quad_.v, v_high_[i]); };
-      brush.finish(colors_[i], first_lanes(width - i * kLanes), target + i * kLanes,
-                   [&]() HWY_ATTR { return lit ? light_at(brush.paint, v_unit()) : even_light(brush.paint); },
-                   [&]() HWY_ATTR { return squared_radius(off_centre(unit_of(quad_.u, u_high_[i])), off_centre(v_unit())); });
+      brush.finish(
+          colors_[i], first_lanes(width - i * kLanes), target + i * kLanes,
+          [&]()
+              HWY_ATTR { return lit ? light_at(brush.paint, v_unit()) : even_light(brush.paint); },
+          [&]() HWY_ATTR {
+            return squared_radius(off_centre(unit_of(quad_.u, u_high_[i])), off_centre(v_unit()));
+          });
     }
   }
 

@@ -59,7 +59,8 @@ uint shifted(uint n, int exponent) {
 int log2_15(int n) {
   int whole = top_bit(n);
   int m = int(shifted(uint(n), 15 - whole)) - kOne;
-  int bulge = mul15(m, 14481 + mul15(m, -23236 + mul15(m, 13619 + mul15(m, -6343 + mul15(m, 1479)))));
+  int bulge =
+      mul15(m, 14481 + mul15(m, -23236 + mul15(m, 13619 + mul15(m, -6343 + mul15(m, 1479)))));
   return (whole << 15) + m + bulge;
 }
 
@@ -175,7 +176,8 @@ struct Taps {
 
 Taps find_taps(CellAxis axis, uint within, int mirror, int weight_mask) {
   int offset = int(mul_high(within, axis.stretch));
-  int position = clamp(axis.origin + (mirror != 0 ? axis.span - offset : offset), axis.first, axis.last);
+  int position =
+      clamp(axis.origin + (mirror != 0 ? axis.span - offset : offset), axis.first, axis.last);
   Taps taps;
   taps.first = (position >> 16) * axis.stride;
   taps.second = position < axis.last ? taps.first + axis.stride : taps.first;
@@ -205,7 +207,9 @@ ivec4 sample_sheet(Quad quad, Paint paint, Spot u, Spot v, int lod) {
   return lerp15(c, sample_cell(lower, u, v, mirror, paint.weight_mask), lod & 0x7FFF);
 }
 
-int rise(Ramp ramp, int gap) { return smooth15((clamp(gap - ramp.start, 0, ramp.width) * ramp.gain) >> 15); }
+int rise(Ramp ramp, int gap) {
+  return smooth15((clamp(gap - ramp.start, 0, ramp.width) * ramp.gain) >> 15);
+}
 
 ivec4 key(Paint paint, ivec4 c) {
   ivec4 off = c - with_alpha(paint.key, 0);
@@ -229,7 +233,8 @@ Light light_at(Paint paint, int v_unit) {
   int band = kOne - smooth15(min(int(mul_high(uint(below_sky), paint.to_band)), kOne));
   ivec4 top = min(mul15(with_alpha(paint.top, 0), ivec4(band)), kUnitGain >> paint.top_shift);
   Light light;
-  light.gain = mul15(with_alpha(paint.tint, paint.opacity), ivec4(underside, underside, underside, kOne));
+  light.gain =
+      mul15(with_alpha(paint.tint, paint.opacity), ivec4(underside, underside, underside, kOne));
   light.glow = min(with_alpha(paint.glow, 0) + (top << paint.top_shift), kUnitGain);
   return light;
 }

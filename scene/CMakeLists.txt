@@ -9,11 +9,12 @@ tileref_library(scene
   portable_math.cpp
   prepare/cells.cpp
   prepare/footprint.cpp
+  prepare/lod.cpp
   prepare/mapping.cpp
   prepare/paint.cpp
   prepare/prepare.cpp
   prepare/projection.cpp
-  prepare/quad_writer.cpp
+  prepare/quads.cpp
   scene_file.cpp
   sheet.cpp
   srgb.cpp

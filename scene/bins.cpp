@@ -15,7 +15,8 @@ void Bins::for_each_bin(const records::Quad& quad, const Visit& visit) const {
   }
 }
 
-// A counting sort: starts_ first holds each list's end, and filling backwards moves it to the start.
+// A counting sort: starts_ first holds each list's end, and filling backwards moves it to the
+// start.
 void Bins::sort(const Prepared& prepared, const Region& region, int width_bits, int height_bits) {
   region_ = region;
   width_bits_ = width_bits;
@@ -23,7 +24,8 @@ void Bins::sort(const Prepared& prepared, const Region& region, int width_bits, 
   columns_ = ((region.width - 1) >> width_bits) + 1;
   rows_ = ((region.height - 1) >> height_bits) + 1;
   starts_.assign(count() + 1, 0);
-  for (const records::Quad& quad : prepared.quads) for_each_bin(quad, [&](int bin) { ++starts_[bin]; });
+  for (const records::Quad& quad : prepared.quads)
+    for_each_bin(quad, [&](int bin) { ++starts_[bin]; });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   quads_.resize(starts_.back());
   for (auto index = static_cast<std::uint32_t>(prepared.quads.size()); index-- > 0;) {
@@ -32,9 +34,10 @@ void Bins::sort(const Prepared& prepared, const Region& region, int width_bits, 
 }
 
 Region Bins::region_of(int bin) const {
-  return intersection({region_.x + (bin % columns_ << width_bits_),
-                       region_.y + (bin / columns_ << height_bits_), 1 << width_bits_, 1 << height_bits_},
-                      region_);
+  return intersection(
+      {region_.x + (bin % columns_ << width_bits_), region_.y + (bin / columns_ << height_bits_),
+       1 << width_bits_, 1 << height_bits_},
+      region_);
 }
 
 }  // namespace tileref

@@ -13,7 +13,9 @@ namespace {
 Rgba straighten_gamma(Rgba pixel) {
   const std::uint8_t alpha = std::max({pixel.r, pixel.g, pixel.b, pixel.a});
   if (alpha == 0) return {};
-  const auto divide = [&](int c) { return static_cast<std::uint8_t>((c * 255 + alpha / 2) / alpha); };
+  const auto divide = [&](int c) {
+    return static_cast<std::uint8_t>((c * 255 + alpha / 2) / alpha);
+  };
   return {divide(pixel.r), divide(pixel.g), divide(pixel.b), alpha};
 }
 

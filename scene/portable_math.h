@@ -7,7 +7,7 @@
 
 namespace tileref {
 
-double portable_log2(double x);  // x > 0
+double portable_log2(double x);                     // x > 0
 double portable_pow(double base, double exponent);  // base > 0
 
 /// (cos, sin) of an angle in degrees; exact at right angles.

@@ -98,7 +98,8 @@ void decode(MipLevel& level) {
 
 bool is_opaque(const MipLevel& level) {
   Word common = ~Word{0};
-  for (const Word texel : std::span(level.texels).first(level.width * level.height)) common &= texel;
+  for (const Word texel : std::span(level.texels).first(level.width * level.height))
+    common &= texel;
   return common >> 24 == 255;
 }
 
@@ -119,8 +120,9 @@ Sheet::Sheet(Image image) {
   const int width = image.width(), height = image.height();
   if (std::min(width, height) < 1 || std::max(width, height) > kMaxSheetSide ||
       std::int64_t{width} * height > kMaxSheetTexels) {
-    throw Error(fmt::format("a sheet cannot be {}x{}: its sides are 1 to {}, with {} texels at most",
-                            width, height, kMaxSheetSide, kMaxSheetTexels));
+    throw Error(
+        fmt::format("a sheet cannot be {}x{}: its sides are 1 to {}, with {} texels at most", width,
+                    height, kMaxSheetSide, kMaxSheetTexels));
   }
   shared_ = std::make_shared<Shared>(std::move(image));
 }
@@ -138,7 +140,8 @@ int Sheet::level_count() const {
 }
 
 const MipLevel& Sheet::level(int index, ColorSpace space) const {
-  if (index < 0 || index >= level_count()) throw Error(fmt::format("the sheet has no mip {}", index));
+  if (index < 0 || index >= level_count())
+    throw Error(fmt::format("the sheet has no mip {}", index));
   Shared::LazyLevel& lazy = shared().chains[static_cast<int>(space)][index];
   std::call_once(lazy.built, [&] {
     const auto build = [&](const auto& premultiply, const auto& average) {
@@ -158,11 +161,7 @@ const MipLevel& Sheet::level(int index, ColorSpace space) const {
 
 Sheet load_sheet(const std::filesystem::path& path) {
   Image image = load_image(path);
-  try {
-    return Sheet(std::move(image));
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  return with_context(path, [&] { return Sheet(std::move(image)); });
 }
 
 }  // namespace tileref

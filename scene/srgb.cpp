@@ -14,7 +14,8 @@ const SrgbTables& srgb_tables() {
     for (int byte = 0; byte < 256; ++byte) {
       made.light[byte] = srgb_to_linear(byte / 255.0);
       made.next_from[byte] = srgb_to_linear((byte + 0.5) / 255);
-      made.decode[byte] = static_cast<std::int32_t>(round_to_int(made.light[byte] * records::kFull));
+      made.decode[byte] =
+          static_cast<std::int32_t>(round_to_int(made.light[byte] * records::kFull));
     }
     std::uint32_t byte = 0;
     for (int level = 0; level <= records::kFull; ++level) {

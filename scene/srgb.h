@@ -20,7 +20,9 @@ struct SrgbTables {
   /// The byte for each light from 0 to kFull, four to a word and the first lowest.
   std::array<std::uint32_t, records::kFull / 4 + 1> encode;
 
-  int encoded(int level) const { return static_cast<int>(encode[level >> 2] >> (level & 3) * 8 & 255); }
+  int encoded(int level) const {
+    return static_cast<int>(encode[level >> 2] >> (level & 3) * 8 & 255);
+  }
 
   /// The byte for light from 0 to 1, rounded as the formula rounds it.
   int nearest_byte(double value) const {

@@ -94,8 +94,9 @@ void validate_ranges(const Material& material) {
 void validate_frames(const Material& material) {
   const Sheet& sheet = material.base_color_texture;
   if (const auto& part = material.source;
-      part && !(part->x >= 0 && part->y >= 0 && part->width > 0 && part->height > 0 &&
-                part->x + part->width <= sheet.width() && part->y + part->height <= sheet.height())) {
+      part &&
+      !(part->x >= 0 && part->y >= 0 && part->width > 0 && part->height > 0 &&
+        part->x + part->width <= sheet.width() && part->y + part->height <= sheet.height())) {
     throw Error(fmt::format("source: [{}, {}, {}, {}] is not a part of the {}x{} sheet", part->x,
                             part->y, part->width, part->height, sheet.width(), sheet.height()));
   }

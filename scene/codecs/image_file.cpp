@@ -21,24 +21,16 @@ std::string encode(ConstImageView image, std::string extension) {
   throw Error(fmt::format("cannot write {} files; use .png, .jpg, .bmp or .tga", extension));
 }
 
-template <class Action>
-auto naming(const std::filesystem::path& path, const Action& action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
-  }
-}
-
 }  // namespace
 
 Image load_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
-  return naming(path, [&] { return is_png(bytes) ? decode_png(bytes) : decode_with_stb(bytes); });
+  return with_context(path,
+                      [&] { return is_png(bytes) ? decode_png(bytes) : decode_with_stb(bytes); });
 }
 
 void save_image(ConstImageView image, const std::filesystem::path& path) {
-  write_file(path, naming(path, [&] { return encode(image, path.extension().string()); }));
+  write_file(path, with_context(path, [&] { return encode(image, path.extension().string()); }));
 }
 
 }  // namespace tileref

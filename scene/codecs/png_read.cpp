@@ -30,7 +30,8 @@ Image decode_png(std::string_view bytes) {
   check(spng_get_ihdr(png, &header));
   // Deflate packs at most 1032 bytes into one, so a short file cannot make us allocate much.
   if (1.0 * header.width * header.height * header.bit_depth / 8 > 1032.0 * bytes.size()) {
-    throw Error(fmt::format("damaged PNG: too short for {}x{} pixels", header.width, header.height));
+    throw Error(
+        fmt::format("damaged PNG: too short for {}x{} pixels", header.width, header.height));
   }
   Image image(static_cast<int>(header.width), static_cast<int>(header.height));
   check(spng_decode_image(png, image.pixels().data(), image.pixels().size_bytes(), SPNG_FMT_RGBA8,

@@ -37,7 +37,8 @@ template <class Writer, class... Options>
 std::string encode(ConstImageView view, Writer writer, Options... options) {
   // JPEG and TGA store sides in 16 bits, and stb counts bytes in an int.
   if (std::max(view.width, view.height) > 65535 || 4.0 * view.width * view.height > 0x7FFF0000) {
-    throw Error(fmt::format("{}x{} is too large for this format; use .png", view.width, view.height));
+    throw Error(
+        fmt::format("{}x{} is too large for this format; use .png", view.width, view.height));
   }
   const Image image(view);
   std::string bytes;

@@ -16,7 +16,8 @@ records::CellAxis cell_axis(const SheetLayout& layout, const MipLevel& level, in
   constexpr double kExact = 1e-9;  // keeps float noise from crossing a texel's edge
   constexpr int kRounding = 2;     // half of what weight_mask drops
   const int size = direction == 0 ? level.width : level.height;
-  const double scale = 1.0 * size / (direction == 0 ? layout.image->width() : layout.image->height());
+  const double scale =
+      1.0 * size / (direction == 0 ? layout.image->width() : layout.image->height());
   const double length = layout.cell[direction] * scale;
   const double start = layout.corner[direction] * scale + index * length;
 

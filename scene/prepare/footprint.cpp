@@ -54,7 +54,8 @@ Footprint::Footprint(const Mapping& mapping, const Region& canvas) : mapping_(ma
     return;
   }
   for (const glm::dvec2 corner : {glm::dvec2(0, 0), {1, 0}, {1, 1}, {0, 1}}) {
-    corners_[corner_count_++] = {corner * glm::dvec2(canvas.width, canvas.height) - mapping.anchor, 1};
+    corners_[corner_count_++] = {corner * glm::dvec2(canvas.width, canvas.height) - mapping.anchor,
+                                 1};
   }
   for (const glm::dvec3& edge : edges()) clip(edge);
   if (corner_count_ == 0) return;

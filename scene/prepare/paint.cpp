@@ -87,7 +87,8 @@ std::uint32_t premultiplied_pixel(const Color& color, ColorSpace space) {
   const glm::dvec3 rgb = rgb_of(color, space) * double{color.a};
   std::uint32_t pixel = static_cast<std::uint32_t>(byte(color.a)) << 24;
   for (int i = 0; i < 3; ++i) {
-    pixel |= (space == ColorSpace::gamma ? byte(rgb[i]) : srgb_tables().nearest_byte(rgb[i])) << 8 * i;
+    pixel |= (space == ColorSpace::gamma ? byte(rgb[i]) : srgb_tables().nearest_byte(rgb[i]))
+             << 8 * i;
   }
   return pixel;
 }

@@ -39,7 +39,8 @@ records::Projection project(const Mapping& mapping, const Footprint& footprint, 
     const double at_nearest = glm::dot(place, nearest) / kReach;
     const int base = at_nearest > 0 ? static_cast<int>(std::min<double>(at_nearest, axis.last)) : 0;
     const glm::dvec3 numerator = place - depth * static_cast<double>(base);
-    const int shift = std::clamp(std::ilogb(largest_on(footprint, numerator) / kReach) + 1, -32, 32);
+    const int shift =
+        std::clamp(std::ilogb(largest_on(footprint, numerator) / kReach) + 1, -32, 32);
     axis.place = footprint.gradient(numerator * std::ldexp(1, -shift) + kRounding);
     return records::Quotient{base, shift};
   };

@@ -10,7 +10,8 @@ namespace tileref {
 
 /// No option changes a pixel.
 struct RasterOptions {
-  /// The most threads to use. With 0, work runs in the caller's TBB arena: by default, on all cores.
+  /// The most threads to use. With 0, work runs in the caller's TBB arena: by default, on all
+  /// cores.
   int threads = 0;
   /// One of instruction_sets(), in any letter case; by default the best.
   std::string instruction_set;

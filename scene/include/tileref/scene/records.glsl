@@ -31,11 +31,11 @@ struct Axis {
   // The place along the quad, whose high word runs from 0 to `last`. With a Projection, it is the
   // numerator of that place.
   Gradient place;
-  int last;         // 2^29 to 2^30 - 1
-  int tile_shift;   // the high word's bits below this one are the position within a tile
-  uint to_unit;     // 2^61 over the quad's length in high words
+  int last;        // 2^29 to 2^30 - 1
+  int tile_shift;  // the high word's bits below this one are the position within a tile
+  uint to_unit;    // 2^61 over the quad's length in high words
   int tile_origin;
-  int mirror;       // 1 where every tile is mirrored along this axis
+  int mirror;  // 1 where every tile is mirrored along this axis
 };
 
 struct Quad {
@@ -89,7 +89,7 @@ struct CellAxis {
   uint stretch;  // the same, but smaller where the quad shows less than half a tile
   int first;     // the positions of the outermost texels that a tap may read
   int last;
-  int stride;    // in the level's array, to the next texel along this axis
+  int stride;  // in the level's array, to the next texel along this axis
 };
 
 // One frame of a sheet at one mip level.
@@ -118,21 +118,21 @@ struct Paint {
   uint flip_below;  // in 16 bits
   int weight_mask;  // of a texel position's fraction: 0xFFFC, or 0 for nearest
   int key_mode;
-  Rgb key;          // where kFull is 1
-  Ramp solid;       // alpha rises over this
-  Ramp clean;       // despill fades over this
-  int despill;      // in 15 bits, below kOne
-  int cutoff;       // on alpha before the tint, where kFull is 1
-  Rgb tint;         // gains in 13 bits
+  Rgb key;      // where kFull is 1
+  Ramp solid;   // alpha rises over this
+  Ramp clean;   // despill fades over this
+  int despill;  // in 15 bits, below kOne
+  int cutoff;   // on alpha before the tint, where kFull is 1
+  Rgb tint;     // gains in 13 bits
   int opacity;
-  Rgb glow;         // emissive and fog
-  Rgb top;          // the top light, shifted right by top_shift so that 16 fits
+  Rgb glow;  // emissive and fog
+  Rgb top;   // the top light, shifted right by top_shift so that 16 fits
   int top_shift;
-  uint to_band;     // 1 / top_band in 17 bits
-  int shade;        // in 15 bits, below kOne
+  uint to_band;  // 1 / top_band in 17 bits
+  int shade;     // in 15 bits, below kOne
   int v_up;
-  int radial;       // in 15 bits
-  uint power;       // in 12 bits
-  uint log_limit;   // the largest logarithm whose product with `power` fits
+  int radial;      // in 15 bits
+  uint power;      // in 12 bits
+  uint log_limit;  // the largest logarithm whose product with `power` fits
   int additive;
 };

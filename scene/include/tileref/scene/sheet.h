@@ -23,7 +23,8 @@ struct MipLevel {
   bool opaque = true;
   /// Premultiplied RGBA8 with red in the low byte, row by row.
   std::vector<std::uint32_t> texels;
-  /// In the linear space only: the texels decoded to 15 bits, two channels a word, red or green low.
+  /// In the linear space only: the texels decoded to 15 bits, two channels a word, red or green
+  /// low.
   std::vector<std::uint32_t> red_blue, green_alpha;
 };
 

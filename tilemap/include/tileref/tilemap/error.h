@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace tileref {
 
@@ -10,5 +11,15 @@ class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// Returns what `action` does, and puts "context: " before the message of any Error from it.
+template <class Action>
+decltype(auto) with_context(const std::string& context, const Action& action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    throw Error(context + ": " + error.what());
+  }
+}
 
 }  // namespace tileref

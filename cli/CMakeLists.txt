@@ -1,0 +1,7 @@
+tileref_program(tileref backend.cpp bench.cpp diff.cpp info.cpp input.cpp main.cpp render.cpp)
+set_target_properties(tileref PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(tileref PRIVATE
+  TILEREF_VERSION="${PROJECT_VERSION}" TILEREF_GL=$<BOOL:${TILEREF_GL}>)
+target_link_libraries(tileref PRIVATE
+  tileref::oracle $<TARGET_NAME_IF_EXISTS:tileref::gpu> CLI11::CLI11 fmt::fmt TBB::tbb)
+install(TARGETS tileref EXPORT tileref)

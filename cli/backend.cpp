@@ -1,0 +1,50 @@
+#include "cli/backend.h"
+
+#include <fmt/core.h>
+#include <tbb/global_control.h>
+#include <tileref/raster/rasterizer.h>
+#include <tileref/reference/reference.h>
+
+#if TILEREF_GL
+#include <tileref/gpu/gl.h>
+#endif
+
+namespace tileref::cli {
+namespace {
+
+Backend open_fast(const BackendArguments& arguments) {
+  // TBB stops at one thread per core unless the program says otherwise.
+  std::shared_ptr<tbb::global_control> limit;
+  if (arguments.threads > 0)
+    limit = std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism,
+                                                  arguments.threads);
+  const auto rasterizer =
+      std::make_shared<Rasterizer>(RasterOptions{arguments.threads, arguments.instruction_set});
+  const int threads = rasterizer->threads();
+  return {fmt::format("{} on {} thread{}", rasterizer->instruction_set(), threads,
+                      threads == 1 ? "" : "s"),
+          [rasterizer, limit](const Prepared& prepared, ImageView frame) {
+            rasterizer->draw(prepared, frame);
+          }};
+}
+
+Backend open_gl() {
+#if TILEREF_GL
+  const auto renderer = std::make_shared<GlRenderer>();
+  return {renderer->device(), [renderer](const Prepared& prepared, ImageView frame) {
+            renderer->draw(prepared, frame);
+          }};
+#else
+  throw Error(
+      "this build has no OpenGL back end: install libepoxy and configure with -DTILEREF_GL=ON");
+#endif
+}
+
+}  // namespace
+
+Backend open_backend(const BackendArguments& arguments) {
+  if (arguments.name == "reference") return {"scalar, on 1 thread", draw_reference};
+  return arguments.name == "gl" ? open_gl() : open_fast(arguments);
+}
+
+}  // namespace tileref::cli

@@ -1,0 +1,49 @@
+// Each command is a struct of its arguments, which main.cpp fills in, and a `run` in a file of its
+// own. `run` returns the exit code, or throws.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tileref::cli {
+
+enum ExitCode { kSuccess = 0, kImagesDiffer = 1, kFailure = 2 };
+
+struct InputArguments {
+  std::string path;
+  std::vector<int> region;  // empty, or x, y, width, height
+  std::optional<std::string> background;
+};
+
+struct BackendArguments {
+  std::string name = "fast";
+  int threads = 0;
+  std::string instruction_set;
+};
+
+struct RenderCommand {
+  InputArguments input;
+  BackendArguments backend;
+  std::string output;
+};
+ExitCode run(const RenderCommand& command);
+
+struct DiffCommand {
+  std::string a, b, picture;
+  bool json = false;
+};
+ExitCode run(const DiffCommand& command);
+
+struct BenchCommand {
+  InputArguments input;
+  BackendArguments backend;
+  int frames = 0;  // as many as fit a second
+  bool json = false;
+};
+ExitCode run(const BenchCommand& command);
+
+struct InfoCommand {};
+ExitCode run(const InfoCommand& command);
+
+}  // namespace tileref::cli

@@ -1,0 +1,23 @@
+#include <fmt/format.h>
+#include <tileref/raster/rasterizer.h>
+
+#include "cli/backend.h"
+
+namespace tileref::cli {
+
+ExitCode run(const InfoCommand& /*command*/) {
+  const Rasterizer rasterizer;
+  fmt::print("tileref {}\ninstruction set: {} (of {})\nthreads: {}\nback ends:\n", TILEREF_VERSION,
+             rasterizer.instruction_set(), fmt::join(instruction_sets(), ", "),
+             rasterizer.threads());
+  for (const char* name : {"fast", "reference", "gl"}) {
+    try {
+      fmt::print("  {}: {}\n", name, open_backend({name}).description);
+    } catch (const Error& error) {
+      fmt::print("  {}: unavailable: {}\n", name, error.what());
+    }
+  }
+  return kSuccess;
+}
+
+}  // namespace tileref::cli

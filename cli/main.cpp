@@ -1,0 +1,116 @@
+// The command line's grammar and help. CLI11 is slow to compile, so only this file includes it.
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "cli/commands.h"
+
+namespace tileref::cli {
+namespace {
+
+void describe(CLI::App& app, InputArguments& input) {
+  app.add_option("INPUT", input.path, "A scene file (.json)")->required()->type_name("");
+  app.add_option("--region", input.region, "Draw only these pixels of the canvas")
+      ->delimiter(',')
+      ->expected(4)
+      ->allow_extra_args(false)
+      ->option_text("X,Y,W,H");
+  app.add_option("--background", input.background,
+                 "Replace the background: '#rrggbb', '#rrggbbaa' or none")
+      ->type_name("COLOR");
+}
+
+void describe(CLI::App& app, BackendArguments& backend) {
+  app.add_option("--backend", backend.name,
+                 "fast (the default), reference or gl; all give the same bytes")
+      ->transform(CLI::IsMember({"fast", "reference", "gl"}, CLI::ignore_case))
+      ->option_text("NAME");
+  app.add_option("--threads", backend.threads,
+                 "Threads for the fast back end (default: one per core)")
+      ->check(CLI::Range(0, 1024))
+      ->option_text("N");
+  app.add_option("--instruction-set", backend.instruction_set,
+                 "One of those that 'tileref info' lists (default: the best)")
+      ->type_name("NAME");
+}
+
+void describe(CLI::App& app, RenderCommand& command) {
+  describe(app, command.input);
+  app.add_option("OUTPUT", command.output, "The picture to write: .png, .jpg, .bmp or .tga")
+      ->required()
+      ->type_name("");
+  describe(app, command.backend);
+  app.footer(
+      "Example:\n  tileref render street.json corner.png --region 0,0,640,360 --background none");
+}
+
+void describe(CLI::App& app, DiffCommand& command) {
+  app.add_option("A", command.a, "An image")->required()->type_name("");
+  app.add_option("B", command.b, "The image to compare it with")->required()->type_name("");
+  app.add_option("-o,--output", command.picture,
+                 "Write a picture of the differences: yellow is one step, red 64 or more")
+      ->type_name("FILE");
+  app.add_flag("--json", command.json, "Print the result as JSON");
+  app.footer("Exits with 0 if every byte of every pixel is equal, 1 if not, and 2 on an error.");
+}
+
+void describe(CLI::App& app, BenchCommand& command) {
+  describe(app, command.input);
+  describe(app, command.backend);
+  app.add_option("--frames", command.frames, "Frames to time (default: a second's worth)")
+      ->check(CLI::Range(1, 10'000'000))
+      ->option_text("N");
+  app.add_flag("--json", command.json,
+               R"(Print {"best_ms": ..., "median_ms": ..., "frames": ...})");
+  app.footer(
+      "A frame is prepare, clear and draw. Only sheets and buffers are kept between frames.");
+}
+
+void describe(CLI::App& /*app*/, InfoCommand& /*command*/) {}
+
+template <class Command>
+void add_command(CLI::App& app, const char* name, const char* summary, ExitCode& exit_code) {
+  const auto command = std::make_shared<Command>();
+  CLI::App& subcommand = *app.add_subcommand(name, summary)->footer("");
+  describe(subcommand, *command);
+  subcommand.callback([command, &exit_code] { exit_code = run(*command); });
+}
+
+ExitCode parse_and_run(int argc, char** argv) {
+  CLI::App app("Renders 2D tile scenes on the CPU, to the same bytes as the tile shader on a GPU.",
+               "tileref");
+  app.set_version_flag("--version", "tileref " TILEREF_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer(
+      "'tileref COMMAND --help' describes a command.\n"
+      "Exit codes: 0 on success or a match, 1 where images differ, 2 on any error.");
+  ExitCode exit_code = kSuccess;
+  add_command<RenderCommand>(app, "render", "Render a scene to a picture", exit_code);
+  add_command<DiffCommand>(app, "diff", "Compare two images, with no tolerance", exit_code);
+  add_command<BenchCommand>(app, "bench", "Time the frames of a scene", exit_code);
+  add_command<InfoCommand>(app, "info", "Show the version, instruction set, threads and back ends",
+                           exit_code);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kSuccess : kFailure;
+  }
+  if (!app.get_subcommands().empty()) return exit_code;
+  fmt::print(stderr, "{}", app.help());
+  return kFailure;
+}
+
+}  // namespace
+}  // namespace tileref::cli
+
+int main(int argc, char** argv) {
+  try {
+    return tileref::cli::parse_and_run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::fputs("tileref: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "tileref: %s\n", error.what());
+  }
+  return tileref::cli::kFailure;
+}

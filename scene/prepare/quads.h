@@ -1,0 +1,34 @@
+// Private: a scene as a sequence of mapped quads, still in real numbers.
+#pragma once
+
+#include "scene/prepare/mapping.h"
+
+namespace tileref {
+
+/// The properties that commonly differ from one quad to the next. They override the material's.
+struct Tiling {
+  explicit Tiling(const Material& material)
+      : tiles(material.tiles_x, material.tiles_y),
+        tile_origin(material.tile_origin),
+        frame_base(material.frame_base),
+        seed(material.seed) {}
+
+  glm::dvec2 tiles;
+  glm::ivec2 tile_origin;
+  int frame_base;
+  std::uint32_t seed;
+};
+
+class QuadSink {
+ public:
+  virtual ~QuadSink() = default;
+  /// The next quads have this valid material, and belong to the draw with this index. The material
+  /// lives until the next call.
+  virtual void use(const Material& material, int draw, bool only_tiling_changed) = 0;
+  virtual void add(const Mapping& mapping, const Tiling& tiling) = 0;
+};
+
+/// Validates the scene and gives the sink, in order, at least the quads that touch the region.
+void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink);
+
+}  // namespace tileref
