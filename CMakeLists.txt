@@ -5,7 +5,13 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-option(TILEREF_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(GTest QUIET)
+  find_package(benchmark QUIET)
+endif()
+include(CMakeDependentOption)
+cmake_dependent_option(TILEREF_TESTS "Build the tests, benchmarks and examples" ON
+  "PROJECT_IS_TOP_LEVEL;GTest_FOUND;benchmark_FOUND" OFF)
 option(TILEREF_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -31,5 +37,6 @@ add_subdirectory(cli)
 
 if(TILEREF_TESTS)
   enable_testing()
+  add_subdirectory(bench)
   add_subdirectory(tests)
 endif()

@@ -36,6 +36,13 @@ function(tileref_program target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
 endfunction()
 
+# Code that tests and benchmarks share. It is not installed.
+function(tileref_helper_library target)
+  add_library(${target} STATIC ${ARGN})
+  tileref_compile_options(${target})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+endfunction()
+
 # Lets the target #include "<file name>.inc" to get that file's text as a string literal.
 function(tileref_embed target)
   foreach(path IN LISTS ARGN)

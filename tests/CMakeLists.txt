@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # The test program <name>_tests, from the calling folder's sources.
@@ -12,4 +11,12 @@ function(tileref_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
+tileref_helper_library(test_support support/model.cpp support/random_scene.cpp)
+target_link_libraries(test_support PUBLIC workloads tileref::oracle)
+
 add_subdirectory(tilemap)
+add_subdirectory(scene)
+add_subdirectory(reference)
+add_subdirectory(raster)
+add_subdirectory(oracle)
+add_subdirectory(cli)

@@ -212,7 +212,7 @@ JsonField JsonField::at(std::string_view name) const {
 
 std::string did_you_mean(std::string_view word, std::span<const std::string_view> known) {
   std::string_view closest;
-  std::size_t least = std::max<std::size_t>(2, word.size() / 3) + 1;
+  std::size_t least = std::max<std::size_t>(2, (word.size() + 1) / 3) + 1;
   for (const std::string_view name : known) {
     if (word.size() > 2 * name.size() + least) continue;
     // A part of a name ("texture", "fog") counts as close, but less so than a slip of the finger.

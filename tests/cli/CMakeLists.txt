@@ -1,0 +1,6 @@
+tileref_tests(cli
+  SOURCES cli_test.cpp
+  LIBRARIES tileref::oracle
+)
+target_compile_definitions(cli_tests PRIVATE TILEREF_PROGRAM="$<TARGET_FILE:tileref>")
+add_dependencies(cli_tests tileref)

@@ -1,0 +1,152 @@
+#include <tbb/global_control.h>
+#include <tileref/raster/rasterizer.h>
+
+#include <thread>
+
+#include "bench/workloads.h"
+#include "tests/support/frames.h"
+#include "tests/support/random_scene.h"
+
+namespace tileref {
+namespace {
+
+// Every instruction set that the machine runs, at 1, 2 and 7 threads.
+class EveryRasterizer : public testing::Test {
+ protected:
+  void SetUp() override {
+    for (const std::string& name : instruction_sets()) {
+      for (const int threads : {1, 2, 7}) {
+        const Rasterizer& made = rasterizers_.emplace_back(RasterOptions{threads, name});
+        ASSERT_EQ(made.threads(), threads);
+        ASSERT_EQ(made.instruction_set(), name);
+      }
+    }
+  }
+
+  testing::AssertionResult matches_reference(const Scene& scene) {
+    const Image expected = reference_frame(scene);
+    for (Rasterizer& rasterizer : rasterizers_) {
+      Image frame(scene.width, scene.height, {1, 2, 3, 4});
+      rasterizer.draw(scene, frame);
+      if (auto same = same_pixels(frame, expected); !same) {
+        return same << ", with " << rasterizer.instruction_set() << " on " << rasterizer.threads()
+                    << " threads";
+      }
+    }
+    return testing::AssertionSuccess();
+  }
+
+ private:
+  tbb::global_control limit_{tbb::global_control::max_allowed_parallelism, 7};
+  std::vector<Rasterizer> rasterizers_;
+};
+
+TEST_F(EveryRasterizer, MatchesTheReferenceOnTheWorkloads) {
+  for (const auto& [name, scene] : make_workloads(7, 1031, 563))
+    EXPECT_TRUE(matches_reference(scene)) << name;
+  for (const auto& [name, scene] : make_workloads(8, 533, 301, ColorSpace::linear))
+    EXPECT_TRUE(matches_reference(scene)) << name;
+}
+
+TEST_F(EveryRasterizer, MatchesTheReferenceOnRandomScenes) {
+  for (int seed = 0; seed < 300; ++seed) {
+    ASSERT_TRUE(matches_reference(
+        random_scene(seed, Extremes::yes, 1 + seed * 37 % 330, 1 + seed * 11 % 150, 10)))
+        << "seed " << seed;
+  }
+}
+
+// One draw at a time, so that no later one can cover a mistake.
+TEST_F(EveryRasterizer, MatchesTheReferenceOnSingleDraws) {
+  for (int seed = 0; seed < 3000; ++seed) {
+    ASSERT_TRUE(matches_reference(random_scene(seed, Extremes::yes, 75, 40, 1))) << "seed " << seed;
+  }
+}
+
+// The ratios go through each way of reading a strip: copy, one, two and four windows, and gather.
+TEST_F(EveryRasterizer, MatchesTheReferenceAtEveryScaleOfAnAlignedSheet) {
+  Random random(4);
+  for (const double texels_per_pixel : {0.1, 0.5, 1.0, 1.01, 1.9, 2.0, 2.1, 3.9, 4.2, 9.0}) {
+    for (int bits = 0; bits < 8; ++bits) {
+      const Material m{.base_color_texture = Sheet(random_image(random, 200, 200, false)),
+                       .transpose = bits == 7,
+                       .flip_x = (bits & 1) != 0,
+                       .flip_y = (bits & 2) != 0,
+                       .filter = static_cast<Filter>(bits / 4),
+                       .mipmap = Mipmap::none};
+      const Rect rect{3, 2, 200 / texels_per_pixel, 200 / texels_per_pixel};
+      ASSERT_TRUE(matches_reference(
+          {120, 90, {0.2, 0.3, 0.4}, static_cast<ColorSpace>(bits % 2), {}, {{m, rect}}}))
+          << texels_per_pixel << " " << bits;
+    }
+  }
+}
+
+TEST_F(EveryRasterizer, MatchesTheReferenceUnderThousandsOfOccluders) {
+  Random random(5);
+  Scene scene{300, 70};
+  for (int i = 0; i < 3000; ++i) {
+    const Color color{random.uniform(), random.uniform(), random.uniform(),
+                      random.chance(0.5) ? 1 : 0.3};
+    const double size = i < 1500 ? 90 : 20;
+    scene.draws.push_back({{.base_color = color},
+                           Rect{random.uniform(-20, 300), random.uniform(-20, 70),
+                                random.uniform(0, size), random.uniform(0, size)}});
+  }
+  EXPECT_TRUE(matches_reference(scene));
+}
+
+TEST(Rasterizer, DrawsIntoAnyStrideAndTouchesNothingElse) {
+  const Scene scene = random_scene(2, Extremes::no, 301, 70, 12);
+  const Image expected = reference_frame(scene);
+  constexpr std::ptrdiff_t kRow = 301 * 4, kStride = kRow + 7;
+  for (const bool bottom_up : {false, true}) {
+    std::vector<std::uint8_t> memory(1 + kStride * 70, 0xAB);
+    const ImageView view{reinterpret_cast<Rgba*>(&memory[1 + (bottom_up ? 69 * kStride : 0)]), 301,
+                         70, bottom_up ? -kStride : kStride};
+    Rasterizer().draw(scene, view);
+    EXPECT_TRUE(same_pixels(view, expected));
+    for (std::ptrdiff_t i = 0; i < std::ssize(memory); ++i) {
+      ASSERT_TRUE(memory[i] == 0xAB || (i > 0 && (i - 1) % kStride < kRow)) << "byte " << i;
+    }
+  }
+}
+
+TEST(Rasterizer, RefusesAWrongFrameOrOption) {
+  const Scene scene{8, 8};
+  Image frame(8, 8), small(8, 7);
+  EXPECT_THAT(error_of([&] { Rasterizer().draw(scene, small); }),
+              HasSubstr("cannot draw 8x8 pixels into a frame of 8x7"));
+  EXPECT_THAT(error_of([&] {
+                Rasterizer().draw(scene, {&frame.at(0, 0), 8, 8, 8});
+              }),
+              HasSubstr("stride of 8 bytes"));
+  EXPECT_THAT(error_of([] { Rasterizer({.instruction_set = "abacus"}); }),
+              HasSubstr("\"abacus\" is not one of"));
+}
+
+TEST(Rasterizer, SeveralShareASceneWhoseMipsAreNotBuiltYet) {
+  const Scene scene = random_scene(1, Extremes::no, 300, 200, 30);
+  std::vector<Image> frames(4, Image(300, 200));
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(frames.size());
+    for (Image& frame : frames) threads.emplace_back([&] { Rasterizer().draw(scene, frame); });
+  }
+  for (const Image& frame : frames) EXPECT_TRUE(same_pixels(frame, reference_frame(scene)));
+}
+
+TEST(Render, GivesStraightAlphaAndKeepsAddedLight) {
+  const Scene scene{2,
+                    1,
+                    {0, 0, 0, 0},
+                    ColorSpace::gamma,
+                    {},
+                    {{{.base_color = {1, 0, 0, 0.4}}, Rect{0, 0, 1, 1}},
+                     {{.base_color = {0, 0.2, 0}, .blend = Blend::add}, Rect{1, 0, 1, 1}}}};
+  EXPECT_THAT(render(scene).pixels(),
+              testing::ElementsAre(Rgba{255, 0, 0, 102}, Rgba{0, 255, 0, 51}));
+}
+
+}  // namespace
+}  // namespace tileref

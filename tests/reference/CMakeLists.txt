@@ -1,0 +1,4 @@
+tileref_tests(reference
+  SOURCES model_test.cpp shader_test.cpp
+  LIBRARIES test_support
+)

@@ -1,0 +1,108 @@
+// The shader against real numbers, and against its own past.
+#include "tests/support/model.h"
+
+#include <bit>
+#include <cmath>
+
+#include "bench/workloads.h"
+#include "reference/shader.h"
+#include "tests/support/frames.h"
+#include "tests/support/random_scene.h"
+
+namespace tileref {
+namespace {
+
+TEST(Model, AgreesOnTheWorkloadsInBothSpaces) {
+  for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
+    for (const auto& [name, scene] : make_workloads(3, 480, 270, space)) {
+      EXPECT_LE(share_unlike_model(scene, reference_frame(scene)), kAllowedShare) << name;
+    }
+  }
+}
+
+TEST(Model, AgreesOnRandomScenes) {
+  for (int seed = 0; seed < 400; ++seed) {
+    const Scene scene = random_scene(seed, Extremes::no, 200, 150, 3);
+    EXPECT_LE(share_unlike_model(scene, reference_frame(scene)), kAllowedShare) << "seed " << seed;
+  }
+}
+
+TEST(Model, AgreesOnAFloorThatReachesTheHorizonAndBehindTheCamera) {
+  Random random(1);
+  const Material tiles{.base_color_texture = Sheet(random_image(random, 64, 32, true)),
+                       .frames_x = 2,
+                       .tiles_x = 1e6,
+                       .tiles_y = 1e6,
+                       .variants = 2};
+  const Scene scene{.width = 320,
+                    .height = 200,
+                    .camera = Camera{{0.3, 1, 7}, {9, -1, 2, 0.4}, 70},
+                    .draws = {{tiles, Plane{.scale = {1e6, 1, 1e6}}}}};
+  EXPECT_LE(share_unlike_model(scene, reference_frame(scene)), kAllowedShare);
+}
+
+TEST(Model, NoticesSlightlyWrongFog) {
+  Scene scene = make_workloads(3, 160, 90)[1].scene;
+  const Image frame = reference_frame(scene);
+  scene.draws[0].material.fog_mix += 0.06;
+  EXPECT_GT(share_unlike_model(scene, frame), kAllowedShare);
+}
+
+// These are users' goldens. If this fails, the change is wrong, not the numbers.
+TEST(Shader, GivesItsReleasedPixels) {
+  const auto hash = [](int first_seed) {
+    std::uint64_t sum = 0;
+    for (int seed = first_seed; seed < 200; seed += 2) {
+      const Image frame = reference_frame(random_scene(seed, Extremes::yes, 96, 64, 6));
+      for (const Rgba pixel : frame.pixels())
+        sum = (std::rotl(sum, 5) ^ std::bit_cast<std::uint32_t>(pixel)) * 0x9E3779B97F4A7C15;
+    }
+    return sum;
+  };
+  EXPECT_EQ(hash(0), 0U) << "gamma";
+  EXPECT_EQ(hash(1), 0U) << "linear";
+}
+
+class Arithmetic : public testing::Test {
+ protected:
+  Prepared nothing;
+  records::Shader shader{nothing};
+};
+
+TEST_F(Arithmetic, CurvesStayInRangeAndNearTheirFormulas) {
+  using records::kOne;
+  EXPECT_EQ(shader.smooth15(0), 0);
+  EXPECT_EQ(shader.smooth15(kOne), kOne);
+  for (int n = 1; n <= kOne; ++n) {
+    const double t = n / 32768.0;
+    ASSERT_NEAR(shader.smooth15(n), t * t * (3 - 2 * t) * kOne, 1.01) << n;
+    ASSERT_TRUE(shader.smooth15(n) >= 0 && shader.smooth15(n) <= kOne) << n;
+    ASSERT_NEAR(shader.log2_15(n), std::log2(n) * kOne, 4) << n;
+    ASSERT_LE(shader.log2_15(n), 15 * kOne) << n;
+    ASSERT_NEAR(shader.log2_15(n * 511), std::log2(n * 511) * kOne, 4) << n;
+    ASSERT_NEAR(shader.exp2_15(n * 9), std::exp2(-9 * t) * kOne, 5) << n;
+    ASSERT_EQ(shader.square_root(n * n), n);
+    ASSERT_EQ(shader.square_root(n * n - 1), n - 1);
+  }
+}
+
+TEST_F(Arithmetic, WideProductsAndQuotientsAreTheHardwareOnes) {
+  Random random(2);
+  for (int i = 0; i < 200'000; ++i) {
+    const auto a = static_cast<std::uint32_t>(random.magnitude(0, 32)),
+               b = static_cast<std::uint32_t>(random.uniform(0, 0x1p32));
+    ASSERT_EQ(shader.mul_high(a, b), std::uint64_t{a} * b >> 32);
+
+    const int numerator = static_cast<int>(random.magnitude(-1, 24)) * (i % 2 ? 1 : -1);
+    const int depth = static_cast<int>(random.magnitude(0, 24)), shift = random.integer(-32, 32);
+    const double quotient =
+        std::ldexp(static_cast<float>(numerator) / static_cast<float>(depth), shift);
+    const glm::uvec2 place = shader.divide(numerator, depth, {0, shift});
+    ASSERT_EQ(static_cast<std::int64_t>(std::uint64_t{place.y} << 32 | place.x),
+              static_cast<std::int64_t>(std::clamp(quotient, -0x1p30, 0x1p30) * 0x1p24) * 256)
+        << numerator << " / " << depth << " << " << shift;
+  }
+}
+
+}  // namespace
+}  // namespace tileref

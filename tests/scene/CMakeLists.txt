@@ -1,0 +1,4 @@
+tileref_tests(scene
+  SOURCES image_test.cpp scene_file_test.cpp
+  LIBRARIES test_support
+)

@@ -1,0 +1,110 @@
+// Image files, sheets and colours.
+#include <cmath>
+#include <numbers>
+
+#include "scene/codecs/codecs.h"
+#include "scene/portable_math.h"
+#include "tests/support/frames.h"
+#include "tests/support/random_scene.h"
+
+namespace tileref {
+namespace {
+
+TEST(ImageFile, LosslessFormatsGiveBackThePixels) {
+  const ScratchFolder folder;
+  Random random(1);
+  for (const bool opaque : {true, false}) {
+    for (const glm::ivec2 size : {glm::ivec2(1, 1), {33, 7}, {700, 400}}) {
+      const Image image = random_image(random, size.x, size.y + 1, opaque);
+      const ConstImageView part = image.view().crop({0, 1, size.x, size.y});
+      for (const char* name : {"a.png", "a.PNG", "a.tga"}) {
+        save_image(part, folder / name);
+        EXPECT_TRUE(same_pixels(load_image(folder / name), part)) << name;
+      }
+    }
+  }
+}
+
+TEST(ImageFile, EveryFormatIsReadWholeAndRefusedWhenCutShort) {
+  const ScratchFolder folder;
+  const Image image(32, 24, {200, 100, 50, 255});
+  for (const char* name : {"a.png", "a.jpg", "a.bmp", "a.tga"}) {
+    save_image(image, folder / name);
+    EXPECT_LE(diff(load_image(folder / name), image).worst_step,
+              name == std::string("a.jpg") ? 2 : 0)
+        << name;
+    const std::string bytes = read_file(folder / name);
+    for (const std::size_t kept : {bytes.size() - 5, bytes.size() / 2, std::size_t{0}}) {
+      EXPECT_THAT(error_of([&] { load_image(folder.write(name, bytes.substr(0, kept))); }),
+                  HasSubstr(name + std::string(": damaged")))
+          << kept;
+    }
+  }
+  EXPECT_THAT(error_of([&] { save_image(image, folder / "a.webp"); }),
+              HasSubstr("a.webp: cannot write .webp files"));
+}
+
+TEST(ImageFile, NoFlippedBitOfAPngGoesUnnoticed) {
+  Random random(2);
+  const std::string png = encode_png(random_image(random, 9, 9, false));
+  for (std::size_t bit = 0; bit < png.size() * 8; ++bit) {
+    std::string damaged = png;
+    damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
+    ASSERT_NE(error_of([&] { decode_png(damaged); }), "no error") << "bit " << bit;
+  }
+}
+
+TEST(ImageFile, PngSuiteReadsAsAnotherDecoderReadsIt) {
+  REQUIRE_CORPUS();
+  int count = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus() / "pngsuite")) {
+    if (entry.path().extension() != ".png") continue;
+    EXPECT_TRUE(same_pixels(load_image(entry.path()), decode_with_stb(read_file(entry.path()))))
+        << entry.path();
+    ++count;
+  }
+  EXPECT_GT(count, 50);
+}
+
+TEST(Sheet, MipsArePremultipliedBoxesThatDropOddEdges) {
+  const Sheet sheet(
+      image_of(3, {{200, 100, 0, 128}, kWhite, kMagenta, kBlack, {9, 9, 9, 0}, kMagenta}));
+  ASSERT_EQ(sheet.level_count(), 2);
+  EXPECT_EQ(sheet.level(0, ColorSpace::gamma).texels[0], 0x80'00'32'64U);
+  EXPECT_EQ(sheet.level(1, ColorSpace::gamma).texels[0], 0xA0'40'4C'59U);
+  EXPECT_FALSE(sheet.level(1, ColorSpace::gamma).opaque);
+  const Sheet checks(image_of(2, {kWhite, kBlack, kBlack, kWhite}));
+  EXPECT_EQ(checks.level(1, ColorSpace::linear).texels[0], 0xFF'BC'BC'BCU);  // half the light
+}
+
+TEST(Sheet, SizesPastTheLimitsAreRefused) {
+  EXPECT_THAT(error_of([] { return Sheet(Image(32768, 1)); }), HasSubstr("cannot be 32768x1"));
+  EXPECT_THAT(error_of([] { return Sheet(Image()); }), HasSubstr("cannot be 0x0"));
+  EXPECT_THAT(error_of([] { return Image(40000, 40000); }), HasSubstr("the limit is"));
+}
+
+TEST(StraightAlpha, PremultiplyingAgainGivesTheFrame) {
+  Random random(3);
+  for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
+    const Sheet first(random_image(random, 200, 200, false));
+    Image picture(ConstImageView{reinterpret_cast<const Rgba*>(first.level(0, space).texels.data()),
+                                 200, 200});
+    to_straight_alpha(picture, space);
+    EXPECT_TRUE(Sheet(picture).level(0, space).texels == first.level(0, space).texels);
+  }
+}
+
+TEST(PortableMath, AgreesWithTheCLibrary) {
+  Random random(4);
+  for (int i = 0; i < 10000; ++i) {
+    const double x = random.magnitude(-30, 30), degrees = random.uniform(-720, 720);
+    ASSERT_NEAR(portable_log2(x), std::log2(x), 1e-14);
+    ASSERT_NEAR(portable_pow(x, 2.4) / std::pow(x, 2.4), 1, 1e-13);
+    ASSERT_NEAR(direction_at(degrees).x, std::cos(degrees * std::numbers::pi / 180), 1e-14);
+    ASSERT_NEAR(direction_at(degrees).y, std::sin(degrees * std::numbers::pi / 180), 1e-14);
+  }
+  EXPECT_EQ(direction_at(-270), glm::dvec2(0, 1));
+}
+
+}  // namespace
+}  // namespace tileref

@@ -1,0 +1,185 @@
+#include <cmath>
+
+#include "scene/properties.h"
+#include "tests/support/frames.h"
+
+namespace tileref {
+namespace {
+
+class SceneFile : public testing::Test {
+ protected:
+  void SetUp() override {
+    std::filesystem::create_directory(folder / "art");
+    save_image(Image(8, 4, kWhite), folder / "art/a.png");
+  }
+
+  Scene load(const std::string& text) const { return load_scene(folder.write("scene.json", text)); }
+  Scene load_with(const std::string& members) const {
+    return load(R"({"version": 1, "size": [8, 6], )" + members + "}");
+  }
+  Draw load_draw(const std::string& members) const {
+    return load_with(R"("draws": [{"rect": [0, 0, 1, 1], )" + members + "}]").draws.at(0);
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(SceneFile, ReadsEveryProperty) {
+  const Material m =
+      load_draw(
+          R"("base_color_texture": "art/a.png", "source": [1, 0, 6, 4], "frames_x": 3, "frames_y": 2.0,
+      "tiles_x": 1.5, "tiles_y": 7, "frame_base": 1, "variants": 5, "seed": -1, "tile_origin": [-3, 4], "flip_chance": 0.5,
+      "transpose": true, "flip_x": 1, "flip_y": true, "inset": 0.1, "filter": "nearest", "mipmap": "none", "edge": "sheet",
+      "key_mode": 2, "key_color": "#00ff00", "key_tolerance": 0.2, "key_softness": 0.3, "key_despill": 0.4,
+      "base_color": [4, 1, 0, 0.5], "shade_bottom": 0.6, "top_light": 2, "top_color": [1, 2, 3], "top_band": 0.7, "v_up": 0,
+      "emissive": [0.1, 0.2, 0.3], "fog_mix": 0.8, "fog_color": "#10203040", "alpha_cutoff": 0.9, "radial": 1, "radial_power": 3, "blend": "add")")
+          .material;
+  EXPECT_EQ(m.base_color_texture.width(), 8);
+  EXPECT_TRUE(m == (Material{m.base_color_texture,
+                             SourceRect{1, 0, 6, 4},
+                             3,
+                             2,
+                             1.5,
+                             7,
+                             1,
+                             5,
+                             0xFFFFFFFF,
+                             {-3, 4},
+                             0.5,
+                             true,
+                             true,
+                             true,
+                             0.1,
+                             Filter::nearest,
+                             Mipmap::none,
+                             Edge::sheet,
+                             KeyMode::luma,
+                             "#00ff00",
+                             0.2,
+                             0.3,
+                             0.4,
+                             {4, 1, 0, 0.5},
+                             0.6,
+                             2,
+                             {1, 2, 3},
+                             0.7,
+                             false,
+                             {0.1, 0.2, 0.3},
+                             0.8,
+                             "#10203040",
+                             0.9,
+                             1,
+                             3,
+                             Blend::add}));
+}
+
+TEST_F(SceneFile, DrawsOverrideTheirMaterialAndShareItsSheet) {
+  const Scene scene = load_with(R"("color_space": "linear", "background": [0, 1, 0],
+      "camera": {"position": [1, 2, 3], "rotation": [4, 5, 6, 7], "fov_y": 45},
+      "materials": {"wall": {"base_color_texture": "art/a.png", "fog_mix": 0.5, "radial": 1}},
+      "draws": [{"material": "wall", "rect": [1, 2, 3, 4], "angle": 5, "fog_mix": 0.25},
+                {"base_color_texture": "art/a.png", "position": [7, 8, 9], "scale": [2, 1, 3]},
+                {"material": "wall", "rect": [0, 0, 1, 1], "base_color_texture": null}])");
+  EXPECT_EQ(scene.color_space, ColorSpace::linear);
+  EXPECT_EQ(scene.background, Color(0, 1, 0));
+  EXPECT_EQ(scene.camera->rotation, glm::dquat(7, 4, 5, 6));
+  EXPECT_EQ(scene.draws[0].material.fog_mix, 0.25);
+  EXPECT_EQ(scene.draws[0].material.radial, 1);
+  EXPECT_EQ(std::get<Rect>(scene.draws[0].shape).angle, 5);
+  EXPECT_EQ(std::get<Plane>(scene.draws[1].shape).scale, glm::dvec3(2, 1, 3));
+  EXPECT_TRUE(scene.draws[0].material.base_color_texture ==
+              scene.draws[1].material.base_color_texture);
+  EXPECT_FALSE(scene.draws[2].material.base_color_texture);
+}
+
+TEST_F(SceneFile, TakesAFileAsPeopleSaveIt) {
+  const Scene scene = load(
+      "\xEF\xBB\xBF// a title\r\n{\"version\": 1, \"size\": [8, 6], /* why */ \"draws\": [\r\n"
+      R"({"rect": [0, 0, 1, 1], "base_color_texture": "art\\a.png", "blend": "ADD", "base_color": "#FFaa00"}]})");
+  EXPECT_EQ(scene.draws[0].material.base_color_texture.height(), 4);
+  EXPECT_EQ(scene.draws[0].material.blend, Blend::add);
+  EXPECT_EQ(scene.draws[0].material.base_color, Color("#ffaa00"));
+}
+
+TEST_F(SceneFile, ABadDrawIsNamedWithItsFieldAndCause) {
+  const std::pair<const char*, const char*> cases[] = {
+      {R"("fog_mixx": 1)", R"(draws[0].fog_mixx: unknown property; did you mean "fog_mix"?)"},
+      {R"("texture": "a.png")", R"(did you mean "base_color_texture"?)"},
+      {R"("angel": 3)", R"(did you mean "angle"?)"},
+      {R"("fog_mix": 1.5)", "draws[0]: fog_mix: must be at least 0 and at most 1, not 1.5"},
+      {R"("fog_mix": "1")", R"(draws[0].fog_mix: expected a number, not "1")"},
+      {R"("fog_mix": 0, "fog_mix": 1)", "draws[0].fog_mix: given twice"},
+      {R"("tiles_x": 0)", "tiles_x: must be above 0"},
+      {R"("frames_x": 1.5)", "draws[0].frames_x: expected a whole number"},
+      {R"("key_mode": 3)", "draws[0].key_mode: expected a whole number from 0 to 2"},
+      {R"("blend": "screen")", R"(draws[0].blend: expected one of "over", "add")"},
+      {R"("base_color": [255, 0, 0])", "base_color: red, green and blue must be from 0 to 4"},
+      {R"("base_color": "#12345g")", "draws[0].base_color: expected a colour"},
+      {R"("frames_x": 4, "frame_base": 2, "variants": 3)",
+       "draws[0]: variants: frame_base 2 with variants 3 reaches frame 4"},
+      {R"("base_color_texture": "art/a.png", "source": [4, 0, 5, 4])",
+       "source: [4, 0, 5, 4] is not a part of the 8x4 sheet"},
+      {R"("material": "wall")", R"(draws[0].material: no material is named "wall")"},
+      {R"("scale": [1, 1, 1])", R"(draws[0].scale: does not go with "rect")"}};
+  for (const auto& test : cases) {
+    EXPECT_THAT(error_of([&] { load_draw(test.first); }),
+                testing::AllOf(HasSubstr("scene.json: draws[0]"), HasSubstr(test.second)));
+  }
+}
+
+TEST_F(SceneFile, ABadSceneIsNamedWithItsFieldAndCause) {
+  const std::pair<const char*, const char*> cases[] = {
+      {R"("drawz": [])", R"(drawz: unknown property; did you mean "draws"?)"},
+      {R"("background": [0, 0, 0])", R"("draws" is missing)"},
+      {R"("draws": [{}])", "draws[0]: a draw needs"},
+      {R"("draws": [{"rect": [1, 2]}])", "draws[0].rect: expected [x, y, width, height]"},
+      {R"("draws": [{"position": [0, 0, 0]}])", "draws[0]: position: a plane needs a camera"},
+      {R"("draws": [], "camera": {})", "camera: needs either fov_y or ortho_height"},
+      {R"("draws": [], "camera": {"fov_y": 180})", "camera.fov_y: must be above 0 and below 180"},
+      {R"("draws": [], "materials": {"unused": {"inset": 0.5}})",
+       "materials.unused: inset: must be"},
+      {"\n\"draws\": [,]", "parse error at line 2, column 11"}};
+  for (const auto& test : cases) {
+    EXPECT_THAT(error_of([&] { load_with(test.first); }),
+                HasSubstr(std::string("scene.json: ") + test.second));
+  }
+  EXPECT_THAT(error_of([&] { load(R"({"version": 2, "new": 1})"); }),
+              HasSubstr("version: unknown version 2"));
+  EXPECT_THAT(error_of([&] { load(std::string(1'000'000, '[')); }),
+              HasSubstr("nested over 200 deep"));
+}
+
+TEST(Prepare, ChecksASceneBuiltInCpp) {
+  const Draw good{{.frames_x = 2}, Rect{0, 0, 4, 4}};
+  const auto error_after = [&](const auto& change) {
+    Scene scene{.width = 4, .height = 4, .draws = {good, good}};
+    change(scene.draws[1]);
+    return error_of([&] { prepare(scene); });
+  };
+  EXPECT_THAT(error_after([](Draw& d) { d.material.fog_mix = NAN; }),
+              HasSubstr("draws[1]: fog_mix: must be"));
+  EXPECT_THAT(error_after([](Draw& d) { d.material.frame_base = 2; }),
+              HasSubstr("draws[1]: frame_base:"));
+  EXPECT_THAT(error_after([](Draw& d) { d.material.tiles_y = -1; }),
+              HasSubstr("draws[1]: tiles_y:"));
+  EXPECT_THAT(error_after([](Draw& d) {
+                d.shape = Rect{INFINITY, 0, 1, 1};
+              }),
+              HasSubstr("draws[1]: rect:"));
+  EXPECT_THAT(error_of([] {
+                prepare({4, 4}, {2, 0, 3, 1});
+              }),
+              HasSubstr("region 2,0,3,1 is not a part of the 4x4 canvas"));
+  EXPECT_THAT(error_of([] { prepare({}); }), HasSubstr("size: must be at least 1"));
+}
+
+TEST(Docs, DescribeEveryProperty) {
+  const std::string page = read_file(TILEREF_SOURCE_DIR "/docs/scene-file.md");
+  const Material any;
+  for_each_property(any, [&](const char* name, const auto&...) {
+    EXPECT_THAT(page, HasSubstr(fmt::format("`{}`", name)));
+  });
+}
+
+}  // namespace
+}  // namespace tileref
