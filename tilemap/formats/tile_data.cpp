@@ -1,0 +1,137 @@
+#include "tilemap/formats/tile_data.h"
+
+#define ZLIB_CONST
+#include <fmt/core.h>
+#include <tileref/tilemap/error.h>
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <vector>
+
+namespace tileref {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "ids are used as they are stored");
+
+using Bytes = std::vector<unsigned char>;
+
+constexpr std::string_view kBase64 =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+constexpr unsigned char kSkipped = 64, kInvalid = 65;
+
+constexpr auto kSextets = [] {
+  std::array<unsigned char, 256> sextets{};
+  sextets.fill(kInvalid);
+  for (unsigned char value = 0; const char c : kBase64) sextets[std::size_t(c)] = value++;
+  for (const char c : {' ', '\t', '\r', '\n', '='}) sextets[std::size_t(c)] = kSkipped;
+  return sextets;
+}();
+
+Bytes from_base64(std::string_view text) {
+  Bytes bytes;
+  bytes.reserve(text.size() / 4 * 3 + 2);
+  unsigned bits = 0, bit_count = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const unsigned sextet = kSextets[static_cast<unsigned char>(text[i])];
+    if (sextet == kInvalid) throw Error(fmt::format("character {} is not base64", i + 1));
+    if (sextet == kSkipped) continue;
+    bits = bits << 6 | sextet;
+    bit_count += 6;
+    if (bit_count >= 8) {
+      bit_count -= 8;
+      bytes.push_back(bits >> bit_count & 0xff);
+    }
+  }
+  return bytes;
+}
+
+std::string to_base64(const Bytes& bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '=');
+  for (std::size_t in = 0, out = 0; in < bytes.size(); in += 3, out += 4) {
+    const std::size_t count = std::min<std::size_t>(3, bytes.size() - in);
+    unsigned group = 0;
+    for (std::size_t i = 0; i < count; ++i) group |= unsigned{bytes[in + i]} << (16 - 8 * i);
+    for (std::size_t i = 0; i <= count; ++i) text[out + i] = kBase64[group >> (18 - 6 * i) & 63];
+  }
+  return text;
+}
+
+// Each unpacker returns how many bytes the data holds, or one more than fit in `out`.
+
+std::size_t unpack_plain(const Bytes& in, std::span<std::byte> out) {
+  if (in.size() == out.size() && !in.empty()) std::memcpy(out.data(), in.data(), in.size());
+  return std::min(in.size(), out.size() + 1);
+}
+
+std::size_t unpack_deflate(const Bytes& in, std::span<std::byte> out) {
+  constexpr int kZlibOrGzip = 32;
+  z_stream stream{};
+  if (inflateInit2(&stream, MAX_WBITS + kZlibOrGzip) != Z_OK) throw std::bad_alloc();
+  stream.next_in = in.data();
+  stream.avail_in = in.size();
+  stream.next_out = reinterpret_cast<Bytef*>(out.data());
+  stream.avail_out = out.size();
+  int status = inflate(&stream, Z_NO_FLUSH);
+  Bytef one_more = 0;
+  if (status == Z_OK && stream.avail_out == 0) {
+    stream.next_out = &one_more;
+    stream.avail_out = 1;
+    status = inflate(&stream, Z_NO_FLUSH);
+  }
+  const std::size_t size = stream.total_out;
+  const std::string cause = stream.msg ? stream.msg : "it ends early";
+  inflateEnd(&stream);
+  if (status != Z_STREAM_END && size <= out.size()) {
+    throw Error("the compressed data is damaged: " + cause);
+  }
+  return size;
+}
+
+std::size_t unpack_zstd(const Bytes& in, std::span<std::byte> out) {
+  const std::size_t size = ZSTD_decompress(out.data(), out.size(), in.data(), in.size());
+  if (!ZSTD_isError(size)) return size;
+  if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) return out.size() + 1;
+  throw Error(fmt::format("the compressed data is damaged: {}", ZSTD_getErrorName(size)));
+}
+
+}  // namespace
+
+TileCompression tile_compression_named(std::string_view name) {
+  if (name.empty()) return TileCompression::kNone;
+  if (name == "zlib") return TileCompression::kZlib;
+  if (name == "gzip") return TileCompression::kGzip;
+  if (name == "zstd") return TileCompression::kZstd;
+  throw Error(fmt::format("expected zlib, gzip or zstd compression, not \"{:.40}\"", name));
+}
+
+void decode_tile_data(std::string_view text, TileCompression compression,
+                      std::span<std::uint32_t> gids) {
+  const auto unpack = compression == TileCompression::kNone   ? unpack_plain
+                      : compression == TileCompression::kZstd ? unpack_zstd
+                                                              : unpack_deflate;
+  const std::size_t size = unpack(from_base64(text), std::as_writable_bytes(gids));
+  if (size > gids.size_bytes()) throw Error(fmt::format("has more than {} cells", gids.size()));
+  if (size < gids.size_bytes()) {
+    throw Error(fmt::format("has {} cells, not {}", size / sizeof(gids[0]), gids.size()));
+  }
+}
+
+std::string encode_tile_data(std::span<const std::uint32_t> gids) {
+  // The slowest of zlib's greedy levels. The lazy ones crawl over the long runs in a map.
+  constexpr int kLevel = 3;
+  uLongf size = compressBound(gids.size_bytes());
+  Bytes packed(size);
+  if (compress2(packed.data(), &size, reinterpret_cast<const Bytef*>(gids.data()),
+                gids.size_bytes(), kLevel) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  packed.resize(size);
+  return to_base64(packed);
+}
+
+}  // namespace tileref

@@ -1,0 +1,70 @@
+// Grids in files: CSV and typed text for one grid, and Tiled's JSON map format for several.
+// Errors read "file: place: cause", and a failed save leaves the old file as it was.
+#pragma once
+
+#include <tileref/tilemap/grid.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tileref {
+
+/// The sheet that Tiled shows for a layer, with id k as its k-th tile, row by row.
+struct LevelTileset {
+  /// As this program would open it. The file stores it relative to itself.
+  std::filesystem::path image;
+  glm::ivec2 image_size{0};  ///< in pixels
+  glm::ivec2 tile_size{0};   ///< in pixels
+
+  bool operator==(const LevelTileset&) const = default;
+};
+
+struct LevelLayer {
+  std::string name;
+  Grid grid;
+  std::optional<LevelTileset> tileset;
+
+  bool operator==(const LevelLayer&) const = default;
+};
+
+struct Level {
+  /// Bottom first.
+  std::vector<LevelLayer> layers;
+
+  /// The first layer of that name. Throws an Error that lists the names if there is none.
+  Grid& grid(std::string_view name);
+  const Grid& grid(std::string_view name) const;
+
+  bool operator==(const Level&) const = default;
+};
+
+/// Tiled keeps the top four bits of a cell for flips, and numbers all tilesets in one range.
+inline constexpr TileId kMaxTiledId = (TileId{1} << 28) - 1;
+
+/// Writes a Tiled JSON map, with zlib-compressed layers. Throws Error if there is no layer, a layer
+/// has no cells, or the ids of all tilesets together pass kMaxTiledId.
+void save_level(const std::filesystem::path& path, const Level& level);
+
+/// Reads the tile layers of a finite, orthogonal Tiled JSON map; objects, image layers and flips
+/// are left out. A layer that save_level did not write gets Tiled's global tile ids.
+Level load_level(const std::filesystem::path& path);
+
+/// Reads a .json or .tmj file as load_level does, and any other as parse_grid does. `layer` picks
+/// one of a map's layers, and is needed if there are several.
+Grid load_grid(const std::filesystem::path& path, std::string_view layer = {});
+
+/// Writes a .json or .tmj file as a level of one layer, and any other as CSV, which holds no cell
+/// size or origin. Throws Error if the grid has no cells.
+void save_grid(const std::filesystem::path& path, const Grid& grid);
+
+/// Reads rows of ids, or a picture in `#`, `.` and digits; docs/grids.md lists the forms. `name`
+/// starts each error message.
+Grid parse_grid(std::string_view text, std::string_view name = "grid");
+
+/// One line for each row, with commas between the ids.
+std::string to_csv(const Grid& grid);
+
+}  // namespace tileref
