@@ -1,4 +1,5 @@
 tileref_tests(tilemap
-  SOURCES files_test.cpp
+  SOURCES collision_test.cpp files_test.cpp formats_test.cpp grid_test.cpp
   LIBRARIES tileref::tilemap
 )
+target_compile_definitions(tilemap_tests PRIVATE TILEREF_COMPILER="${CMAKE_CXX_COMPILER}")
