@@ -65,8 +65,8 @@ void autotile_one_edit(benchmark::State& state) {
 BENCHMARK(autotile_one_edit)->Arg(256)->Arg(4096);
 
 // 1,000 bodies spread over the map. Each move takes a new random step of up to half a cell on each
-// axis, so that no branch can be learned.
-void short_move(benchmark::State& state) {
+// axis, so that no branch can be learned. With `pull` added downward, most are landings.
+void short_move(benchmark::State& state, double pull) {
   const Grid grid = noise(state.range(0));
   std::mt19937 random(2);
   std::vector<Box> bodies;
@@ -77,7 +77,7 @@ void short_move(benchmark::State& state) {
   }
   std::uniform_real_distribution<double> step(-0.5, 0.5);
   std::vector<glm::dvec2> deltas(4096);
-  for (glm::dvec2& delta : deltas) delta = {step(random), step(random)};
+  for (glm::dvec2& delta : deltas) delta = {step(random), step(random) + pull};
   std::size_t moves = 0, contacts = 0;
   while (state.KeepRunningBatch(std::ssize(bodies))) {
     for (Box& body : bodies) {
@@ -89,7 +89,8 @@ void short_move(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations());
   state.counters["contacts_per_move"] = double(contacts) / double(moves);
 }
-BENCHMARK(short_move)->Arg(64)->Arg(512)->Arg(4096);
+BENCHMARK_CAPTURE(short_move, wandering, 0.0)->Arg(64)->Arg(512)->Arg(4096);
+BENCHMARK_CAPTURE(short_move, under_gravity, 0.5)->Arg(64)->Arg(512)->Arg(4096);
 
 void ray_of_16_cells(benchmark::State& state) {
   const Grid grid = noise(state.range(0));

@@ -84,12 +84,16 @@ void Grid::place(glm::dvec2 cell_size, glm::dvec2 origin) {
   }
   cell_size_ = cell_size;
   origin_ = origin;
+  cells_per_unit_ = 1.0 / cell_size;
+  // 16 units in the last place of the farthest line, with a floor for boxes that roam thousands of
+  // cells outside a small grid. The axes share it, as a time found on one places the other.
+  const glm::dvec2 farthest = glm::abs(origin / cell_size) + glm::dvec2(width_, height_);
+  slack_ = cell_size * std::max(std::max(farthest.x, farthest.y) * 0x1p-48, 0x1p-40);
 }
 
 glm::ivec2 Grid::cell_at(glm::dvec2 point) const {
   check_finite("a position", point);
-  const glm::dvec2 slack(GridLines(*this, 0).slack, GridLines(*this, 1).slack);
-  return glm::clamp(glm::floor((point + slack - origin_) / cell_size_), -0x1p30, 0x1p30);
+  return glm::clamp(glm::floor((point + slack_ - origin_) / cell_size_), -0x1p30, 0x1p30);
 }
 
 CellRect Grid::cells_in(const Box& box) const {

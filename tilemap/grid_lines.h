@@ -12,28 +12,23 @@
 
 namespace tileref {
 
-/// 16 units in the last place of the farthest line, with a floor for boxes that roam thousands of
-/// cells outside a small grid. The axes share it, as a time found on one places the other.
-inline double slack_in_cells(const Grid& grid) {
-  const glm::dvec2 origin = grid.origin() * (1.0 / grid.cell_size());
-  const double farthest =
-      std::max(std::abs(origin.x) + grid.width(), std::abs(origin.y) + grid.height());
-  return std::max(farthest * 0x1p-48, 0x1p-40);
-}
-
 /// A grid along one axis, 0 for x or 1 for y. Line i is where cell i starts.
 struct GridLines {
   GridLines(const Grid& grid, int axis)
       : origin(grid.origin()[axis]),
         cell_size(grid.cell_size()[axis]),
-        cells_per_unit(1 / cell_size),
+        cells_per_unit(grid.cells_per_unit_[axis]),
         count(axis == 0 ? grid.width() : grid.height()),
-        slack(cell_size * slack_in_cells(grid)) {}
+        slack(grid.slack_[axis]) {}
 
   double line(int index) const { return origin + index * cell_size; }
 
-  /// The first cell of something that starts at `min`, and the last of something that ends at
-  /// `max`. All that lies before the grid is cell -1, and all that lies after it is cell `count`.
+  /// All that lies before the grid is cell -1, and all that lies after it is cell `count`.
+  int cell_of(double position) const {
+    const double from_before = (position - origin) * cells_per_unit + 1;
+    return int(std::min(std::max(from_before, 0.0), count + 1.0)) - 1;
+  }
+  /// The first cell of something that starts at `min`, and the last of one that ends at `max`.
   int first_cell(double min) const { return cell_of(min + slack); }
   int last_cell(double max) const { return cell_of(max - slack); }
 
@@ -42,12 +37,6 @@ struct GridLines {
   double cells_per_unit;
   int count;
   double slack;
-
- private:
-  int cell_of(double position) const {
-    const double from_before = (position - origin) * cells_per_unit + 1;
-    return int(std::min(std::max(from_before, 0.0), count + 1.0)) - 1;
-  }
 };
 
 inline bool is_finite(glm::dvec2 v) { return std::isfinite(v.x) && std::isfinite(v.y); }

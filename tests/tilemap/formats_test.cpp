@@ -58,8 +58,9 @@ TEST(TextGrid, ReadsPictures) {
   }
 }
 
-TEST(TextGrid, RowsOfEmptyCellsAreAirWhereEmptyCellsAre) {
+TEST(TextGrid, EmptyRowsAndColumnsAreAirWhereEmptyCellsAre) {
   EXPECT_EQ(parse_grid(",,\n1,,1\n,,\n"), parse_grid("000\n101\n000"));
+  EXPECT_EQ(parse_grid("1,,\n,1,\n"), parse_grid("100\n010"));
   EXPECT_EQ(parse_grid(",\n1,1\n,\n1,1\n"), parse_grid("00\n11\n00\n11"));
 }
 
@@ -68,10 +69,11 @@ TEST(TextGrid, ErrorsNameThePlaceAndTheCause) {
       {"1,2\n\n3,x", "line 3, cell 2: \"x\" is not an id"},
       {"O,1\n0,1", "line 1, cell 1: \"O\" is not an id"},
       {"wall,1\n0,1", "line 1, cell 1: \"wall\" is not an id"},
-      {"1,2,3\n1,2", "line 2: 2 cells, but line 1 has 3"},
-      {"###\n#.", "line 2: 2 cells, but line 1 has 3"},
+      {"1,2,3\n1,2", "line 2: a row of 2, but line 1 has 3"},
+      {"###\n#.", "line 2: a row of 2, but line 1 has 3"},
       {"####\n#PQ#", "line 2, cell 2: \"P\" is not a digit"},
       {"P..#\n####", "line 1, cell 1: \"P\" is not a digit"},
+      {"#REF!,1\n0,1", "line 1, cell 1: \"#REF!\" is not an id"},
       {"0,-1", "line 1, cell 2: \"-1\" is not an id; air is 0"},
       {"0,1.5", "line 1, cell 2: \"1.5\""},
       {"0;1.000", "line 1, cell 2: \"1.000\""},

@@ -20,14 +20,14 @@ class Ray {
   std::optional<RayHit> cast() {
     Travel& x = axes_[0];
     Travel& y = axes_[1];
-    const glm::dvec2 from(x.min, y.min);
+    const glm::dvec2 from(x.ends[0], y.ends[0]);
     if (overlaps(cells_.grid, {from, from}, cells_.rules)) {
-      const glm::ivec2 cell(x.first, y.first);
+      const glm::ivec2 cell(x.first(), y.first());
       return RayHit{{.cell = cell, .id = cells_.id(cell)}, from};
     }
     while (x.has_next() || y.has_next()) {
-      const int axis = x.next_time() <= y.next_time() ? 0 : 1;
-      if (const auto found = meet_at_corner(x, y) ? cross_corner() : cross_line(axis)) return found;
+      const auto [axis, time, is_corner] = next_crossing(axes_);
+      if (const auto found = is_corner ? cross_corner(axis) : cross_line(axis)) return found;
     }
     return {};
   }
@@ -40,9 +40,9 @@ class Ray {
 
   // Whether the ray started on the line that it is about to cross. One that starts where two solid
   // cells touch has not come between them.
-  static bool is_at_start(const Travel& travel) { return travel.first > travel.last; }
+  static bool is_at_start(const Travel& travel) { return travel.is_on_line(); }
 
-  static void enter_next(Travel& travel) { travel.first = travel.last = travel.next_cell(); }
+  static void enter_next(Travel& travel) { travel.cells.fill(travel.next_cell()); }
 
   std::optional<RayHit> cross_line(int axis) {
     Travel& travel = axes_[axis];
@@ -50,7 +50,7 @@ class Ray {
     // The two sides are the same cell unless the ray runs along a line.
     std::optional<glm::ivec2> wall;
     bool is_closed = true;
-    for (const int side : {other.first, other.last}) {
+    for (const int side : other.cells) {
       const glm::ivec2 ahead = cell_on(axis, travel.next_cell(), side);
       if (stops_at(ahead, axis)) {
         wall = ahead;
@@ -64,10 +64,9 @@ class Ray {
     return {};
   }
 
-  std::optional<RayHit> cross_corner() {
+  std::optional<RayHit> cross_corner(int fast) {
     Travel& x = axes_[0];
     Travel& y = axes_[1];
-    const int fast = is_faster(x, y) ? 0 : 1;
     const glm::ivec2 diagonal(x.next_cell(), y.next_cell());
     const std::array<glm::ivec2, 2> beside = {glm::ivec2(diagonal.x, y.leading_cell()),
                                               glm::ivec2(x.leading_cell(), diagonal.y)};
@@ -88,8 +87,8 @@ class Ray {
 
   RayHit hit(glm::ivec2 cell, int axis) const {
     const Travel& other = axes_[1 - axis];
-    const double time = axes_[axis].next_time();
-    glm::dvec2 point(other.min + other.delta * time);
+    const double time = std::clamp(axes_[axis].next_time(), 0.0, 1.0);
+    glm::dvec2 point(other.ends[0] + other.delta * time);
     point[axis] = axes_[axis].next_line();
     return {{cell, entry_normal(axis, axes_[axis].step), time, cells_.id(cell)}, point};
   }

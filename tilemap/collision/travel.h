@@ -3,61 +3,78 @@
 
 #include <tileref/tilemap/collision.h>
 
-#include <limits>
+#include <array>
 
 #include "tilemap/grid_lines.h"
 
 namespace tileref {
 
-inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
 /// An interval that travels along one axis from time 0 to time 1. Whole indices say which cells
 /// it is in, so rounding in a position or a time can never skip a cell.
+///
+/// Its two ends are picked by index and not by a branch, as no predictor can guess a direction.
 struct Travel {
-  Travel(const Grid& grid, int axis, double from_min, double from_max, double distance)
+  Travel(const Grid& grid, int axis, double min, double max, double distance)
       : lines(grid, axis),
-        min(from_min),
-        max(from_max),
+        ends{min, max},
+        cells{lines.first_cell(min), lines.last_cell(max)},
         delta(distance),
-        step(distance > 0 ? 1 : -1),
-        first(lines.first_cell(min)),
-        last(lines.last_cell(max)),
-        goal(step > 0 ? lines.last_cell(max + delta) : lines.first_cell(min + delta)) {}
+        front(distance > 0),
+        step(2 * front - 1),
+        goal(lines.cell_of(ends[front] + delta - step * lines.slack)) {}
 
-  int leading_cell() const { return step > 0 ? last : first; }
-  int trailing_cell() const { return step > 0 ? first : last; }
+  int first() const { return cells[0]; }
+  int last() const { return cells[1]; }
+  /// Whether it is a point on a line, and so in no cell: first() is last() + 1.
+  bool is_on_line() const { return first() > last(); }
+  int leading_cell() const { return cells[front]; }
+  int trailing_cell() const { return cells[1 - front]; }
   int next_cell() const { return leading_cell() + step; }
-  double next_line() const { return lines.line(step > 0 ? last + 1 : first); }
-  bool has_next() const { return (goal - leading_cell()) * step > 0 && delta != 0; }
+  double next_line() const { return lines.line(leading_cell() + front); }
+  bool has_next() const { return (goal - leading_cell()) * step > 0; }
 
-  /// When the leading end reaches the next line; infinity if it crosses no more.
-  double next_time() const {
-    return has_next() ? std::min(std::max(0.0, gap() / delta), 1.0) : kInfinity;
-  }
+  /// When the leading end reaches the next line, given that it has one. Below 0 if it starts
+  /// past the line but within the slack.
+  double next_time() const { return gap() / delta; }
   /// Whether the leading end is on the next line at `time`.
-  bool is_on_line_at(double time) const { return std::abs(gap() - delta * time) <= lines.slack; }
-  void enter_next() { (step > 0 ? last : first) += step; }
+  bool reaches_line_at(double time) const { return std::abs(gap() - delta * time) <= lines.slack; }
+
+  void stop() {
+    delta = 0;
+    goal = leading_cell();
+  }
 
   GridLines lines;
-  double min, max;  // at time 0
+  std::array<double, 2> ends;  // min and max, at time 0
+  std::array<int, 2> cells;    // the first and the last that it is in
   double delta;
-  int step;
-  int first, last;  // the cells it is in; first is last + 1 for a point on a line
-  int goal;         // the leading cell at time 1
+  int front;  // the index of the leading end
+  int step;   // 1 or -1
+  int goal;   // the leading cell at time 1
 
  private:
-  double gap() const { return next_line() - (step > 0 ? max : min); }
+  double gap() const { return next_line() - ends[front]; }
 };
 
-inline bool is_faster(const Travel& x, const Travel& y) {
-  return std::abs(x.delta) >= std::abs(y.delta);
-}
+struct Crossing {
+  int axis;
+  double time;
+  /// Both axes cross together, and `axis` is the faster one.
+  bool is_corner = false;
+};
 
-/// Whether both have a next line and reach it together. Measured where the faster one crosses,
-/// which is the better-conditioned of the two points.
-inline bool meet_at_corner(const Travel& x, const Travel& y) {
-  if (!x.has_next() || !y.has_next()) return false;
-  return is_faster(x, y) ? y.is_on_line_at(x.next_time()) : x.is_on_line_at(y.next_time());
+/// The next line to be crossed, given that there is one.
+inline Crossing next_crossing(const std::array<Travel, 2>& axes) {
+  if (axes[0].has_next() != axes[1].has_next()) {
+    const int axis = axes[1].has_next();
+    return {axis, axes[axis].next_time()};
+  }
+  const std::array times = {axes[0].next_time(), axes[1].next_time()};
+  // A corner is judged where the faster one crosses, which is the better-conditioned point.
+  const int fast = std::abs(axes[1].delta) > std::abs(axes[0].delta);
+  const bool is_corner = axes[1 - fast].reaches_line_at(times[fast]);
+  const int axis = fast ^ (int(!is_corner) & int(times[1 - fast] < times[fast]));
+  return {axis, times[axis], is_corner};
 }
 
 /// The cell that is at `along` on `axis`, and at `across` on the other axis.
@@ -72,7 +89,7 @@ inline glm::dvec2 entry_normal(int axis, int step) { return cell_on(axis, -step,
 inline bool stops(CellKind kind, int axis, int step) {
   const CellKind one_way = axis == 0 ? (step > 0 ? CellKind::kOneWayLeft : CellKind::kOneWayRight)
                                      : (step > 0 ? CellKind::kOneWayTop : CellKind::kOneWayBottom);
-  return kind == CellKind::kSolid || kind == one_way;
+  return (kind == CellKind::kSolid) | (kind == one_way);
 }
 
 /// A grid as the rules see it.

@@ -48,12 +48,12 @@ bool has_word(Text text) {
          }) != text.end();
 }
 
-// "#" also draws walls, so it starts a comment only before words, and with no wall after them.
+// "#" also draws walls and starts a spreadsheet's "#REF!", and neither row may be dropped.
 bool is_comment(Text line) {
   line = trim(line);
-  if (line.starts_with("//")) return true;
-  return line.starts_with('#') && has_word(line) && !has(line.substr(1, 1), "#.,;") &&
-         !line.ends_with('#');
+  if (line.starts_with("//") || line.starts_with("```")) return true;
+  if (!line.starts_with('#') || line.ends_with('#') || !has_word(line)) return false;
+  return is_blank(line[1]) || (is_wordy(line[1]) && !has(line, "!?/,;|\t"));
 }
 
 bool starts_with_letter(Text line) {
@@ -73,8 +73,8 @@ bool starts_with_letter(Text line) {
 }
 
 [[noreturn]] void fail_ragged(const Row& row, int cells, const Row& widest, int width) {
-  fail(row,
-       fmt::format("{} cells, but line {} has {}; write 0 for air", cells, widest.line, width));
+  fail(row, fmt::format("a row of {}, but line {} has {} cells; write 0 for air", cells,
+                        widest.line, width));
 }
 
 // All lines but comments.
@@ -201,24 +201,27 @@ Grid parse_table(std::span<const Row> titles, std::span<const Row> lines, char s
     if (row.text.find_first_not_of(separator == '\t' ? " " : " \t") == kNone) continue;
     rows.emplace_back(row, shape_of(row, separator));
   }
-  // Spreadsheets save no column that is wholly empty, so those come from trailing separators.
   const auto widest = std::max_element(rows.begin(), rows.end(), [](const auto& a, const auto& b) {
     return a.second.extent < b.second.extent;
   });
   if (widest == rows.end() || widest->second.extent == 0) throw Error("no rows of ids");
   const Row widest_row = widest->first;
-  const int width = widest->second.extent;
+  int width = widest->second.extent;
   for (const Row& title : titles) check_title(title, separator, width);
 
-  // A row of nothing but separators is air, unless the file writes all its other air as 0.
+  // Empty rows and columns at the end are air only if the file leaves other cells empty too.
   bool has_zeros = false, has_gaps = false;
+  int fewest_fields = std::numeric_limits<int>::max();
   for (const auto& [row, shape] : rows) {
     if (shape.filled > 0 && shape.fields < width) fail_ragged(row, shape.fields, widest_row, width);
+    if (shape.filled > 0) fewest_fields = std::min(fewest_fields, shape.fields);
     has_zeros |= shape.has_zero;
     has_gaps |= shape.filled > 0 && shape.filled < width;
   }
   const auto is_filled = [](const auto& row) { return row.second.filled > 0; };
-  if (!has_gaps) {
+  if (has_gaps) {
+    width = fewest_fields;
+  } else {
     rows.erase(std::find_if(rows.rbegin(), rows.rend(), is_filled).base(), rows.end());
     if (has_zeros || !titles.empty()) {
       rows.erase(rows.begin(), std::find_if(rows.begin(), rows.end(), is_filled));

@@ -33,8 +33,8 @@ class CollisionRules {
   /// Throws Error for kAir.
   void set(TileId id, CellKind kind);
   CellKind kind(TileId id) const {
-    if (id == kAir) return CellKind::kEmpty;
-    return kinds_.empty() ? CellKind::kSolid : find(id);
+    if (kinds_.empty() || id == kAir) return CellKind(id != kAir);  // kEmpty or kSolid
+    return find(id);
   }
 
  private:

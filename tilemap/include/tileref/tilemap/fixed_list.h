@@ -1,21 +1,23 @@
 #pragma once
 
-#include <array>
 #include <cassert>
 #include <cstddef>
+#include <memory>
 
 namespace tileref {
 
-/// Up to `Capacity` values with no allocation, for results that are always short.
+/// Up to `Capacity` plain values with no allocation, for results that are always short.
 template <class T, std::size_t Capacity>
 class FixedList {
  public:
   using value_type = T;
   using const_iterator = const T*;
 
+  FixedList() {}  // not defaulted: clearing the unused values would cost a tenth of a short move
+
   void push_back(const T& value) {
     assert(size_ < Capacity);
-    values_[size_++] = value;
+    std::construct_at(values_ + size_++, value);
   }
 
   std::size_t size() const { return size_; }
@@ -23,11 +25,13 @@ class FixedList {
   const T& operator[](std::size_t index) const { return values_[index]; }
   const T& front() const { return values_[0]; }
   const T& back() const { return values_[size_ - 1]; }
-  const T* begin() const { return values_.data(); }
-  const T* end() const { return values_.data() + size_; }
+  const T* begin() const { return values_; }
+  const T* end() const { return values_ + size_; }
 
  private:
-  std::array<T, Capacity> values_{};
+  union {
+    T values_[Capacity];
+  };
   std::size_t size_ = 0;
 };
 

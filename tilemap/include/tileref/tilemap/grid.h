@@ -102,12 +102,16 @@ class Grid {
   bool operator==(const Grid&) const = default;
 
  private:
+  friend struct GridLines;
+
   std::size_t offset(int x, int y) const { return std::size_t(y) * width_ + x; }
 
   int width_ = 0;
   int height_ = 0;
   glm::dvec2 cell_size_{1};
   glm::dvec2 origin_{0};
+  glm::dvec2 cells_per_unit_{1};  // these two follow from the rest
+  glm::dvec2 slack_{0x1p-40};
   std::vector<TileId> ids_;
 };
 
