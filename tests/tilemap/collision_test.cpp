@@ -375,7 +375,7 @@ std::optional<double> brute_force_ray(const Grid& grid, ivec2 from, ivec2 to) {
       (delta.x * way.y > delta.y * way.x ? left : right) |= full && is_beside;
     }
     const bool is_pinched = left && right && point == glm::floor(point) && tick > 0 && tick < ticks;
-    if (all || (is_pinched && from != to)) return double(tick / 2 * 2) / ticks;
+    if (all || (is_pinched && from != to)) return double(tick - tick % 2) / ticks;
   }
   return {};
 }

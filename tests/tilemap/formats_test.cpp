@@ -24,8 +24,7 @@ TEST(TextGrid, ReadsTablesAsPeopleSaveThem) {
   const Grid expected = Grid::from_rows({{1, 0, 12}, {0, 3, 0}});
   for (const char* text : {
            "1,0,12\n0,3,0",
-           "\xEF\xBB\xBF"
-           "1,0,12\r\n0,3,0\r\n",
+           "\357\273\2771,0,12\r\n0,3,0\r\n",
            "1,0,12\r0,3,0\r",
            "1,0,12\r\r\n0,3,0\r\r\n\x1A",
            "1;0;12\n0;3;0\n",

@@ -27,8 +27,8 @@ constexpr unsigned char kSkipped = 64, kInvalid = 65;
 constexpr auto kSextets = [] {
   std::array<unsigned char, 256> sextets{};
   sextets.fill(kInvalid);
-  for (unsigned char value = 0; const char c : kBase64) sextets[std::size_t(c)] = value++;
-  for (const char c : {' ', '\t', '\r', '\n', '='}) sextets[std::size_t(c)] = kSkipped;
+  for (unsigned char value = 0; const unsigned char c : kBase64) sextets[c] = value++;
+  for (const unsigned char c : {' ', '\t', '\r', '\n', '='}) sextets[c] = kSkipped;
   return sextets;
 }();
 
