@@ -48,6 +48,7 @@ AtlasLayout pack_atlas(std::span<const glm::ivec2> sizes, int padding, int max_s
         fmt::format("an atlas has a side of 1 to {0} and padding of 0 to {0}, not {1} and {2}",
                     kLargest, max_side, padding));
   }
+  if (sizes.empty()) return {};
   double area = 0;
   int widest = 1;
   for (const glm::ivec2 size : sizes) {
