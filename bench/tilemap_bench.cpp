@@ -53,13 +53,13 @@ void autotile(benchmark::State& state, Autotile scheme) {
   AutotileLayer layer(grid, scheme);
   time_whole_grid(state, grid, [&] { layer.update(grid, grid.bounds()); });
 }
-BENCHMARK_CAPTURE(autotile, cardinal16, Autotile::kCardinal16)->Apply(map_sizes);
-BENCHMARK_CAPTURE(autotile, blob47, Autotile::kBlob47)->Apply(map_sizes);
-BENCHMARK_CAPTURE(autotile, dual16, Autotile::kDual16)->Apply(map_sizes);
+BENCHMARK_CAPTURE(autotile, cardinal16, Autotile::cardinal16)->Apply(map_sizes);
+BENCHMARK_CAPTURE(autotile, blob47, Autotile::blob47)->Apply(map_sizes);
+BENCHMARK_CAPTURE(autotile, dual16, Autotile::dual16)->Apply(map_sizes);
 
 void autotile_one_edit(benchmark::State& state) {
   const Grid grid = noise(state.range(0));
-  AutotileLayer layer(grid, Autotile::kBlob47);
+  AutotileLayer layer(grid, Autotile::blob47);
   for ([[maybe_unused]] auto iteration : state) layer.update(grid, {{100, 100}, {101, 101}});
 }
 BENCHMARK(autotile_one_edit)->Arg(256)->Arg(4096);

@@ -13,15 +13,14 @@
 
 #include "raster/kernel.h"
 #include "raster/occlusion.h"
+#include "tilemap/text.h"
 
 namespace tileref {
 namespace {
 
 const Kernel& find_kernel(const std::string& name) {
   for (const Kernel& kernel : kernels()) {
-    const auto same_letter = [](char a, char b) { return (a | 32) == (b | 32); };
-    if (name.empty() || std::ranges::equal(name, kernel.instruction_set, same_letter))
-      return kernel;
+    if (name.empty() || same_letters(name, kernel.instruction_set)) return kernel;
   }
   throw Error(fmt::format("instruction set \"{}\" is not one of this machine's: {}", name,
                           fmt::join(instruction_sets(), ", ")));

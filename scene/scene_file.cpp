@@ -47,16 +47,6 @@ Names with_material_properties(Names names) {
   return names;
 }
 
-// Puts the field's place in front of any Error from `action`.
-template <class Action>
-auto within(const JsonField& field, const Action& action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    field.fail(error.what());
-  }
-}
-
 template <std::size_t kCount>
 std::array<double, kCount> read_numbers(const JsonField& field, std::string_view form) {
   if (!field.is_array() || field.size() != kCount) field.fail_expecting(form);
@@ -71,7 +61,7 @@ glm::ivec2 read_whole_pair(const JsonField& field, std::string_view form) {
 }
 
 Color read_color(const JsonField& field) {
-  if (field.is_string()) return within(field, [&] { return Color(field.string()); });
+  if (field.is_string()) return with_context(field, [&] { return Color(field.string()); });
   if (!field.is_array() || field.size() < 3 || field.size() > 4) {
     field.fail_expecting(R"([r, g, b], [r, g, b, a], "#rrggbb" or "#rrggbbaa")");
   }
@@ -145,7 +135,7 @@ class SceneReader {
       scene_.color_space = static_cast<ColorSpace>(field->choice(Names{"gamma", "linear"}));
     }
     if (const auto field = root.find("camera")) scene_.camera = read_camera(*field);
-    within(root, [&] { validate_canvas(scene_); });
+    with_context(root, [&] { validate_canvas(scene_); });
   }
 
   void read_material(const JsonField& field) {
@@ -154,7 +144,7 @@ class SceneReader {
       if (!read_property(member, material)) fail_unknown(member, with_material_properties({}));
     }
     // Frames are checked on each draw, which may supply the sheet or its layout.
-    within(field, [&] { validate_ranges(material); });
+    with_context(field, [&] { validate_ranges(material); });
   }
 
   const Material& named_material(const JsonField& name) const {
@@ -186,7 +176,7 @@ class SceneReader {
     } else {
       field.fail(R"(a draw needs "rect" or "position")");
     }
-    within(field, [&] {
+    with_context(field, [&] {
       validate_ranges(draw.material);
       validate_frames(draw.material);
       validate_shape(draw, scene_);
@@ -245,7 +235,7 @@ class SceneReader {
     Sheet& loaded = sheets_[field.string()];
     if (!loaded) {
       const std::filesystem::path path = read_path(field);
-      loaded = within(field, [&] { return load_sheet(path); });
+      loaded = with_context(field, [&] { return load_sheet(path); });
     }
     sheet = loaded;
   }

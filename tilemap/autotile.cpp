@@ -59,14 +59,14 @@ void masks_to_blob_frames(Byte* bytes, int count) {
 void frames_of_row(Autotile scheme, Neighbours rows, int count, Byte* __restrict frames) {
   const auto [north, middle, south] = rows;
   switch (scheme) {
-    case Autotile::kCardinal16:
+    case Autotile::cardinal16:
       for (int i = 0; i < count; ++i) {
         const Byte air = ~middle[i + 1];  // all ones is kNoFrame
         frames[i] =
             (north[i + 1] & 1) | (middle[i + 2] & 2) | (south[i + 1] & 4) | (middle[i] & 8) | air;
       }
       break;
-    case Autotile::kBlob47:
+    case Autotile::blob47:
       for (int i = 0; i < count; ++i) {
         const Byte mask = (north[i + 1] & 1) | (north[i + 2] & 2) | (middle[i + 2] & 4) |
                           (south[i + 2] & 8) | (south[i + 1] & 16) | (south[i] & 32) |
@@ -75,7 +75,7 @@ void frames_of_row(Autotile scheme, Neighbours rows, int count, Byte* __restrict
       }
       masks_to_blob_frames(frames, count);
       break;
-    case Autotile::kDual16:
+    case Autotile::dual16:
       for (int i = 0; i < count; ++i) {
         frames[i] = (north[i] & 1) | (north[i + 1] & 2) | (middle[i + 1] & 4) | (middle[i] & 8);
       }
@@ -89,7 +89,7 @@ void read_fullness(const Grid& grid, int x, int y, int count, Beyond beyond,
   const bool in_rows = y >= 0 && y < grid.height();
   const int begin = in_rows ? std::clamp(-x, 0, count) : count;
   const int end = std::clamp(grid.width() - x, begin, count);
-  const Byte outside = beyond == Beyond::kFull ? 0xff : 0;
+  const Byte outside = beyond == Beyond::full ? 0xff : 0;
   std::fill(full, full + begin, outside);
   if (begin < end) {
     const TileId* ids = grid.row(y).data() + (x + begin);
@@ -123,7 +123,7 @@ std::span<const std::uint8_t, 47> blob47_masks() { return kBlobMasks; }
 
 CellRect autotile_bounds(const Grid& grid, Autotile scheme) {
   if (grid.bounds().empty()) return {};
-  return {{0, 0}, grid.bounds().max + (scheme == Autotile::kDual16 ? 1 : 0)};
+  return {{0, 0}, grid.bounds().max + (scheme == Autotile::dual16 ? 1 : 0)};
 }
 
 std::uint8_t autotile_frame(const Grid& grid, int x, int y, Autotile scheme, Beyond beyond) {
@@ -163,7 +163,7 @@ CellRect AutotileLayer::update(const Grid& grid, const CellRect& changed) {
   }
   const CellRect cells = changed.clipped(grid.bounds());
   if (cells.empty()) return {};
-  const int reach_back = scheme_ == Autotile::kDual16 ? 0 : 1;
+  const int reach_back = scheme_ == Autotile::dual16 ? 0 : 1;
   const CellRect tiles = bounds_.clipped({cells.min - reach_back, cells.max + 1});
   const std::size_t stride = bounds_.width();
   compute(grid, tiles, scheme_, beyond_, scratch_for(tiles).data(),

@@ -59,7 +59,7 @@ void add_borders(const Grid& grid, glm::ivec2 cell, int terrain, TerrainPieces& 
             [&](int a, int b) { return lower[a] != lower[b] ? lower[a] > lower[b] : a < b; });
   for (const int side : sides) {
     if (lower[side]) {
-      pieces.push_back({TerrainLayer::kSide, overlay_image(terrain, lower[side], side)});
+      pieces.push_back({TerrainLayer::side, overlay_image(terrain, lower[side], side)});
     }
   }
 
@@ -70,7 +70,7 @@ void add_borders(const Grid& grid, glm::ivec2 cell, int terrain, TerrainPieces& 
     const int beyond = is_outer ? lower[corner] : lower_at(kSideSteps[corner] + kSideSteps[next]);
     if (beyond) {
       const int overlay = (is_outer ? kFirstOuter : kFirstInner) + corner;
-      pieces.push_back({TerrainLayer::kCorner, overlay_image(terrain, beyond, overlay)});
+      pieces.push_back({TerrainLayer::corner, overlay_image(terrain, beyond, overlay)});
     }
   }
 }
@@ -146,15 +146,15 @@ void TerrainSet::check_ids(const TerrainGrids& grids) const {
 TerrainPieces TerrainSet::pieces(const TerrainGrids& grids, int x, int y) const {
   TerrainPieces pieces;
   if (const int terrain = named_id(&grids.terrain, x, y, "terrain", terrain_count_)) {
-    pieces.push_back({TerrainLayer::kBase, base_image(terrain)});
+    pieces.push_back({TerrainLayer::base, base_image(terrain)});
     add_borders(grids.terrain, {x, y}, terrain, pieces);
   }
   if (const int feature = named_id(grids.features, x, y, "feature", feature_count_)) {
     const int first = base_image(terrain_count_ + 1) + int(kShapes.size()) * (feature - 1);
-    pieces.push_back({TerrainLayer::kFeature, first + feature_shape(*grids.features, {x, y})});
+    pieces.push_back({TerrainLayer::feature, first + feature_shape(*grids.features, {x, y})});
   }
   if (const int sprite = named_id(grids.sprites, x, y, "sprite", sprite_count_)) {
-    pieces.push_back({TerrainLayer::kSprite, int(files_.size()) - sprite_count_ + sprite - 1});
+    pieces.push_back({TerrainLayer::sprite, int(files_.size()) - sprite_count_ + sprite - 1});
   }
   return pieces;
 }

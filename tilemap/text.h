@@ -20,10 +20,17 @@ constexpr bool is_identifier(std::string_view text) {
   return !text.empty() && !is_digit(text[0]);
 }
 
+constexpr char lowercase(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+
 inline std::string lowercase(std::string_view text) {
   std::string result(text);
-  for (char& c : result) c = is_upper(c) ? char(c - 'A' + 'a') : c;
+  for (char& c : result) c = lowercase(c);
   return result;
+}
+
+/// Equal but for letter case.
+inline bool same_letters(std::string_view a, std::string_view b) {
+  return lowercase(a) == lowercase(b);
 }
 
 }  // namespace tileref

@@ -2,18 +2,15 @@
 #include <tileref/scene/image.h>
 #include <tileref/tilemap/error.h>
 
-#include <algorithm>
-
 #include "scene/codecs/codecs.h"
 #include "tilemap/files.h"
+#include "tilemap/text.h"
 
 namespace tileref {
 namespace {
 
-std::string encode(ConstImageView image, std::string extension) {
+std::string encode(ConstImageView image, const std::string& extension) {
   if (image.width < 1 || image.height < 1) throw Error("the image has no pixels");
-  std::ranges::transform(extension, extension.begin(),
-                         [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
   if (extension == ".png" || extension.empty()) return encode_png(image);
   if (extension == ".jpg" || extension == ".jpeg") return encode_jpeg(image);
   if (extension == ".bmp") return encode_bmp(image);
@@ -30,7 +27,8 @@ Image load_image(const std::filesystem::path& path) {
 }
 
 void save_image(ConstImageView image, const std::filesystem::path& path) {
-  write_file(path, with_context(path, [&] { return encode(image, path.extension().string()); }));
+  write_file(path, with_context(
+                       path, [&] { return encode(image, lowercase(path.extension().string())); }));
 }
 
 }  // namespace tileref

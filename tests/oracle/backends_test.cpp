@@ -143,11 +143,18 @@ TEST_P(Backend, ASheetAtOneTexelAPixelGivesBackItsBytes) {
 }
 
 TEST_P(Gpu, GivesTheReferenceBytesOnTheWorkloads) {
-  const int height = GetParam() == "softpipe" ? 135 : 720;
+  const int height = GetParam() == "softpipe" ? 90 : 360;
   for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
     for (const auto& [name, scene] : make_workloads(2, height * 16 / 9, height, space)) {
       EXPECT_TRUE(same_pixels(frame_of(scene), reference_frame(scene))) << name;
     }
+  }
+}
+
+TEST_P(Gpu, DrawsAFrameOfSeveralBlocks) {
+  for (const Scene& scene :
+       {random_scene(1, Extremes::no, 2100, 5, 8), random_scene(2, Extremes::no, 5, 2100, 8)}) {
+    EXPECT_TRUE(same_pixels(frame_of(scene), reference_frame(scene)));
   }
 }
 

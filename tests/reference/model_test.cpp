@@ -59,8 +59,8 @@ TEST(Shader, GivesItsReleasedPixels) {
     }
     return sum;
   };
-  EXPECT_EQ(hash(0), 0U) << "gamma";
-  EXPECT_EQ(hash(1), 0U) << "linear";
+  EXPECT_EQ(hash(0), 7138383757050338031U) << "gamma";
+  EXPECT_EQ(hash(1), 15773050883199198513U) << "linear";
 }
 
 class Arithmetic : public testing::Test {

@@ -32,11 +32,11 @@ using testing::ElementsAre;
 
 const dvec2 kUp{0, -1}, kDown{0, 1}, kLeft{-1, 0}, kRight{1, 0};
 
-constexpr TileId kTrigger = 2, kTop = 3, kBottom = 4, kLeftFace = 5, kRightFace = 6;
+constexpr TileId trigger = 2, kTop = 3, kBottom = 4, kLeftFace = 5, kRightFace = 6;
 const CollisionRules kRules = {
-    {kTrigger, CellKind::kTrigger},       {kTop, CellKind::kOneWayTop},
-    {kBottom, CellKind::kOneWayBottom},   {kLeftFace, CellKind::kOneWayLeft},
-    {kRightFace, CellKind::kOneWayRight}, {7, CellKind::kEmpty}};
+    {trigger, CellKind::trigger},          {kTop, CellKind::one_way_top},
+    {kBottom, CellKind::one_way_bottom},   {kLeftFace, CellKind::one_way_left},
+    {kRightFace, CellKind::one_way_right}, {7, CellKind::empty}};
 
 // Cell sizes and origins whose lines are, but for the first two, not exact in binary.
 const std::vector<std::pair<dvec2, dvec2>> kPlacements = {{{1, 1}, {0, 0}},
@@ -78,7 +78,7 @@ TEST(Overlaps, TouchingIsNotOverlapping) {
   EXPECT_TRUE(overlaps(grid, box_at(1.5, 1.5, 0, 0)));
   EXPECT_FALSE(overlaps(grid, box_at(1, 1.5, 0, 0)));
   EXPECT_FALSE(overlaps(grid, box_at(-50, 70)));
-  EXPECT_FALSE(overlaps(grid, box_at(1, 1), {{9, CellKind::kOneWayTop}}));
+  EXPECT_FALSE(overlaps(grid, box_at(1, 1), {{9, CellKind::one_way_top}}));
   EXPECT_FALSE(overlaps(Grid(), box_at(-1, -1, 2, 2)));
 }
 
@@ -227,7 +227,7 @@ TEST(Collision, RefusesWhatIsNotFinite) {
   }
   EXPECT_THAT(error_of([&] { move(grid, {{1, 0}, {0, 1}}, {0, 0}); }), HasSubstr("min <= max"));
   EXPECT_THROW(move(grid, box_at(1e308, 0), {1e308, 0}), Error);
-  EXPECT_THROW(CollisionRules().set(kAir, CellKind::kSolid), Error);
+  EXPECT_THROW(CollisionRules().set(kAir, CellKind::solid), Error);
 }
 
 // A move in whole eighths of a cell, on which corners and edges often line up exactly.
@@ -261,7 +261,7 @@ ModelResult brute_force(const Grid& grid, const EighthsMove& m, int faster_axis)
   for (int tick = 0; tick < ticks; ++tick) {
     for (const int axis : {faster_axis, 1 - faster_axis}) {
       for (const auto& [x, y] : under) {
-        if (grid.at(x, y) == kTrigger) result.triggers.emplace(x, y);
+        if (grid.at(x, y) == trigger) result.triggers.emplace(x, y);
       }
       ivec2 next = min;
       next[axis] += speed[axis];

@@ -73,25 +73,25 @@ TEST(Autotile, AllNeighbourhoods) {
   for (int bits = 0; bits < 256; ++bits) {
     Grid grid = neighbourhood(bits);
     const auto full = [&](int i) { return bits >> i % 8 & 1; };
-    const int cardinal = autotile_frame(grid, 1, 1, Autotile::kCardinal16);
+    const int cardinal = autotile_frame(grid, 1, 1, Autotile::cardinal16);
     EXPECT_EQ(cardinal, full(0) + 2 * full(2) + 4 * full(4) + 8 * full(6));
     cardinal_frames.insert(cardinal);
 
     int mask = 0;
     for (int i = 0; i < 8; ++i)
       mask += (full(i) && (i % 2 == 0 || (full(i - 1) && full(i + 1)))) << i;
-    const int blob = autotile_frame(grid, 1, 1, Autotile::kBlob47);
+    const int blob = autotile_frame(grid, 1, 1, Autotile::blob47);
     ASSERT_LT(blob, 47);
     EXPECT_EQ(blob47_masks()[blob], mask);
     blob_frames.insert(blob);
 
     const int dual = full(7) + 2 * full(0) + 8 * full(6);
-    EXPECT_EQ(autotile_frame(grid, 1, 1, Autotile::kDual16), dual + 4);
+    EXPECT_EQ(autotile_frame(grid, 1, 1, Autotile::dual16), dual + 4);
     grid.set(1, 1, kAir);
-    EXPECT_EQ(autotile_frame(grid, 1, 1, Autotile::kDual16), dual);
+    EXPECT_EQ(autotile_frame(grid, 1, 1, Autotile::dual16), dual);
     dual_frames.insert({dual, dual + 4});
-    EXPECT_EQ(autotile_frame(grid, 1, 1, Autotile::kCardinal16), kNoFrame);
-    EXPECT_EQ(autotile_frame(grid, 1, 1, Autotile::kBlob47), kNoFrame);
+    EXPECT_EQ(autotile_frame(grid, 1, 1, Autotile::cardinal16), kNoFrame);
+    EXPECT_EQ(autotile_frame(grid, 1, 1, Autotile::blob47), kNoFrame);
   }
   EXPECT_EQ(cardinal_frames.size(), 16);
   EXPECT_EQ(blob_frames.size(), 47);
@@ -105,12 +105,12 @@ TEST(Autotile, BeyondTheEdgeIsAirOrFull) {
     const AutotileLayer layer(grid, scheme, beyond);
     return std::vector<int>(layer.frames().begin(), layer.frames().end());
   };
-  EXPECT_THAT(frames(Autotile::kCardinal16, Beyond::kAir), ElementsAre(0));
-  EXPECT_THAT(frames(Autotile::kCardinal16, Beyond::kFull), ElementsAre(15));
-  EXPECT_THAT(frames(Autotile::kBlob47, Beyond::kFull), ElementsAre(46));
-  EXPECT_THAT(frames(Autotile::kDual16, Beyond::kAir), ElementsAre(4, 8, 2, 1));
-  EXPECT_THAT(frames(Autotile::kDual16, Beyond::kFull), ElementsAre(15, 15, 15, 15));
-  EXPECT_EQ(autotile_frame(grid, 1, 0, Autotile::kCardinal16, Beyond::kFull), kNoFrame);
+  EXPECT_THAT(frames(Autotile::cardinal16, Beyond::air), ElementsAre(0));
+  EXPECT_THAT(frames(Autotile::cardinal16, Beyond::full), ElementsAre(15));
+  EXPECT_THAT(frames(Autotile::blob47, Beyond::full), ElementsAre(46));
+  EXPECT_THAT(frames(Autotile::dual16, Beyond::air), ElementsAre(4, 8, 2, 1));
+  EXPECT_THAT(frames(Autotile::dual16, Beyond::full), ElementsAre(15, 15, 15, 15));
+  EXPECT_EQ(autotile_frame(grid, 1, 0, Autotile::cardinal16, Beyond::full), kNoFrame);
 }
 
 TEST(Autotile, IncrementalWindowedAndSingleEqualFullRecomputation) {
@@ -144,9 +144,9 @@ TEST(Autotile, IncrementalWindowedAndSingleEqualFullRecomputation) {
 TEST(Autotile, RefusesMismatchedSizes) {
   const Grid grid(2, 2);
   std::array<std::uint8_t, 4> frames{};
-  const auto scheme = Autotile::kBlob47;
-  EXPECT_THROW(autotile_frames(grid, {{1, 1}, {3, 3}}, scheme, Beyond::kAir, frames), Error);
-  EXPECT_THROW(autotile_frames(grid, {{0, 0}, {1, 1}}, scheme, Beyond::kAir, frames), Error);
+  const auto scheme = Autotile::blob47;
+  EXPECT_THROW(autotile_frames(grid, {{1, 1}, {3, 3}}, scheme, Beyond::air, frames), Error);
+  EXPECT_THROW(autotile_frames(grid, {{0, 0}, {1, 1}}, scheme, Beyond::air, frames), Error);
   EXPECT_THROW(AutotileLayer(grid, scheme).update(Grid(3, 3), grid.bounds()), Error);
 }
 
@@ -364,7 +364,7 @@ TEST(Editing, HistoryAgreesWithSnapshotsAndKeepsAutotilingCurrent) {
   std::mt19937 random(3);
   for (int round = 0; round < 60; ++round) {
     Grid grid = random_grid(random, 14, 9, 35);
-    AutotileLayer layer(grid, Autotile::kBlob47);
+    AutotileLayer layer(grid, Autotile::blob47);
     GridEditor editor;
     std::vector<Grid> snapshots = {grid};
     std::size_t now = 0;
@@ -391,7 +391,7 @@ TEST(Editing, HistoryAgreesWithSnapshotsAndKeepsAutotilingCurrent) {
         snapshots.push_back(expected);
       }
       ASSERT_EQ(grid, snapshots[now]);
-      ASSERT_TRUE(layer == AutotileLayer(grid, Autotile::kBlob47));
+      ASSERT_TRUE(layer == AutotileLayer(grid, Autotile::blob47));
     }
   }
 }

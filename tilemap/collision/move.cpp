@@ -169,7 +169,7 @@ class Sweep {
 
   void note_triggers_at_start() {
     any_cell([&](glm::ivec2 cell) {
-      if (cells_.at(cell) == CellKind::kTrigger) {
+      if (cells_.at(cell) == CellKind::trigger) {
         triggers_->push_back({.cell = cell, .id = cells_.id(cell)});
       }
       return false;
@@ -223,7 +223,7 @@ class Sweep {
     if (!triggers_) return;
     for (int across = other.first(); across <= other.last(); ++across) {
       const glm::ivec2 cell = cell_on(kAxis, lane, across);
-      if (cells_.at(cell) == CellKind::kTrigger) triggers_->push_back(contact(cell, kAxis, time));
+      if (cells_.at(cell) == CellKind::trigger) triggers_->push_back(contact(cell, kAxis, time));
     }
   }
 

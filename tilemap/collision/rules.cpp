@@ -25,7 +25,7 @@ void CollisionRules::set(TileId id, CellKind kind) {
 
 CellKind CollisionRules::find(TileId id) const {
   const auto entry = std::lower_bound(kinds_.begin(), kinds_.end(), id, is_before);
-  return entry != kinds_.end() && entry->first == id ? entry->second : CellKind::kSolid;
+  return entry != kinds_.end() && entry->first == id ? entry->second : CellKind::solid;
 }
 
 }  // namespace tileref

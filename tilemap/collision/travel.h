@@ -87,16 +87,17 @@ inline glm::dvec2 entry_normal(int axis, int step) { return cell_on(axis, -step,
 
 /// Whether a cell of this kind stops travel in direction `step`.
 inline bool stops(CellKind kind, int axis, int step) {
-  const CellKind one_way = axis == 0 ? (step > 0 ? CellKind::kOneWayLeft : CellKind::kOneWayRight)
-                                     : (step > 0 ? CellKind::kOneWayTop : CellKind::kOneWayBottom);
-  return (kind == CellKind::kSolid) | (kind == one_way);
+  const CellKind one_way = axis == 0
+                               ? (step > 0 ? CellKind::one_way_left : CellKind::one_way_right)
+                               : (step > 0 ? CellKind::one_way_top : CellKind::one_way_bottom);
+  return (kind == CellKind::solid) | (kind == one_way);
 }
 
 /// A grid as the rules see it.
 struct CellKinds {
   TileId id(glm::ivec2 cell) const { return grid.at(cell.x, cell.y); }
   CellKind at(glm::ivec2 cell) const { return rules.kind(id(cell)); }
-  bool is_solid(glm::ivec2 cell) const { return at(cell) == CellKind::kSolid; }
+  bool is_solid(glm::ivec2 cell) const { return at(cell) == CellKind::solid; }
 
   const Grid& grid;
   const CollisionRules& rules;

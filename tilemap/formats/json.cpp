@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "tilemap/files.h"
+#include "tilemap/text.h"
 
 namespace tileref {
 namespace {
@@ -88,18 +89,13 @@ class StrictBuilder final : public nlohmann::json_sax<Json> {
   std::string_view name_;
 };
 
-bool same_letter(char a, char b) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-  return lower(a) == lower(b);
-}
-
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + !same_letter(letter, b[i - 1]);
+      const std::size_t replaced = diagonal + (lowercase(letter) != lowercase(b[i - 1]));
       diagonal = row[i];
       row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
     }
@@ -173,7 +169,7 @@ const std::string& JsonField::string() const {
 
 int JsonField::choice(std::span<const std::string_view> names) const {
   for (std::size_t i = 0; is_string() && i < names.size(); ++i) {
-    if (std::ranges::equal(string(), names[i], same_letter)) return static_cast<int>(i);
+    if (same_letters(string(), names[i])) return static_cast<int>(i);
   }
   fail_expecting(fmt::format("one of \"{}\"", fmt::join(names, "\", \"")));
 }

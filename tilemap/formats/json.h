@@ -1,6 +1,8 @@
 // Private: reading JSON so that every error names the file and the field.
 #pragma once
 
+#include <tileref/tilemap/error.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -59,6 +61,16 @@ class JsonField {
   std::string_view key_;  // at the root, the file's name
   std::size_t index_;
 };
+
+/// Returns what `action` does, and puts the field's place before the message of any Error from it.
+template <class Action>
+decltype(auto) with_context(const JsonField& field, const Action& action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    field.fail(error.what());
+  }
+}
 
 /// Parsed JSON. Comments and a BOM are allowed; a key given twice, or nesting past kMaxJsonDepth,
 /// is an Error.

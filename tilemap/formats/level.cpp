@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "tilemap/files.h"
-#include "tilemap/formats/place.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -44,7 +43,7 @@ Grid load_grid(const std::filesystem::path& path, std::string_view layer) {
     return parse_grid(read_file(path), path.string());
   }
   Level level = load_level(path);
-  return at_place(path.string(), [&] {
+  return with_context(path.string(), [&] {
     if (!layer.empty()) return std::move(level.grid(layer));
     if (level.layers.size() == 1) return std::move(level.layers[0].grid);
     throw Error("name the tile layer to read; there are " + layer_names(level));

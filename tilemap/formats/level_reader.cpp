@@ -8,7 +8,6 @@
 
 #include "tilemap/formats/json.h"
 #include "tilemap/formats/level_properties.h"
-#include "tilemap/formats/place.h"
 #include "tilemap/formats/tile_data.h"
 
 namespace tileref {
@@ -75,8 +74,8 @@ void read_gids(const JsonField& layer, std::span<TileId> gids) {
   const JsonField data = layer.at("data");
   if (data.is_string()) {
     const std::string compression = string_or_empty(layer, "compression");
-    at_place(data,
-             [&] { decode_tile_data(data.string(), tile_compression_named(compression), gids); });
+    with_context(
+        data, [&] { decode_tile_data(data.string(), tile_compression_named(compression), gids); });
   } else {
     if (data.size() != gids.size()) {
       data.fail(fmt::format("has {} cells, not {}", data.size(), gids.size()));
@@ -150,7 +149,7 @@ class LevelReader {
       field.fail(fmt::format("the layers pass the limit of {} cells in all", kMaxGridCells));
     }
     LevelLayer layer{string_or_empty(field, "name"),
-                     at_place(field, [&] { return Grid(size.x, size.y, cell_size, origin); })};
+                     with_context(field, [&] { return Grid(size.x, size.y, cell_size, origin); })};
     read_gids(field, layer.grid.ids());
     if (tileset) {
       count_within(*tileset, layer.grid, field);

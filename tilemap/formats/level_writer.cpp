@@ -8,7 +8,6 @@
 
 #include "tilemap/files.h"
 #include "tilemap/formats/level_properties.h"
-#include "tilemap/formats/place.h"
 #include "tilemap/formats/tile_data.h"
 
 namespace tileref {
@@ -172,7 +171,7 @@ std::string level_text(const Level& level, const fs::path& folder) {
 }  // namespace
 
 void save_level(const fs::path& path, const Level& level) {
-  write_file(path, at_place(path.string(), [&] {
+  write_file(path, with_context(path.string(), [&] {
                return level_text(level, fs::absolute(path).lexically_normal().parent_path());
              }));
 }

@@ -9,7 +9,6 @@
 #include <cmath>
 #include <limits>
 
-#include "tilemap/formats/place.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -307,7 +306,7 @@ Grid parse_rows(const std::vector<Row>& rows) {
 }  // namespace
 
 Grid parse_grid(std::string_view text, std::string_view name) {
-  return at_place(name, [&] { return parse_rows(split_rows(text)); });
+  return with_context(std::string(name), [&] { return parse_rows(split_rows(text)); });
 }
 
 std::string to_csv(const Grid& grid) {

@@ -102,18 +102,18 @@ std::size_t unpack_zstd(const Bytes& in, std::span<std::byte> out) {
 }  // namespace
 
 TileCompression tile_compression_named(std::string_view name) {
-  if (name.empty()) return TileCompression::kNone;
-  if (name == "zlib") return TileCompression::kZlib;
-  if (name == "gzip") return TileCompression::kGzip;
-  if (name == "zstd") return TileCompression::kZstd;
+  if (name.empty()) return TileCompression::none;
+  if (name == "zlib") return TileCompression::zlib;
+  if (name == "gzip") return TileCompression::gzip;
+  if (name == "zstd") return TileCompression::zstd;
   throw Error(fmt::format("expected zlib, gzip or zstd compression, not \"{:.40}\"", name));
 }
 
 void decode_tile_data(std::string_view text, TileCompression compression,
                       std::span<std::uint32_t> gids) {
-  const auto unpack = compression == TileCompression::kNone   ? unpack_plain
-                      : compression == TileCompression::kZstd ? unpack_zstd
-                                                              : unpack_deflate;
+  const auto unpack = compression == TileCompression::none   ? unpack_plain
+                      : compression == TileCompression::zstd ? unpack_zstd
+                                                             : unpack_deflate;
   const std::size_t size = unpack(from_base64(text), std::as_writable_bytes(gids));
   if (size > gids.size_bytes()) throw Error(fmt::format("has more than {} cells", gids.size()));
   if (size < gids.size_bytes()) {

@@ -9,7 +9,7 @@
 
 namespace tileref {
 
-enum class TileCompression : std::uint8_t { kNone, kZlib, kGzip, kZstd };
+enum class TileCompression : std::uint8_t { none, zlib, gzip, zstd };
 
 /// From Tiled's name for it: "", "zlib", "gzip" or "zstd".
 TileCompression tile_compression_named(std::string_view name);

@@ -12,13 +12,13 @@ namespace tileref {
 
 enum class Autotile : std::uint8_t {
   /// The frame is the sum of the full sides: north 1, east 2, south 4, west 8.
-  kCardinal16,
+  cardinal16,
   /// The frame is the mask's index in blob47_masks().
-  kBlob47,
+  blob47,
   /// Tiles are centred on the corners of cells: tile (x, y) on the top left corner of cell (x, y).
   /// The frame is the sum of the full cells there: north-west 1, north-east 2, south-east 4,
   /// south-west 8. Every tile has a frame, so frame 0 is open ground.
-  kDual16,
+  dual16,
 };
 
 /// The frame of an air cell, and of anything outside autotile_bounds().
@@ -28,12 +28,12 @@ inline constexpr std::uint8_t kNoFrame = 255;
 /// a diagonal one counts only if the two sides next to it are full.
 std::span<const std::uint8_t, 47> blob47_masks();
 
-/// The tiles of a grid: its cells, and for kDual16 one more column and row.
+/// The tiles of a grid: its cells, and for dual16 one more column and row.
 CellRect autotile_bounds(const Grid& grid, Autotile scheme);
 
 /// The frame of one tile.
 std::uint8_t autotile_frame(const Grid& grid, int x, int y, Autotile scheme,
-                            Beyond beyond = Beyond::kAir);
+                            Beyond beyond = Beyond::air);
 
 /// The frames of a rectangle of tiles, row by row, at a cost that follows its area. Throws Error
 /// unless it is within autotile_bounds() and `frames` has one element for each tile.
@@ -43,7 +43,7 @@ void autotile_frames(const Grid& grid, const CellRect& tiles, Autotile scheme, B
 /// The frames of a whole grid, kept up to date through edits.
 class AutotileLayer {
  public:
-  AutotileLayer(const Grid& grid, Autotile scheme, Beyond beyond = Beyond::kAir);
+  AutotileLayer(const Grid& grid, Autotile scheme, Beyond beyond = Beyond::air);
 
   /// Recomputes the tiles around cells that have changed, and returns those tiles. Throws Error if
   /// the grid's size has changed.

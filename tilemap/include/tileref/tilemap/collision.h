@@ -13,15 +13,15 @@
 namespace tileref {
 
 /// How a cell takes part in collision. A one-way cell stops only what enters by the named face:
-/// kOneWayTop is the usual platform, to be jumped through from below and stood on.
+/// one_way_top is the usual platform, to be jumped through from below and stood on.
 enum class CellKind : std::uint8_t {
-  kEmpty,
-  kSolid,
-  kTrigger,
-  kOneWayTop,
-  kOneWayBottom,
-  kOneWayLeft,
-  kOneWayRight,
+  empty,
+  solid,
+  trigger,
+  one_way_top,
+  one_way_bottom,
+  one_way_left,
+  one_way_right,
 };
 
 /// The kind of each id. Air is always empty, and an id that was not given a kind is solid.
@@ -33,7 +33,7 @@ class CollisionRules {
   /// Throws Error for kAir.
   void set(TileId id, CellKind kind);
   CellKind kind(TileId id) const {
-    if (kinds_.empty() || id == kAir) return CellKind(id != kAir);  // kEmpty or kSolid
+    if (kinds_.empty() || id == kAir) return CellKind(id != kAir);  // empty or solid
     return find(id);
   }
 

@@ -12,7 +12,7 @@
 namespace tileref {
 
 /// What drawing takes to lie beyond the grid's edge.
-enum class Beyond : std::uint8_t { kAir, kFull };
+enum class Beyond : std::uint8_t { air, full };
 
 /// What a cell holds: kAir, or anything else for a full cell.
 using TileId = std::uint32_t;
@@ -69,8 +69,8 @@ class Grid {
 
   /// Air outside the grid.
   TileId at(int x, int y) const { return contains(x, y) ? ids_[offset(x, y)] : kAir; }
-  bool is_full(int x, int y, Beyond beyond = Beyond::kAir) const {
-    return contains(x, y) ? ids_[offset(x, y)] != kAir : beyond == Beyond::kFull;
+  bool is_full(int x, int y, Beyond beyond = Beyond::air) const {
+    return contains(x, y) ? ids_[offset(x, y)] != kAir : beyond == Beyond::full;
   }
   /// Throws Error outside the grid.
   void set(int x, int y, TileId id);

@@ -25,7 +25,7 @@ struct MergeOptions {
   bool lit_bottom = false;
   /// Whether cells of different ids may share a rectangle.
   bool mix_ids = false;
-  Beyond beyond = Beyond::kAir;
+  Beyond beyond = Beyond::air;
 };
 
 /// Rectangles that cover each full cell of `window` once, ordered by top edge and then left edge.

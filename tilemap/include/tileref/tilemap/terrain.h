@@ -15,10 +15,10 @@ namespace tileref {
 inline constexpr int kMaxTerrains = 256;
 
 /// In drawing order.
-enum class TerrainLayer : std::uint8_t { kBase, kSide, kCorner, kFeature, kSprite };
+enum class TerrainLayer : std::uint8_t { base, side, corner, feature, sprite };
 
 struct TerrainPiece {
-  TerrainLayer layer = TerrainLayer::kBase;
+  TerrainLayer layer = TerrainLayer::base;
   /// An index into TerrainSet::files().
   int image = 0;
 
