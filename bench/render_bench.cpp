@@ -78,7 +78,6 @@ void time_frames(benchmark::State& state, double& best_ms, const Frame& frame) {
 
 void add_benchmarks(const Workload& workload, Rasterizer& rasterizer, BestFrames& best) {
   const auto add = [&](const char* renderer, const auto& body) {
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps it
     benchmark::RegisterBenchmark(fmt::format("{}/{}", workload.name, renderer).c_str(), body)
         ->UseManualTime()
         ->Unit(benchmark::kMillisecond);

@@ -44,9 +44,9 @@ struct GlRenderer::State {
   std::array<GLuint, 2> targets{}, framebuffers{};
 
   void upload(std::vector<std::uint32_t> words) {
-    const auto width =
-        static_cast<int>(std::bit_floor<unsigned>(std::min(context.max_texture_size(), 16384)));
-    const auto height = static_cast<int>((words.size() - 1) / 4 / width + 1);
+    const auto most = static_cast<unsigned>(std::clamp(context.max_texture_size(), 2048, 16384));
+    const int width_bits = static_cast<int>(std::bit_width(most)) - 1, width = 1 << width_bits;
+    const auto height = static_cast<int>(((words.size() - 1) / 4 >> width_bits) + 1);
     if (height > context.max_texture_size())
       throw Error("the scene does not fit OpenGL's largest texture");
     words.resize(std::size_t{4} * width * height);
@@ -55,8 +55,7 @@ struct GlRenderer::State {
     heap = make_texture(GL_RGBA32UI, width, height);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
                     words.data());
-    glUniform1i(glGetUniformLocation(program, "heap_width_bits"),
-                std::countr_zero<unsigned>(width));
+    glUniform1i(glGetUniformLocation(program, "heap_width_bits"), width_bits);
   }
 
   void draw_block(const Region& block, int longest_list, ImageView pixels) {

@@ -48,8 +48,8 @@ GLuint make_vertex_array(int first_instance) {
   glBindVertexArray(array);
   constexpr GLsizei kStride = sizeof(FloatInstance);
   const auto at = [&](std::size_t offset) {
-    return reinterpret_cast<const void*>(first_instance * sizeof(FloatInstance) +
-                                         offset);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
+    return reinterpret_cast<const void*>(first_instance * sizeof(FloatInstance) + offset);
   };
   for (GLuint column = 0; column < 3; ++column)
     glVertexAttribPointer(column, 3, GL_FLOAT, GL_FALSE, kStride, at(column * sizeof(glm::vec3)));

@@ -78,7 +78,7 @@ int CellTable::find(const Sheet& sheet, const SheetLayout& layout, const CellReq
 
 int CellTable::first_level_of(const Sheet& sheet) {
   auto& sheets = prepared_.sheets;
-  auto entry = std::ranges::lower_bound(sheets, sheet, {}, &Prepared::SheetLevels::sheet);
+  auto entry = std::ranges::lower_bound(sheets, sheet, std::less(), &Prepared::SheetLevels::sheet);
   if (entry == sheets.end() || entry->sheet != sheet) {
     entry = sheets.insert(entry, {sheet, static_cast<int>(prepared_.levels.size())});
     prepared_.levels.resize(prepared_.levels.size() + sheet.level_count());

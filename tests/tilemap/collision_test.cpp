@@ -308,7 +308,7 @@ void expect_move_as_modelled(const Grid& grid, const EighthsMove& m, const Model
   }
   std::vector<std::pair<int, int>> crossed;
   crossed.reserve(triggers.size());
-  for (const Contact& trigger : triggers) crossed.emplace_back(trigger.cell.x, trigger.cell.y);
+  for (const Contact& hit : triggers) crossed.emplace_back(hit.cell.x, hit.cell.y);
   std::sort(crossed.begin(), crossed.end());
   ASSERT_EQ(crossed, std::vector(model.triggers.begin(), model.triggers.end()));
 }

@@ -47,7 +47,8 @@ class Sheet {
   const MipLevel& level(int index, ColorSpace space) const;
 
   /// Sheets compare by identity, not by their pixels.
-  auto operator<=>(const Sheet&) const = default;
+  bool operator==(const Sheet&) const = default;
+  bool operator<(const Sheet& other) const { return shared_ < other.shared_; }
 
  private:
   struct Shared;
