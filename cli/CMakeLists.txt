@@ -1,4 +1,5 @@
 tileref_program(tileref backend.cpp bench.cpp diff.cpp info.cpp input.cpp main.cpp render.cpp)
+target_sources(tileref PRIVATE suite.cpp)
 set_target_properties(tileref PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(tileref PRIVATE
   TILEREF_VERSION="${PROJECT_VERSION}" TILEREF_GL=$<BOOL:${TILEREF_GL}>)

@@ -43,6 +43,11 @@ struct BenchCommand {
 };
 ExitCode run(const BenchCommand& command);
 
+struct SuiteCommand {
+  std::string folder;
+};
+ExitCode run(const SuiteCommand& command);
+
 struct InfoCommand {};
 ExitCode run(const InfoCommand& command);
 

@@ -67,6 +67,12 @@ void describe(CLI::App& app, BenchCommand& command) {
       "A frame is prepare, clear and draw. Only sheets and buffers are kept between frames.");
 }
 
+void describe(CLI::App& app, SuiteCommand& command) {
+  app.add_option("DIR", command.folder, "The folder to write the suite to")
+      ->required()
+      ->type_name("");
+}
+
 void describe(CLI::App& /*app*/, InfoCommand& /*command*/) {}
 
 template <class Command>
@@ -89,6 +95,7 @@ ExitCode parse_and_run(int argc, char** argv) {
   add_command<RenderCommand>(app, "render", "Render a scene to a picture", exit_code);
   add_command<DiffCommand>(app, "diff", "Compare two images, with no tolerance", exit_code);
   add_command<BenchCommand>(app, "bench", "Time the frames of a scene", exit_code);
+  add_command<SuiteCommand>(app, "suite", "Write the conformance suite", exit_code);
   add_command<InfoCommand>(app, "info", "Show the version, instruction set, threads and back ends",
                            exit_code);
   try {

@@ -6,3 +6,7 @@ target_link_libraries(tileref_oracle PUBLIC tileref::raster tileref::reference P
 if(TILEREF_GL)
   add_subdirectory(gpu)
 endif()
+
+target_sources(tileref_oracle PRIVATE suite/cases.cpp suite/sheets.cpp suite/write.cpp)
+# These run once, on little data, and take several times as long to compile when optimised.
+set_source_files_properties(suite/cases.cpp suite/write.cpp PROPERTIES COMPILE_OPTIONS -O0)

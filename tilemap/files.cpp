@@ -79,4 +79,10 @@ void write_file(const fs::path& path, std::string_view bytes) {
   }
 }
 
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) fail(path, "make the folder", error);
+}
+
 }  // namespace tileref

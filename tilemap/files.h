@@ -16,4 +16,7 @@ std::string read_file(const std::filesystem::path& path);
 /// Replaces the file in one step: on an Error, whatever was there before is untouched.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Makes the folder and its parents, where they are missing. Throws Error if it cannot.
+void make_folder(const std::filesystem::path& path);
+
 }  // namespace tileref

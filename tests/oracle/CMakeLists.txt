@@ -4,3 +4,4 @@ tileref_tests(oracle
             $<$<BOOL:${TILEREF_GL}>:PkgConfig::tileref_epoxy>
 )
 target_compile_definitions(oracle_tests PRIVATE TILEREF_GL=$<BOOL:${TILEREF_GL}>)
+target_sources(oracle_tests PRIVATE engines_test.cpp)
