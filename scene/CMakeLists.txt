@@ -5,19 +5,22 @@ tileref_library(scene
   codecs/png_write.cpp
   codecs/stb.cpp
   color.cpp
+  file/layer_fields.cpp
+  file/scene_file.cpp
   image.cpp
   portable_math.cpp
   prepare/cells.cpp
   prepare/footprint.cpp
+  prepare/layers.cpp
   prepare/lod.cpp
   prepare/mapping.cpp
   prepare/paint.cpp
   prepare/prepare.cpp
   prepare/projection.cpp
   prepare/quads.cpp
-  scene_file.cpp
   sheet.cpp
   srgb.cpp
+  terrain_art.cpp
   validate.cpp
 )
 target_link_libraries(tileref_scene

@@ -77,6 +77,30 @@ void validate(const Plane& plane, const Draw& /*draw*/, const Scene& scene) {
   check("scale", plane.scale);
 }
 
+template <class Layer>
+void validate_placement(const Layer& layer) {
+  if (!layer.grid) throw Error("grid: the layer has none");
+  for (int i = 0; i < 2; ++i) {
+    if (layer.origin) check("origin", (*layer.origin)[i], kCoordinate);
+    if (layer.cell) check("cell", (*layer.cell)[i], Range{0, kCoordinate.high, Range::kLow});
+  }
+}
+
+void validate(const GridLayer& layer, const Draw& /*draw*/, const Scene& /*scene*/) {
+  validate_placement(layer);
+}
+
+void validate(const TerrainMap& map, const Draw& /*draw*/, const Scene& /*scene*/) {
+  validate_placement(map);
+  if (!map.art) throw Error("terrain: the map has no art");
+  for (const auto& [field, grid] :
+       {std::pair("features", map.features.get()), {"sprites", map.sprites.get()}}) {
+    if (!grid || grid->bounds() == map.grid->bounds()) continue;
+    throw Error(fmt::format("{}: the grid is {}x{}, but the terrain's is {}x{}", field,
+                            grid->width(), grid->height(), map.grid->width(), map.grid->height()));
+  }
+}
+
 }  // namespace
 
 void validate_canvas(const Scene& scene) {

@@ -2,6 +2,9 @@
 // rectangles would take a matching over the whole window, for a handful fewer quads.
 #include <tileref/tilemap/merge.h>
 
+#include <array>
+#include <memory_resource>
+
 namespace tileref {
 namespace {
 
@@ -23,8 +26,8 @@ bool all_columns(const CellRect& cells, const Test& test) {
 
 }  // namespace
 
-std::vector<MergedRect> merge_cells(const Grid& grid, const CellRect& window,
-                                    const MergeOptions& options) {
+void for_each_merged_rect(const Grid& grid, const CellRect& window, const MergeOptions& options,
+                          const std::function<void(const MergedRect&)>& visit) {
   const auto is_air = [&](int x, int y) { return !grid.is_full(x, y, options.beyond); };
   const auto look_of = [&](int x, int y) {
     const TileId id = grid.row(y)[x];
@@ -33,8 +36,10 @@ std::vector<MergedRect> merge_cells(const Grid& grid, const CellRect& window,
   };
 
   const CellRect area = window.clipped(grid.bounds());
-  std::vector<MergedRect> rects;
-  std::vector<int> covered_until(area.width());  // the first uncovered row of each column
+  std::array<int, 256> stack;
+  std::pmr::monotonic_buffer_resource memory(stack.data(), sizeof(stack));
+  std::pmr::vector<int> covered_until(area.width(),
+                                      &memory);  // the first uncovered row of each column
   const auto is_covered = [&](int x, int y) { return covered_until[x - area.min.x] > y; };
   for (int y = area.min.y; y < area.max.y; ++y) {
     for (int x = area.min.x; x < area.max.x; ++x) {
@@ -48,11 +53,18 @@ std::vector<MergedRect> merge_cells(const Grid& grid, const CellRect& window,
       while (end.y < area.max.y && all_columns(cells, continues)) ++end.y;
 
       std::fill_n(covered_until.begin() + (x - area.min.x), cells.width(), end.y);
-      rects.push_back({cells, grid.row(y)[x],
-                       all_columns(cells, [&](int column) { return is_air(column, y - 1); }),
-                       all_columns(cells, [&](int column) { return is_air(column, end.y); })});
+      visit({cells, grid.row(y)[x],
+             all_columns(cells, [&](int column) { return is_air(column, y - 1); }),
+             all_columns(cells, [&](int column) { return is_air(column, end.y); })});
     }
   }
+}
+
+std::vector<MergedRect> merge_cells(const Grid& grid, const CellRect& window,
+                                    const MergeOptions& options) {
+  std::vector<MergedRect> rects;
+  for_each_merged_rect(grid, window, options,
+                       [&](const MergedRect& rect) { rects.push_back(rect); });
   return rects;
 }
 

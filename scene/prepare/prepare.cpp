@@ -64,6 +64,11 @@ class RecordWriter final : public QuadSink {
     draw_ = draw;
     if (only_tiling_changed) return;
     paint_ = kNone;
+    retexture(material, draw);
+  }
+
+  void retexture(const Material& material, int /*draw*/) override {
+    material_ = &material;
     layout_ = SheetLayout(material);
     mips_ = MipChoice(material);
   }

@@ -25,6 +25,8 @@ class QuadSink {
   /// The next quads have this valid material, and belong to the draw with this index. The material
   /// lives until the next call.
   virtual void use(const Material& material, int draw, bool only_tiling_changed) = 0;
+  /// The same, where at most the sheet, its source, frames, inset and orientation have changed.
+  virtual void retexture(const Material& material, int draw) { use(material, draw, false); }
   virtual void add(const Mapping& mapping, const Tiling& tiling) = 0;
 };
 

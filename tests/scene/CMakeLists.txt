@@ -1,4 +1,4 @@
 tileref_tests(scene
-  SOURCES image_test.cpp scene_file_test.cpp
+  SOURCES image_test.cpp layers_test.cpp scene_file_test.cpp
   LIBRARIES test_support
 )

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tileref/scene/color.h>
+#include <tileref/scene/layers.h>
 #include <tileref/scene/material.h>
 #include <tileref/tilemap/error.h>
 
@@ -39,7 +40,7 @@ struct Camera {
 
 struct Draw {
   Material material;
-  std::variant<Rect, Plane> shape;
+  std::variant<Rect, Plane, GridLayer, TerrainMap> shape;
 };
 
 /// A canvas and what is drawn on it, in order. Values are checked when it is prepared or drawn.

@@ -3,6 +3,7 @@
 
 #include <tileref/tilemap/grid.h>
 
+#include <functional>
 #include <vector>
 
 namespace tileref {
@@ -32,5 +33,9 @@ struct MergeOptions {
 /// The cost follows the window's area. Cells outside the window still decide which edges are open.
 std::vector<MergedRect> merge_cells(const Grid& grid, const CellRect& window,
                                     const MergeOptions& options = {});
+
+/// The same rectangles, one by one. It allocates nothing for a window up to 256 cells wide.
+void for_each_merged_rect(const Grid& grid, const CellRect& window, const MergeOptions& options,
+                          const std::function<void(const MergedRect&)>& visit);
 
 }  // namespace tileref

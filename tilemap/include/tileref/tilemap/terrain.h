@@ -47,6 +47,8 @@ class TerrainSet {
 
   /// Every image, as a path in the folder: "Grass/Water/spr_grass_outer_tl.png".
   const std::vector<std::string>& files() const { return files_; }
+  /// The sprites are the last of files(); the first is the lowest terrain's base.
+  int sprite_count() const { return sprite_count_; }
 
   /// Throws an Error that names the first of files() that is missing from `folder`.
   void check_files(const std::filesystem::path& folder) const;

@@ -6,14 +6,13 @@
 #include <limits>
 #include <map>
 
+#include "scene/file/layer_fields.h"
+#include "scene/prepare/emitter.h"
 #include "scene/properties.h"
 #include "scene/validate.h"
-#include "tilemap/formats/json.h"
 
 namespace tileref {
 namespace {
-
-using Names = std::vector<std::string_view>;
 
 constexpr int kSceneVersion = 1;
 constexpr std::int64_t kLowestInt = std::numeric_limits<int>::min();
@@ -25,34 +24,16 @@ const Names kCameraKeys = {"position", "rotation", "fov_y", "ortho_height"};
 // The first key of each says which kind of draw it is.
 const Names kRectKeys = {"rect", "angle", "material"};
 const Names kPlaneKeys = {"position", "rotation", "scale", "material"};
-const std::array<const Names*, 2> kShapeKeys = {&kRectKeys, &kPlaneKeys};
-
-bool contains(const Names& names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
-}
-
-[[noreturn]] void fail_unknown(const JsonField& field, const Names& known) {
-  field.fail("unknown property" + did_you_mean(field.key(), known));
-}
-
-void allow_only(const JsonField& object, const Names& known) {
-  for (const JsonField& member : object.members()) {
-    if (!contains(known, member.key())) fail_unknown(member, known);
-  }
-}
+const Names kTerrainKeys = {"terrain", "hierarchy", "grid",    "layer",   "origin",
+                            "cell",    "features",  "sprites", "material"};
+const Names kGridKeys = {"grid",     "layer",  "origin", "cell",
+                         "autotile", "beyond", "solid",  "material"};
+const std::array kShapeKeys = {&kRectKeys, &kPlaneKeys, &kTerrainKeys, &kGridKeys};
 
 Names with_material_properties(Names names) {
   const Material any;
   for_each_property(any, [&](const char* name, const auto&...) { names.emplace_back(name); });
   return names;
-}
-
-template <std::size_t kCount>
-std::array<double, kCount> read_numbers(const JsonField& field, std::string_view form) {
-  if (!field.is_array() || field.size() != kCount) field.fail_expecting(form);
-  std::array<double, kCount> numbers{};
-  for (std::size_t i = 0; i < kCount; ++i) numbers[i] = field[i].number();
-  return numbers;
 }
 
 glm::ivec2 read_whole_pair(const JsonField& field, std::string_view form) {
@@ -173,13 +154,19 @@ class SceneReader {
       draw.shape = read_rect(field);
     } else if (keys == &kPlaneKeys) {
       draw.shape = read_plane(field);
+    } else if (keys == &kTerrainKeys) {
+      draw.shape = read_terrain_map(field, folder_);
+    } else if (keys == &kGridKeys) {
+      draw.shape = read_grid_layer(field, draw.material, folder_);
     } else {
-      field.fail(R"(a draw needs "rect" or "position")");
+      field.fail(R"(a draw needs "rect", "position", "grid" or "terrain")");
     }
     with_context(field, [&] {
       validate_ranges(draw.material);
       validate_frames(draw.material);
       validate_shape(draw, scene_);
+      if (const auto* layer = std::get_if<GridLayer>(&draw.shape))
+        validate_cells(*layer, draw.material);
     });
   }
 
@@ -234,17 +221,10 @@ class SceneReader {
     if (field.is_null()) return;
     Sheet& loaded = sheets_[field.string()];
     if (!loaded) {
-      const std::filesystem::path path = read_path(field);
+      const std::filesystem::path path = read_path(field, folder_);
       loaded = with_context(field, [&] { return load_sheet(path); });
     }
     sheet = loaded;
-  }
-
-  std::filesystem::path read_path(const JsonField& field) const {
-    std::string text = field.string();
-    if (text.empty()) field.fail_expecting("a path");
-    std::ranges::replace(text, '\\', '/');
-    return folder_ / text;
   }
 
   std::filesystem::path folder_;

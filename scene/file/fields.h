@@ -1,0 +1,43 @@
+// Private: kinds of field that several parts of a scene file have.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "tilemap/formats/json.h"
+
+namespace tileref {
+
+using Names = std::vector<std::string_view>;
+
+inline bool contains(const Names& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+[[noreturn]] inline void fail_unknown(const JsonField& field, const Names& known) {
+  field.fail("unknown property" + did_you_mean(field.key(), known));
+}
+
+inline void allow_only(const JsonField& object, const Names& known) {
+  for (const JsonField& member : object.members()) {
+    if (!contains(known, member.key())) fail_unknown(member, known);
+  }
+}
+
+template <std::size_t kCount>
+std::array<double, kCount> read_numbers(const JsonField& field, std::string_view form) {
+  if (!field.is_array() || field.size() != kCount) field.fail_expecting(form);
+  std::array<double, kCount> numbers{};
+  for (std::size_t i = 0; i < kCount; ++i) numbers[i] = field[i].number();
+  return numbers;
+}
+
+inline std::filesystem::path read_path(const JsonField& field,
+                                       const std::filesystem::path& folder) {
+  std::string text = field.string();
+  if (text.empty()) field.fail_expecting("a path");
+  std::ranges::replace(text, '\\', '/');
+  return folder / text;
+}
+
+}  // namespace tileref

@@ -1,0 +1,102 @@
+#include "scene/file/layer_fields.h"
+
+#include <fmt/core.h>
+#include <tileref/tilemap/level.h>
+
+#include <limits>
+
+#include "scene/prepare/cells.h"
+
+namespace tileref {
+namespace {
+
+Grid read_rows(const JsonField& rows) {
+  if (!rows.is_array()) rows.fail_expecting("a file's name, or an array of rows of ids");
+  const std::size_t width = rows.size() > 0 ? rows[0].size() : 0;
+  for (std::size_t y = 0; y < rows.size(); ++y) {
+    if (rows[y].size() != width)
+      rows[y].fail(fmt::format("has {} cells, but the first row has {}", rows[y].size(), width));
+  }
+  Grid grid = with_context(
+      rows, [&] { return Grid(static_cast<int>(width), static_cast<int>(rows.size())); });
+  for (int y = 0; y < grid.height(); ++y) {
+    const JsonField row = rows[y];
+    for (int x = 0; x < grid.width(); ++x)
+      grid.row(y)[x] = static_cast<TileId>(row[x].integer(0, std::numeric_limits<TileId>::max()));
+  }
+  return grid;
+}
+
+// From the owner's "grid" and "layer".
+std::shared_ptr<const Grid> read_grid(const JsonField& owner, const std::filesystem::path& folder) {
+  const JsonField field = owner.at("grid");
+  const auto layer = owner.find("layer");
+  if (!field.is_string()) {
+    if (layer) layer->fail("goes only with a grid that is a file");
+    return std::make_shared<Grid>(read_rows(field));
+  }
+  const std::filesystem::path path = read_path(field, folder);
+  const std::string name = layer ? layer->string() : "";
+  return std::make_shared<Grid>(with_context(field, [&] { return load_grid(path, name); }));
+}
+
+// A grid that has no cell size of its own is drawn at one texel a pixel.
+template <class Layer>
+void read_placement(const JsonField& draw, glm::dvec2 tile_size, Layer& layer) {
+  const auto pair = [](const JsonField& field, const char* form) {
+    const auto [x, y] = read_numbers<2>(field, form);
+    return glm::dvec2(x, y);
+  };
+  if (const auto origin = draw.find("origin")) layer.origin = pair(*origin, "[x, y]");
+  if (const auto cell = draw.find("cell")) {
+    layer.cell = pair(*cell, "[width, height]");
+  } else if (layer.grid->cell_size() == glm::dvec2(1)) {
+    layer.cell = tile_size;
+  }
+}
+
+std::vector<std::string> read_strings(const JsonField& field) {
+  std::vector<std::string> strings;
+  for (std::size_t i = 0; i < field.size(); ++i) strings.push_back(field[i].string());
+  return strings;
+}
+
+}  // namespace
+
+GridLayer read_grid_layer(const JsonField& draw, const Material& material,
+                          const std::filesystem::path& folder) {
+  GridLayer layer{read_grid(draw, folder)};
+  read_placement(draw, SheetLayout(material).cell, layer);
+  if (const auto field = draw.find("autotile"); field && !field->is_null()) {
+    layer.autotile = static_cast<Autotile>(field->choice(Names{"cardinal16", "blob47", "dual16"}));
+  }
+  if (const auto field = draw.find("beyond"))
+    layer.beyond = static_cast<Beyond>(field->choice(Names{"air", "full"}));
+  if (const auto field = draw.find("solid")) layer.solid = field->boolean();
+  return layer;
+}
+
+TerrainMap read_terrain_map(const JsonField& draw, const std::filesystem::path& folder) {
+  TerrainMap map{.grid = read_grid(draw, folder)};
+  const auto read_extra = [&](const char* name, std::shared_ptr<const Grid>& grid) {
+    const auto field = draw.find(name);
+    if (!field) return std::vector<std::string>();
+    allow_only(*field, {"grid", "layer", "names"});
+    grid = read_grid(*field, folder);
+    return read_strings(field->at("names"));
+  };
+  const auto features = read_extra("features", map.features),
+             sprites = read_extra("sprites", map.sprites);
+  const auto hierarchy = read_strings(draw.at("hierarchy"));
+  TerrainSet set = with_context(draw, [&] { return TerrainSet(hierarchy, features, sprites); });
+  with_context(draw, [&] { set.check_ids({*map.grid, map.features.get(), map.sprites.get()}); });
+
+  const JsonField terrain = draw.at("terrain");
+  const std::filesystem::path images = read_path(terrain, folder);
+  map.art =
+      with_context(terrain, [&] { return std::make_shared<TerrainArt>(std::move(set), images); });
+  read_placement(draw, map.art->tile_size(), map);
+  return map;
+}
+
+}  // namespace tileref
