@@ -66,7 +66,8 @@ std::vector<std::string> properties(const Material& material) {
 }
 
 std::string draw_text(const Draw& draw) {
-  std::string text = std::visit([](const auto& shape) { return members(shape); }, draw.shape);
+  const Rect* rect = std::get_if<Rect>(&draw.shape);
+  std::string text = rect ? members(*rect) : members(std::get<Plane>(draw.shape));
   const std::vector<std::string> own = properties(draw.material), defaults = properties({});
   for (std::size_t i = 0; i < own.size(); ++i) {
     if (own[i] != defaults[i]) text += own[i];
