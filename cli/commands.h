@@ -48,6 +48,14 @@ struct SuiteCommand {
 };
 ExitCode run(const SuiteCommand& command);
 
+struct SpritesCommand {
+  std::string folder;
+  std::string ids, atlas, header;  // empty for their defaults, in the folder
+  std::string name_space = "sprites";
+  int padding = 1;
+};
+ExitCode run(const SpritesCommand& command);
+
 struct InfoCommand {};
 ExitCode run(const InfoCommand& command);
 

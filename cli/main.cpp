@@ -73,6 +73,22 @@ void describe(CLI::App& app, SuiteCommand& command) {
       ->type_name("");
 }
 
+void describe(CLI::App& app, SpritesCommand& command) {
+  app.add_option("DIR", command.folder, "A folder of images")->required()->type_name("");
+  app.add_option("--ids", command.ids, "The record of ids (default: DIR/sprite_ids.json)")
+      ->type_name("FILE");
+  app.add_option("--atlas", command.atlas, "The atlas to write (default: DIR/atlas.png)")
+      ->type_name("FILE");
+  app.add_option("--header", command.header, "The header to write (default: DIR/sprites.h)")
+      ->type_name("FILE");
+  app.add_option("--namespace", command.name_space, "The header's namespace (default: sprites)")
+      ->type_name("NAME");
+  app.add_option("--padding", command.padding, "Clear pixels between sprites (default: 1)")
+      ->check(CLI::Range(0, 256))
+      ->option_text("N");
+  app.footer("Keep the record of ids under version control: it is what keeps them the same.");
+}
+
 void describe(CLI::App& /*app*/, InfoCommand& /*command*/) {}
 
 template <class Command>
@@ -96,6 +112,8 @@ ExitCode parse_and_run(int argc, char** argv) {
   add_command<DiffCommand>(app, "diff", "Compare two images, with no tolerance", exit_code);
   add_command<BenchCommand>(app, "bench", "Time the frames of a scene", exit_code);
   add_command<SuiteCommand>(app, "suite", "Write the conformance suite", exit_code);
+  add_command<SpritesCommand>(app, "sprites", "Give a folder of images ids, an atlas and a header",
+                              exit_code);
   add_command<InfoCommand>(app, "info", "Show the version, instruction set, threads and back ends",
                            exit_code);
   try {

@@ -39,6 +39,12 @@ inline constexpr int atlas_height = {3};
 struct Frame {{
   const char* file;
   int x, y, width, height;
+
+  /// Converts to a rectangle of x, y, width and height, such as a tileref::Material's `source`.
+  template <class Rect, class Number = decltype(Rect::x + Rect::width)>
+  constexpr operator Rect() const {{
+    return {{Number(x), Number(y), Number(width), Number(height)}};
+  }}
 }};
 
 /// Indexed by id. Id 0, which is air, and the ids of removed images have empty frames.
