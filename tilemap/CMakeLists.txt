@@ -1,5 +1,3 @@
-find_package(ZLIB REQUIRED)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 find_path(STB_INCLUDE_DIR stb_rect_pack.h PATH_SUFFIXES stb REQUIRED)
 
 tileref_library(tilemap
@@ -25,5 +23,5 @@ tileref_library(tilemap
 target_include_directories(tileref_tilemap SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(tileref_tilemap
   PUBLIC glm::glm
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::zstd ZLIB::ZLIB
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::tileref_zstd ZLIB::ZLIB
 )

@@ -1,0 +1,48 @@
+# find_package(tileref [COMPONENTS tilemap raster ...]). Only the libraries that the named
+# components link must be present; with none named, only those of tileref::tilemap.
+cmake_policy(VERSION 3.22)
+
+# A function, so that the variables of these packages do not reach the caller.
+function(_tileref_find_dependencies)
+  set(for_tilemap QUIET)
+  set(for_renderer QUIET)
+  include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/dependencies.cmake")
+endfunction()
+
+# Appends to `missing` each target that `target` needs, directly or not, and that does not exist.
+function(_tileref_find_missing target)
+  if(NOT TARGET ${target})
+    list(APPEND missing ${target})
+  elseif(target MATCHES "^tileref::")
+    get_target_property(links ${target} INTERFACE_LINK_LIBRARIES)
+    string(REGEX MATCHALL "[A-Za-z0-9_-]+::[A-Za-z0-9_-]+" links "${links}")
+    foreach(link IN LISTS links)
+      _tileref_find_missing(${link})
+    endforeach()
+  endif()
+  set(missing ${missing} PARENT_SCOPE)
+endfunction()
+
+function(_tileref_check_components)
+  set(tileref_FIND_REQUIRED_tilemap TRUE)
+  foreach(component IN LISTS tileref_FIND_COMPONENTS ITEMS tilemap)
+    set(missing "")
+    _tileref_find_missing(tileref::${component})
+    if(NOT missing)
+      set(tileref_${component}_FOUND TRUE PARENT_SCOPE)
+      continue()
+    endif()
+    set(tileref_${component}_FOUND FALSE PARENT_SCOPE)
+    if(tileref_FIND_REQUIRED_${component})
+      list(REMOVE_DUPLICATES missing)
+      list(JOIN missing ", " missing)
+      set(tileref_FOUND FALSE PARENT_SCOPE)
+      set(tileref_NOT_FOUND_MESSAGE "The component ${component} lacks ${missing}." PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+_tileref_find_dependencies()
+include("${CMAKE_CURRENT_LIST_DIR}/tileref-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/sprites.cmake")
+_tileref_check_components()
