@@ -107,7 +107,7 @@ ExitCode run(const SpritesCommand& command) {
 
   std::string written;
   const auto will_write = [&](const fs::path& path) -> const fs::path& {
-    fs::create_directories(fs::absolute(path).parent_path());
+    make_folder(fs::absolute(path).parent_path());
     written += (written.empty() ? "wrote " : ", ") + path.string();
     return path;
   };
