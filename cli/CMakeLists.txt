@@ -1,4 +1,4 @@
-tileref_program(tileref backend.cpp bench.cpp diff.cpp info.cpp input.cpp main.cpp render.cpp)
+tileref_program(tileref backend.cpp batch.cpp bench.cpp diff.cpp info.cpp input.cpp main.cpp render.cpp)
 target_sources(tileref PRIVATE suite.cpp)
 set_target_properties(tileref PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(tileref PRIVATE

@@ -13,7 +13,6 @@ namespace tileref::cli {
 namespace {
 
 Backend open_fast(const BackendArguments& arguments) {
-  // TBB stops at one thread per core unless the program says otherwise.
   std::shared_ptr<tbb::global_control> limit;
   if (arguments.threads > 0)
     limit = std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism,
@@ -23,9 +22,10 @@ Backend open_fast(const BackendArguments& arguments) {
   const int threads = rasterizer->threads();
   return {fmt::format("{} on {} thread{}", rasterizer->instruction_set(), threads,
                       threads == 1 ? "" : "s"),
-          [rasterizer, limit](const Prepared& prepared, ImageView frame) {
+          [rasterizer](const Prepared& prepared, ImageView frame) {
             rasterizer->draw(prepared, frame);
-          }};
+          },
+          limit};
 }
 
 Backend open_gl() {

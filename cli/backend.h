@@ -11,6 +11,8 @@ namespace tileref::cli {
 struct Backend {
   std::string description;
   std::function<void(const Prepared&, ImageView)> draw;
+  /// While this lives, TBB allows the threads that were asked for, and not just one per core.
+  std::shared_ptr<void> thread_limit;
 };
 
 /// Throws Error if it is not in this build or cannot start.

@@ -23,9 +23,10 @@ struct BackendArguments {
 };
 
 struct RenderCommand {
-  InputArguments input;
+  std::vector<std::string> paths;  // the inputs, and then the output unless there is a pyramid
+  InputArguments input;            // but for its path
   BackendArguments backend;
-  std::string output;
+  std::string pyramid, format, shard = "1/1", compress = "fast";
 };
 ExitCode run(const RenderCommand& command);
 

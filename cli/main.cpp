@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <memory>
 
 #include "cli/commands.h"
@@ -9,8 +10,7 @@
 namespace tileref::cli {
 namespace {
 
-void describe(CLI::App& app, InputArguments& input) {
-  app.add_option("INPUT", input.path, "A scene file (.json)")->required()->type_name("");
+void describe_options(CLI::App& app, InputArguments& input) {
   app.add_option("--region", input.region, "Draw only these pixels of the canvas")
       ->delimiter(',')
       ->expected(4)
@@ -19,6 +19,11 @@ void describe(CLI::App& app, InputArguments& input) {
   app.add_option("--background", input.background,
                  "Replace the background: '#rrggbb', '#rrggbbaa' or none")
       ->type_name("COLOR");
+}
+
+void describe(CLI::App& app, InputArguments& input) {
+  app.add_option("INPUT", input.path, "A scene file (.json)")->required()->type_name("");
+  describe_options(app, input);
 }
 
 void describe(CLI::App& app, BackendArguments& backend) {
@@ -36,13 +41,31 @@ void describe(CLI::App& app, BackendArguments& backend) {
 }
 
 void describe(CLI::App& app, RenderCommand& command) {
-  describe(app, command.input);
-  app.add_option("OUTPUT", command.output, "The picture to write: .png, .jpg, .bmp or .tga")
+  app.add_option("PATHS", command.paths,
+                 "INPUT OUTPUT, or INPUT... FOLDER. An output is .png, .jpg, .bmp, .tga or .rgba, "
+                 "or - for standard output")
       ->required()
-      ->type_name("");
+      ->option_text(" ");
+  describe_options(app, command.input);
   describe(app, command.backend);
+  app.add_option("--compress", command.compress, "fast (the default), or best for a smaller PNG")
+      ->transform(CLI::IsMember({"fast", "best"}, CLI::ignore_case))
+      ->option_text("EFFORT");
+  app.add_option("--format", command.format,
+                 "For a folder or standard output: png (the default), jpg, bmp, tga or rgba")
+      ->transform(CLI::IsMember({"png", "jpg", "jpeg", "bmp", "tga", "rgba"}, CLI::ignore_case))
+      ->option_text("NAME");
+  app.add_option("--pyramid", command.pyramid,
+                 "In place of OUTPUT, write DIR/z/x/y.png for web map viewers")
+      ->type_name("DIR")
+      ->excludes("--format");
+  app.add_option("--shard", command.shard, "Do only part I, from 1 to N, of a batch or a pyramid")
+      ->option_text("I/N");
   app.footer(
-      "Example:\n  tileref render street.json corner.png --region 0,0,640,360 --background none");
+      "Examples:\n"
+      "  tileref render street.json corner.png --region 0,0,640,360 --background none\n"
+      "  tileref render maps/*.tmx pictures/\n"
+      "  tileref render world.tmx --pyramid tiles --shard 3/8");
 }
 
 void describe(CLI::App& app, DiffCommand& command) {
@@ -130,6 +153,7 @@ ExitCode parse_and_run(int argc, char** argv) {
 }  // namespace tileref::cli
 
 int main(int argc, char** argv) {
+  std::signal(SIGPIPE, SIG_IGN);  // a closed pipe is then an error like any other
   try {
     return tileref::cli::parse_and_run(argc, argv);
   } catch (const std::bad_alloc&) {

@@ -1,17 +1,146 @@
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <cstring>
+#include <utility>
+
 #include "cli/backend.h"
+#include "cli/batch.h"
 #include "cli/input.h"
+#include "cli/progress.h"
+#include "tilemap/files.h"
 
 namespace tileref::cli {
+namespace {
 
-ExitCode run(const RenderCommand& command) {
-  const Input input(command.input);
-  Prepared prepared;
-  input.prepare_into(prepared);
-  Image picture = input.blank_frame();
-  open_backend(command.backend).draw(prepared, picture);
-  to_straight_alpha(picture, prepared.color_space);
-  save_image(picture, command.output);
-  return kSuccess;
+namespace fs = std::filesystem;
+
+struct Job {
+  std::string input;
+  fs::path output;
+  bool makes_folder = false;
+};
+
+std::string extension_for(const RenderCommand& command) {
+  return fmt::format(".{}", command.format.empty() ? "png" : command.format);
 }
+
+ImageFormat format_for(const RenderCommand& command) {
+  return image_format_of(fs::path("any").replace_extension(extension_for(command)));
+}
+
+std::vector<Job> plan(const RenderCommand& command, Shard shard) {
+  const bool is_pyramid = !command.pyramid.empty();
+  const auto inputs = std::span(command.paths).first(command.paths.size() - !is_pyramid);
+  if (inputs.empty()) throw Error("render needs an OUTPUT after the INPUT, or --pyramid DIR");
+  const fs::path output = is_pyramid ? command.pyramid : command.paths.back();
+  if (is_pyramid && inputs.size() == 1) return {{inputs.front(), output}};
+
+  const bool is_folder = is_pyramid || fs::is_directory(output) || !output.has_filename();
+  if (!is_folder && inputs.size() == 1) {
+    if (shard.count > 1)
+      throw Error("--shard splits a folder of pictures or a pyramid, not one picture");
+    if (!command.format.empty() && output != "-" &&
+        image_format_of(output) != format_for(command)) {
+      throw Error(fmt::format("{}: its extension is not that of --format {}", output.string(),
+                              command.format));
+    }
+    return {{inputs.front(), output}};
+  }
+  if (!is_folder && (output == "-" || output.has_extension() || fs::exists(output))) {
+    throw Error(
+        fmt::format("{}: several inputs need a folder as the last argument", output.string()));
+  }
+  const std::vector<fs::path> outputs =
+      outputs_in(output, inputs, is_pyramid ? "" : extension_for(command));
+  std::vector<Job> jobs;
+  for (int i = 0; i < std::ssize(inputs); ++i) {
+    if (is_pyramid || shard.owns(i)) jobs.push_back({inputs[i], outputs[i], true});
+  }
+  return jobs;
+}
+
+void write_standard_output(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() &&
+      std::fflush(stdout) == 0)
+    return;
+  throw Error(fmt::format("standard output: cannot write: {}", std::strerror(errno)));
+}
+
+class Renderer {
+ public:
+  explicit Renderer(const RenderCommand& command)
+      : command_(command),
+        shard_(parse_shard(command.shard)),
+        jobs_(plan(command, shard_)),
+        backend_(open_backend(command.backend)) {}
+
+  // Small pictures are one band each, so a batch is spread over the threads as well.
+  ExitCode run() {
+    std::atomic<ExitCode> result = kSuccess;
+    const auto attempt = [&](std::size_t index) {
+      try {
+        // Isolated, a thread that waits for bands does not start on another input meanwhile.
+        tbb::this_task_arena::isolate([&] { render(jobs_[index]); });
+      } catch (const Error& error) {
+        progress_.print(stderr, fmt::format("tileref: {}", error.what()));
+        result = kFailure;
+      }
+    };
+    const int threads = command_.backend.threads;
+    tbb::task_arena(threads > 0 ? threads : tbb::task_arena::automatic).execute([&] {
+      tbb::parallel_for(std::size_t{0}, jobs_.size(), attempt);
+    });
+    return result;
+  }
+
+ private:
+  void render(const Job& job) {
+    InputArguments arguments = command_.input;
+    arguments.path = job.input;
+    const Input input(arguments);
+    with_context(input.path, [&] { write(input, job); });
+  }
+
+  void write(const Input& input, const Job& job) {
+    double done = 0;
+    OutputOptions options{
+        .raster = {.instruction_set = command_.backend.instruction_set},
+        .compression = command_.compress == "best" ? Compression::best : Compression::fast,
+        .progress = [&](double share) {
+          progress_.advance((share - std::exchange(done, share)) / jobs_.size());
+        }};
+    if (command_.backend.name != "fast") {
+      options.draw = [&](const Prepared& prepared, ImageView frame) {
+        const std::lock_guard lock(backend_in_use_);
+        backend_.draw(prepared, frame);
+      };
+    }
+    if (!command_.pyramid.empty()) {
+      const int top = render_pyramid(input.scene, input.region, job.output, options, shard_);
+      progress_.print(stdout, fmt::format("{}: zoom 0 to {}", job.output.string(), top));
+    } else if (job.output == "-") {
+      if (isatty(STDOUT_FILENO))
+        throw Error("standard output is a terminal; redirect it to a file or a pipe");
+      render_to_stream(input.scene, input.region, format_for(command_), write_standard_output,
+                       options);
+    } else {
+      if (job.makes_folder) make_folder(job.output.parent_path());
+      render_to_file(input.scene, input.region, job.output, options);
+    }
+  }
+
+  const RenderCommand& command_;
+  Shard shard_;
+  std::vector<Job> jobs_;
+  Backend backend_;
+  std::mutex backend_in_use_;
+  Progress progress_;
+};
+
+}  // namespace
+
+ExitCode run(const RenderCommand& command) { return Renderer(command).run(); }
 
 }  // namespace tileref::cli

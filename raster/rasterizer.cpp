@@ -1,18 +1,15 @@
 // The frame is cut into bins that fit the cache. One task owns each: it draws the bin's quads in
 // order into a buffer of its own, then copies that to the frame, so pixels need no locks.
 #include <fmt/format.h>
-#include <tbb/global_control.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 #include <tileref/raster/rasterizer.h>
 #include <tileref/scene/bins.h>
 
 #include <algorithm>
 #include <cstring>
-#include <optional>
 
 #include "raster/kernel.h"
 #include "raster/occlusion.h"
+#include "raster/workers.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -24,11 +21,6 @@ const Kernel& find_kernel(const std::string& name) {
   }
   throw Error(fmt::format("instruction set \"{}\" is not one of this machine's: {}", name,
                           fmt::join(instruction_sets(), ", ")));
-}
-
-int allowed_threads() {
-  return static_cast<int>(
-      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
 }
 
 // Tall bins share the most work between rows, but each thread needs several to even out the load.
@@ -77,42 +69,21 @@ std::vector<std::string> instruction_sets() {
 }
 
 struct Rasterizer::State {
-  const Kernel* kernel = nullptr;
-  int threads = 0;
-  std::optional<tbb::task_arena> arena;
+  explicit State(const RasterOptions& options)
+      : kernel(&find_kernel(options.instruction_set)), workers(options.threads) {}
+
+  const Kernel* kernel;
+  Workers workers;
   Prepared prepared;
   Bins bins;
-
-  template <class Task>
-  void run(int count, const Task& task) {
-    const auto in_parallel = [&] { tbb::parallel_for(0, count, task, tbb::simple_partitioner()); };
-    if (threads == 1 || count == 1) {
-      for (int i = 0; i < count; ++i) task(i);
-    } else if (arena) {
-      arena->execute(in_parallel);
-    } else {
-      in_parallel();
-    }
-  }
 };
 
-Rasterizer::Rasterizer(const RasterOptions& options) : state_(std::make_unique<State>()) {
-  if (options.threads < 0) throw Error(fmt::format("cannot use {} threads", options.threads));
-  state_->kernel = &find_kernel(options.instruction_set);
-  // Asking TBB for more than it allows makes it print a warning.
-  state_->threads =
-      options.threads > 1 ? std::min(options.threads, allowed_threads()) : options.threads;
-  if (state_->threads > 1) state_->arena.emplace(state_->threads);
-}
-
+Rasterizer::Rasterizer(const RasterOptions& options) : state_(std::make_unique<State>(options)) {}
 Rasterizer::Rasterizer(Rasterizer&&) noexcept = default;
 Rasterizer& Rasterizer::operator=(Rasterizer&&) noexcept = default;
 Rasterizer::~Rasterizer() = default;
 
-int Rasterizer::threads() const {
-  return state_->threads > 0 ? state_->threads
-                             : std::min(tbb::this_task_arena::max_concurrency(), allowed_threads());
-}
+int Rasterizer::threads() const { return state_->workers.count(); }
 
 std::string Rasterizer::instruction_set() const { return state_->kernel->instruction_set; }
 
@@ -128,7 +99,7 @@ void Rasterizer::draw(const Prepared& prepared, ImageView frame) {
   const Region& region = prepared.region;
   Bins& bins = state_->bins;
   bins.sort(prepared, region, BinPixels::kWidthBits, bin_height_bits(region, threads()));
-  state_->run(bins.count(), [&](int index) {
+  state_->workers.for_each(bins.count(), [&](int index) {
     BinPixels bin;
     bin.region = bins.region_of(index);
     draw_bin(prepared, bins.quads_in(index), state_->kernel->draw_quad, bin);

@@ -1,6 +1,7 @@
 tileref_library(scene
   bins.cpp
   codecs/image_file.cpp
+  codecs/png_filter.cpp
   codecs/png_read.cpp
   codecs/png_write.cpp
   codecs/stb.cpp
@@ -8,6 +9,7 @@ tileref_library(scene
   file/layer_fields.cpp
   file/scene_file.cpp
   image.cpp
+  mips.cpp
   portable_math.cpp
   prepare/cells.cpp
   prepare/footprint.cpp
@@ -25,4 +27,4 @@ tileref_library(scene
 )
 target_link_libraries(tileref_scene
   PUBLIC tileref::tilemap
-  PRIVATE fmt::fmt PkgConfig::tileref_codecs)
+  PRIVATE fmt::fmt PkgConfig::tileref_codecs ZLIB::ZLIB)

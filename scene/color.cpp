@@ -3,6 +3,7 @@
 #include <tileref/tilemap/error.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 #include "scene/srgb.h"
@@ -10,9 +11,14 @@
 namespace tileref {
 namespace {
 
+// Opaque pixels and empty ones are the same premultiplied or not.
+std::uint32_t bits_if_translucent(Rgba pixel) {
+  const auto bits = std::bit_cast<std::int32_t>(pixel);
+  return bits >> 24 == -1 ? 0 : bits;
+}
+
 Rgba straighten_gamma(Rgba pixel) {
   const std::uint8_t alpha = std::max({pixel.r, pixel.g, pixel.b, pixel.a});
-  if (alpha == 0) return {};
   const auto divide = [&](int c) {
     return static_cast<std::uint8_t>((c * 255 + alpha / 2) / alpha);
   };
@@ -25,7 +31,6 @@ Rgba straighten_linear(Rgba pixel) {
   const int brightest = std::max({pixel.r, pixel.g, pixel.b});
   const int needed = brightest ? static_cast<int>(srgb.next_from[brightest - 1] * 255) + 1 : 0;
   const auto alpha = static_cast<std::uint8_t>(std::max<int>(pixel.a, needed));
-  if (alpha == 0) return {};
   const auto divide = [&](int c) {
     return static_cast<std::uint8_t>(srgb.nearest_byte(std::min(1.0, srgb.light[c] * 255 / alpha)));
   };
@@ -54,10 +59,17 @@ Color Color::in(ColorSpace space) const {
 }
 
 void to_straight_alpha(ImageView frame, ColorSpace space) {
+  constexpr int kRun = 64;  // pixels; most runs need nothing, and the test for that vectorises
   for (int y = 0; y < frame.height; ++y) {
-    for (Rgba& pixel : std::span(frame.row(y), frame.width)) {
-      if (pixel.a == 255) continue;
-      pixel = space == ColorSpace::gamma ? straighten_gamma(pixel) : straighten_linear(pixel);
+    for (int x = 0; x < frame.width; x += kRun) {
+      const std::span run(frame.row(y) + x, std::min(kRun, frame.width - x));
+      std::uint32_t translucent = 0;
+      for (const Rgba pixel : run) translucent |= bits_if_translucent(pixel);
+      if (translucent == 0) continue;
+      for (Rgba& pixel : run) {
+        if (bits_if_translucent(pixel) == 0) continue;
+        pixel = space == ColorSpace::gamma ? straighten_gamma(pixel) : straighten_linear(pixel);
+      }
     }
   }
 }

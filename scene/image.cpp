@@ -3,6 +3,7 @@
 #include <tileref/tilemap/error.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace tileref {
 
@@ -17,6 +18,16 @@ Image::Image(int width, int height, Rgba fill) : width_(width), height_(height) 
 
 Image::Image(ConstImageView source) : Image(source.width, source.height) {
   for (int y = 0; y < height_; ++y) std::copy_n(source.row(y), width_, view().row(y));
+}
+
+bool is_opaque(ConstImageView image) {
+  for (int y = 0; y < image.height; ++y) {
+    std::uint32_t common = ~0U;
+    for (const Rgba pixel : std::span(image.row(y), image.width))
+      common &= std::bit_cast<std::uint32_t>(pixel);
+    if (common >> 24 != 255) return false;
+  }
+  return true;
 }
 
 }  // namespace tileref

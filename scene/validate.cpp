@@ -109,6 +109,14 @@ void validate_canvas(const Scene& scene) {
   if (scene.camera) validate_camera(*scene.camera);
 }
 
+void validate_region(const Region& region, const Scene& scene) {
+  if (region.x < 0 || region.y < 0 || region.empty() || region.width > scene.width - region.x ||
+      region.height > scene.height - region.y) {
+    throw Error(fmt::format("region {},{},{},{} is not a part of the {}x{} canvas", region.x,
+                            region.y, region.width, region.height, scene.width, scene.height));
+  }
+}
+
 void validate_ranges(const Material& material) {
   for_each_property(material, [](const char* field, const auto& value, const auto&... rule) {
     if constexpr (sizeof...(rule) > 0) check(field, value, rule...);

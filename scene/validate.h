@@ -9,6 +9,7 @@ namespace tileref {
 
 /// The size, background and camera.
 void validate_canvas(const Scene& scene);
+void validate_region(const Region& region, const Scene& scene);
 /// Each property by itself.
 void validate_ranges(const Material& material);
 /// That the source lies on the sheet and the frames exist.

@@ -1,18 +1,24 @@
 #include "tilemap/files.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <tileref/tilemap/error.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
 #include <random>
+#include <utility>
 
 namespace tileref {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* kOwnFiles = "/proc/self/fd";
 
 struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
@@ -29,14 +35,6 @@ void check_length(const fs::path& path, std::uintmax_t length) {
   if (length <= kMaxFileBytes) return;
   throw Error(
       fmt::format("{}: larger than the limit of {} MiB", path.string(), kMaxFileBytes >> 20));
-}
-
-std::error_code write_bytes(const fs::path& path, const char* mode, std::string_view bytes) {
-  File file(std::fopen(path.c_str(), mode));
-  const bool written = file &&
-                       std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-                       std::fclose(file.release()) == 0;
-  return written ? std::error_code() : last_error();
 }
 
 }  // namespace
@@ -59,24 +57,58 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  std::error_code error;
-  const fs::file_status old = fs::status(path, error);
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+  constexpr int kFlags = O_WRONLY | O_CLOEXEC, kMode = 0666;
+  std::error_code missing;
+  const fs::file_status old = fs::status(path_, missing);
   if (fs::exists(old) && !fs::is_regular_file(old)) {  // renaming would replace a device or a pipe
-    if ((error = write_bytes(path, "wb", bytes))) fail(path, "write", error);
+    check((descriptor_ = open(path_.c_str(), kFlags)) >= 0);
     return;
   }
-  const fs::path target = fs::exists(old) ? fs::canonical(path) : path;  // links stay links
-  const fs::path draft =
-      target.parent_path() / fmt::format(".tileref-{:08x}.tmp", std::random_device()());
-  error = write_bytes(draft, "wbx", bytes);
-  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
-  if (!error) fs::rename(draft, target, error);
-  if (error) {
-    std::error_code ignored;
-    fs::remove(draft, ignored);
-    fail(path, "write", error);
+  target_ = fs::exists(old) ? fs::canonical(path_) : fs::absolute(path_);  // links stay links
+  draft_ = target_.parent_path() / fmt::format(".tileref-{:08x}.tmp", std::random_device()());
+#ifdef O_TMPFILE
+  if (fs::exists(kOwnFiles))
+    descriptor_ = open(target_.parent_path().c_str(), kFlags | O_TMPFILE, kMode);
+#endif
+  draft_is_named_ = descriptor_ < 0;
+  if (draft_is_named_)
+    check((descriptor_ = open(draft_.c_str(), kFlags | O_CREAT | O_EXCL, kMode)) >= 0);
+  if (fs::exists(old)) fchmod(descriptor_, static_cast<mode_t>(old.permissions()));
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (draft_is_named_) unlink(draft_.c_str());
+}
+
+void OutputFile::check(bool succeeded) const {
+  if (!succeeded) fail(path_, "write", last_error());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    check(written >= 0 || errno == EINTR);
+    if (written > 0) bytes.remove_prefix(written);
   }
+}
+
+void OutputFile::commit() {
+  if (!draft_.empty() && !draft_is_named_) {
+    const std::string nameless = fmt::format("{}/{}", kOwnFiles, descriptor_);
+    check(linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    draft_is_named_ = true;
+  }
+  check(close(std::exchange(descriptor_, -1)) == 0);
+  if (draft_is_named_) check(std::rename(draft_.c_str(), target_.c_str()) == 0);
+  draft_is_named_ = false;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
 }
 
 void make_folder(const fs::path& path) {

@@ -13,7 +13,28 @@ inline constexpr std::size_t kMaxFileBytes = std::size_t{1} << 30;
 /// Throws Error if the file cannot be read or is longer than kMaxFileBytes.
 std::string read_file(const std::filesystem::path& path);
 
-/// Replaces the file in one step: on an Error, whatever was there before is untouched.
+/// A file that replaces the old one in one step, on `commit`. Until then it has no name where the
+/// system allows, so not even a killed process leaves part of it. Each call throws Error on
+/// failure.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void check(bool succeeded) const;
+
+  std::filesystem::path path_, target_, draft_;  // the last two are empty for a device or a pipe
+  int descriptor_ = -1;
+  bool draft_is_named_ = false;
+};
+
+/// A whole OutputFile at once.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Makes the folder and its parents, where they are missing. Throws Error if it cannot.

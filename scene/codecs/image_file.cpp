@@ -7,18 +7,30 @@
 #include "tilemap/text.h"
 
 namespace tileref {
-namespace {
 
-std::string encode(ConstImageView image, const std::string& extension) {
-  if (image.width < 1 || image.height < 1) throw Error("the image has no pixels");
-  if (extension == ".png" || extension.empty()) return encode_png(image);
-  if (extension == ".jpg" || extension == ".jpeg") return encode_jpeg(image);
-  if (extension == ".bmp") return encode_bmp(image);
-  if (extension == ".tga") return encode_tga(image);
-  throw Error(fmt::format("cannot write {} files; use .png, .jpg, .bmp or .tga", extension));
+ImageFormat image_format_of(const std::filesystem::path& path) {
+  const std::string extension = lowercase(path.extension().string());
+  if (extension == ".png" || extension.empty()) return ImageFormat::png;
+  if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::jpeg;
+  if (extension == ".bmp") return ImageFormat::bmp;
+  if (extension == ".tga") return ImageFormat::tga;
+  if (extension == ".rgba" || extension == ".raw") return ImageFormat::rgba;
+  throw Error(fmt::format("{}: cannot write {} files; use .png, .jpg, .bmp, .tga or .rgba",
+                          path.string(), extension));
 }
 
-}  // namespace
+std::string encode_image(ConstImageView image, ImageFormat format, Compression compression) {
+  if (image.width < 1 || image.height < 1) throw Error("the image has no pixels");
+  if (format == ImageFormat::png) return encode_png(image, compression);
+  if (format == ImageFormat::jpeg) return encode_jpeg(image);
+  if (format == ImageFormat::bmp) return encode_bmp(image);
+  if (format == ImageFormat::tga) return encode_tga(image);
+  std::string bytes;
+  bytes.reserve(sizeof(Rgba) * image.width * image.height);
+  for (int y = 0; y < image.height; ++y)
+    bytes.append(reinterpret_cast<const char*>(image.row(y)), sizeof(Rgba) * image.width);
+  return bytes;
+}
 
 Image load_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
@@ -26,9 +38,9 @@ Image load_image(const std::filesystem::path& path) {
                       [&] { return is_png(bytes) ? decode_png(bytes) : decode_with_stb(bytes); });
 }
 
-void save_image(ConstImageView image, const std::filesystem::path& path) {
-  write_file(path, with_context(
-                       path, [&] { return encode(image, lowercase(path.extension().string())); }));
+void save_image(ConstImageView image, const std::filesystem::path& path, Compression compression) {
+  const ImageFormat format = image_format_of(path);
+  write_file(path, with_context(path, [&] { return encode_image(image, format, compression); }));
 }
 
 }  // namespace tileref

@@ -1,95 +1,171 @@
-// PNG through ISA-L's deflate, a band of rows at a time, with one IDAT chunk a band.
+// Each band is raw deflate that ends on a byte and refers to nothing before it, so the bands in
+// order, after a zlib header, are one stream. Its checksum is combined from theirs.
+#include "scene/codecs/png_write.h"
+
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <tileref/tilemap/error.h>
+#define ZLIB_CONST
+#include <zlib.h>
 
-#include <algorithm>
+#include <cmath>
 #include <cstring>
-#include <memory>
-#include <vector>
 
 #include "scene/codecs/codecs.h"
+#include "scene/codecs/png_filter.h"
 
 namespace tileref {
 namespace {
 
-constexpr std::size_t kBandBytes = 1 << 18;
+using Bytes = std::span<const std::uint8_t>;
 
-void append_u32(std::string& out, std::uint32_t value) {
-  for (const int shift : {24, 16, 8, 0}) out += static_cast<char>(value >> shift);
+constexpr std::size_t kChunkHead = 8, kChunkTail = 4;
+
+void put_u32(std::uint32_t value, char* out) {
+  for (const int shift : {24, 16, 8, 0}) *out++ = static_cast<char>(value >> shift);
 }
 
-void append_chunk(std::string& out, std::string_view type, std::string_view data) {
-  append_u32(out, data.size());
-  const std::size_t start = out.size();
-  out.append(type).append(data);
-  append_u32(out, crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(&out[start]),
-                                  out.size() - start));
+// Adds the length, type and CRC around `size` bytes that lie kChunkHead bytes into `chunk`.
+std::string_view frame_chunk(const char* type, std::size_t size, char* chunk) {
+  put_u32(size, chunk);
+  std::memcpy(chunk + 4, type, 4);
+  put_u32(crc32_gzip_refl(0, reinterpret_cast<unsigned char*>(chunk + 4), size + 4),
+          chunk + kChunkHead + size);
+  return {chunk, kChunkHead + size + kChunkTail};
 }
 
-bool is_opaque(ConstImageView image) {
-  for (int y = 0; y < image.height; ++y) {
-    std::uint8_t alpha = 255;
-    for (const Rgba& pixel : std::span(image.row(y), image.width)) alpha &= pixel.a;
-    if (alpha != 255) return false;
+std::string make_chunk(const char* type, std::string_view data) {
+  std::string chunk = std::string(kChunkHead, 0).append(data).append(kChunkTail, 0);
+  frame_chunk(type, data.size(), chunk.data());
+  return chunk;
+}
+
+// Each returns the compressed size.
+class Deflater {
+ public:
+  std::size_t fast(Bytes in, std::span<char> out) {
+    isal_deflate_stateless_init(&stream_);
+    stream_.level = 2;  // level 3 is 4 to 15 times slower, and no smaller on tile art
+    stream_.level_buf = tables_;
+    stream_.level_buf_size = sizeof(tables_);
+    stream_.flush = FULL_FLUSH;
+    stream_.next_in = const_cast<std::uint8_t*>(in.data());
+    stream_.avail_in = in.size();
+    stream_.next_out = reinterpret_cast<std::uint8_t*>(out.data());
+    stream_.avail_out = out.size();
+    if (isal_deflate_stateless(&stream_) != COMP_OK) throw Error("compression failed");
+    return stream_.total_out;
   }
-  return true;
-}
 
-// Filter 2 stores each byte less the one above it. Writes one byte past the row.
-void filter_up(ConstImageView image, int y, int channels, std::uint8_t* out) {
-  *out++ = y > 0 ? 2 : 0;
-  const Rgba* row = image.row(y);
-  const Rgba* above = y > 0 ? image.row(y - 1) : nullptr;
-  for (int x = 0; x < image.width; ++x, out += channels) {
-    std::uint32_t a = 0, b = 0;
-    std::memcpy(&a, row + x, 4);
-    if (above) std::memcpy(&b, above + x, 4);
-    constexpr std::uint32_t kTops = 0x80808080;  // keep borrows from crossing bytes
-    const std::uint32_t difference = ((a | kTops) - (b & ~kTops)) ^ ((a ^ ~b) & kTops);
-    std::memcpy(out, &difference, 4);
+  static std::size_t best(Bytes in, std::span<char> out) {
+    z_stream stream{.next_in = in.data(),
+                    .avail_in = static_cast<uInt>(in.size()),
+                    .next_out = reinterpret_cast<Bytef*>(out.data()),
+                    .avail_out = static_cast<uInt>(out.size())};
+    const bool done = deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, -MAX_WBITS,
+                                   MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) == Z_OK &&
+                      deflate(&stream, Z_FULL_FLUSH) == Z_OK && stream.avail_out > 0;
+    deflateEnd(&stream);
+    if (!done) throw Error("compression failed");
+    return stream.total_out;
   }
-}
+
+ private:
+  isal_zstream stream_;
+  alignas(64) std::uint8_t tables_[ISAL_DEF_LVL2_DEFAULT];
+};
 
 }  // namespace
 
-std::string encode_png(ConstImageView image) {
-  const int channels = is_opaque(image) ? 3 : 4;
-  std::string png = "\x89PNG\r\n\x1a\n", header;
-  append_u32(header, image.width);
-  append_u32(header, image.height);
-  header += {8, static_cast<char>(channels == 3 ? 2 : 6), 0, 0, 0};
-  append_chunk(png, "IHDR", header);
-
-  std::vector<std::uint8_t> tables(ISAL_DEF_LVL2_DEFAULT);
-  const auto stream = std::make_unique<isal_zstream>();
-  isal_deflate_init(stream.get());
-  stream->level = 2;
-  stream->level_buf = tables.data();
-  stream->level_buf_size = tables.size();
-  stream->gzip_flag = IGZIP_ZLIB;
-
-  const std::size_t row_bytes = 1 + std::size_t{1} * image.width * channels;
-  const int band_rows = static_cast<int>(std::max<std::size_t>(1, kBandBytes / row_bytes));
-  std::vector<std::uint8_t> band(band_rows * row_bytes + 1);
-  std::string packed(kBandBytes, 0);
-  for (int top = 0; top < image.height; top += band_rows) {
-    const int rows = std::min(band_rows, image.height - top);
-    for (int y = 0; y < rows; ++y) filter_up(image, top + y, channels, &band[y * row_bytes]);
-    stream->next_in = band.data();
-    stream->avail_in = rows * row_bytes;
-    stream->end_of_stream = top + rows == image.height;
-    do {
-      stream->next_out = reinterpret_cast<std::uint8_t*>(packed.data());
-      stream->avail_out = packed.size();
-      if (isal_deflate(stream.get()) != COMP_OK) throw Error("compression failed");
-      const std::size_t length = packed.size() - stream->avail_out;
-      if (length > 0) append_chunk(png, "IDAT", {packed.data(), length});
-    } while (stream->avail_in > 0 ||
-             (stream->end_of_stream && stream->internal_state.state != ZSTATE_END));
+struct PngBand::Buffers {
+  // Leaves the result kChunkHead bytes into `chunk`.
+  std::size_t deflate(Bytes in, Compression compression) {
+    const std::size_t bound = in.size() + in.size() / 8 + 1024;
+    if (bound > capacity)
+      chunk.reset(new char[kChunkHead + bound + kChunkTail]);  // untouched pages cost nothing
+    capacity = std::max(capacity, bound);
+    const std::span out(chunk.get() + kChunkHead, capacity);
+    return compression == Compression::fast ? deflater.fast(in, out) : Deflater::best(in, out);
   }
-  append_chunk(png, "IEND", "");
-  return png;
+
+  // Pixel art is smallest unfiltered, and painted art with Paeth. Trying a few rows tells which.
+  PngFilter choose_filter(ConstImageView rows, int channels, Compression compression) {
+    const int tried = std::min(
+        rows.height - 1, std::max(1, rows.height / (compression == Compression::fast ? 32 : 4)));
+    if (tried == 0) return PngFilter::sub;
+    const ConstImageView sample =
+        rows.crop({0, (rows.height - tried - 1) / 2, rows.width, tried + 1});
+    PngFilter best = PngFilter::none;
+    double least = HUGE_VAL;
+    for (const PngFilter candidate : {PngFilter::none, PngFilter::up, PngFilter::paeth}) {
+      const Bytes below_first = filter.apply(sample, channels, candidate)
+                                    .subspan(1 + std::size_t{1} * rows.width * channels);
+      const auto size = static_cast<double>(deflate(below_first, compression));
+      if (size > 0.98 * least)
+        continue;  // each is slower than the one before, so must earn its place
+      least = size;
+      best = candidate;
+    }
+    return best;
+  }
+
+  Deflater deflater;
+  PngRowFilter filter;
+  std::unique_ptr<char[]> chunk;
+  std::size_t capacity = 0;
+};
+
+PngBand::PngBand() = default;
+PngBand::~PngBand() = default;
+
+void PngBand::encode(ConstImageView rows, const PngOptions& options) {
+  if (!buffers_) buffers_ = std::make_unique_for_overwrite<Buffers>();
+  const int channels = options.has_alpha ? 4 : 3;
+  const Bytes filtered = buffers_->filter.apply(
+      rows, channels, buffers_->choose_filter(rows, channels, options.compression));
+  adler_ = isal_adler32(1, filtered.data(), filtered.size());
+  filtered_size_ = filtered.size();
+  const std::size_t size = buffers_->deflate(filtered, options.compression);
+  chunk_ = frame_chunk("IDAT", size, buffers_->chunk.get());
+}
+
+std::string PngFile::start(int width, int height, const PngOptions& options) {
+  char header[13] = {0, 0, 0, 0,          0,
+                     0, 0, 0, /*bits=*/8, static_cast<char>(options.has_alpha ? 6 : 2)};
+  put_u32(width, header);
+  put_u32(height, header + 4);
+  return "\x89PNG\r\n\x1a\n" + make_chunk("IHDR", {header, sizeof(header)}) +
+         make_chunk("IDAT", "\x78\x01");
+}
+
+std::string_view PngFile::add(const PngBand& band) {
+  adler_ = adler32_combine(adler_, band.adler_, static_cast<z_off_t>(band.filtered_size_));
+  return band.chunk_;
+}
+
+std::string PngFile::end() const {
+  char last[6] = {3, 0};  // an empty final block, and then the checksum
+  put_u32(adler_, last + 2);
+  return make_chunk("IDAT", {last, sizeof(last)}) + make_chunk("IEND", "");
+}
+
+int band_rows(int width) {
+  constexpr int kWantedPixels = 1 << 18, kMostPixels = 1 << 21;
+  constexpr int kTileRows = 32;  // a band that cuts tiles prepares them twice
+  return std::max(
+      {1, kWantedPixels / width / kTileRows * kTileRows, std::min(kTileRows, kMostPixels / width)});
+}
+
+std::string encode_png(ConstImageView image, Compression compression) {
+  const PngOptions options{!is_opaque(image), compression};
+  std::string bytes = PngFile::start(image.width, image.height, options);
+  PngFile file;
+  PngBand band;
+  for (int y = 0, rows = band_rows(image.width); y < image.height; y += rows) {
+    band.encode(image.crop({0, y, image.width, std::min(rows, image.height - y)}), options);
+    bytes += file.add(band);
+  }
+  return bytes + file.end();
 }
 
 }  // namespace tileref

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "scene/codecs/codecs.h"
+#include "scene/mips.h"
 
 namespace tileref {
 namespace {
@@ -35,11 +36,7 @@ struct Source {
 
 template <class Writer, class... Options>
 std::string encode(ConstImageView view, Writer writer, Options... options) {
-  // JPEG and TGA store sides in 16 bits, and stb counts bytes in an int.
-  if (std::max(view.width, view.height) > 65535 || 4.0 * view.width * view.height > 0x7FFF0000) {
-    throw Error(
-        fmt::format("{}x{} is too large for this format; use .png", view.width, view.height));
-  }
+  check_fits_stb(view.width, view.height);
   const Image image(view);
   std::string bytes;
   const auto append = [](void* out, void* data, int size) {
@@ -70,8 +67,19 @@ Image decode_with_stb(std::string_view bytes) {
   return Image(ConstImageView{reinterpret_cast<const Rgba*>(pixels.get()), width, height});
 }
 
+void check_fits_stb(int width, int height) {
+  // JPEG and TGA store sides in 16 bits, and stb counts bytes in an int.
+  if (std::max(width, height) > 65535 || 4.0 * width * height > 0x7FFF0000) {
+    throw Error(fmt::format("{}x{} is too large for this format; use .png", width, height));
+  }
+}
+
+// JPEG has no alpha, so the picture is shown on black rather than with its faint pixels at full
+// strength.
 std::string encode_jpeg(ConstImageView image) {
-  return encode(image, stbi_write_jpg_to_func, /*quality=*/92);
+  Image on_black(image.width, image.height);
+  premultiply(image, ColorSpace::gamma, on_black);
+  return encode(on_black, stbi_write_jpg_to_func, /*quality=*/92);
 }
 std::string encode_bmp(ConstImageView image) { return encode(image, stbi_write_bmp_to_func); }
 std::string encode_tga(ConstImageView image) { return encode(image, stbi_write_tga_to_func); }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "scene/prepare/emitter.h"
 #include "scene/properties.h"
 #include "scene/validate.h"
@@ -9,12 +11,17 @@
 namespace tileref {
 namespace {
 
-void validate_region(const Region& region, const Scene& scene) {
-  if (region.x < 0 || region.y < 0 || region.empty() || region.width > scene.width - region.x ||
-      region.height > scene.height - region.y) {
-    throw Error(fmt::format("region {},{},{},{} is not a part of the {}x{} canvas", region.x,
-                            region.y, region.width, region.height, scene.width, scene.height));
-  }
+// Decides most rects outside a band or a tile without reading their material. NaN does not miss.
+bool misses(const Draw& draw, const Region& region) {
+  const auto* rect = std::get_if<Rect>(&draw.shape);
+  if (!rect) return false;
+  const double width = std::abs(rect->width), height = std::abs(rect->height);
+  const auto apart = [&](double start, double side, double reach, int first, int count) {
+    const double gap = std::abs(start + side / 2 - (first + count / 2.0)) - count / 2.0;
+    return gap > (rect->angle == 0 ? reach : width + height) * 0.500001 + 1 && gap < 1e30;
+  };
+  return apart(rect->y, rect->height, height, region.y, region.height) ||
+         apart(rect->x, rect->width, width, region.x, region.width);
 }
 
 void emit(const Rect& rect, const Material& material, QuadEmitter& out) {
@@ -62,8 +69,9 @@ void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink) {
   validate_region(region, scene);
   QuadEmitter out(scene, region, sink);
   for (std::size_t i = 0; i < scene.draws.size(); ++i) {
+    const Draw& draw = scene.draws[i];
+    if (misses(draw, region)) continue;
     try {
-      const Draw& draw = scene.draws[i];
       out.begin_draw(static_cast<int>(i));
       out.use(draw.material);
       validate_shape(draw, scene);

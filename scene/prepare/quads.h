@@ -30,7 +30,7 @@ class QuadSink {
   virtual void add(const Mapping& mapping, const Tiling& tiling) = 0;
 };
 
-/// Validates the scene and gives the sink, in order, at least the quads that touch the region.
+/// Gives the sink, in order, at least the quads that touch the region, and validates their draws.
 void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink);
 
 }  // namespace tileref

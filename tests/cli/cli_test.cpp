@@ -57,11 +57,70 @@ TEST_F(Program, BadArgumentsExitWith2) {
        {"", "paint", "render a.json", "render a.json a.png --backend abacus",
         "render a.json a.png --region 1,2,3", "render a.json a.png --region 3,0,2,1",
         "render a.json a.png --background teal", "render a.json a.json", "render a.json no/a.png",
-        "diff a.png b.png"}) {
+        "render a.json a.png --shard 1/2", "render a.json out/ --shard 0/2",
+        "render a.json /dev/full", "diff a.png b.png"}) {
     EXPECT_EQ(run(arguments), 2) << arguments;
     EXPECT_NE(err, "") << arguments;
   }
   EXPECT_FALSE(exists(folder / "a.png"));
+}
+
+TEST_F(Program, WritesToStandardOutput) {
+  folder.write("a.json", scene_with(R"("base_color": "#414243")"));
+  ASSERT_EQ(run("render a.json - --format rgba --region 1,1,2,1"), 0) << err;
+  EXPECT_EQ(out,
+            "ABC\xFF"
+            "ABC\xFF");
+  ASSERT_EQ(run("render a.json - --compress best"), 0) << err;
+  EXPECT_EQ(load_image(folder.write("a.png", out)).at(1, 1), (Rgba{65, 66, 67, 255}));
+}
+
+TEST_F(Program, ABatchKeepsItsFoldersApartAndGoesOnPastAFailure) {
+  for (const char* name : {"in/a", "in/b"}) create_directories(folder / name);
+  folder.write("in/a/map.json", scene_with(R"("base_color": "#010000")"));
+  folder.write("in/b/map.json", scene_with(R"("base_color": "#020000")"));
+  folder.write("in/bad.json", "{");
+  EXPECT_EQ(run("render in/bad.json in/a/map.json in/b/map.json out"), 2);
+  EXPECT_THAT(err, HasSubstr("bad.json"));
+  EXPECT_EQ(load_image(folder / "out/a/map.png").at(1, 1).r, 1);
+  EXPECT_EQ(load_image(folder / "out/b/map.png").at(1, 1).r, 2);
+  EXPECT_EQ(run("render in/a/map.json in/b/map.json in/bad.json"), 2);  // a glob, with no output
+  EXPECT_EQ(read_file(folder / "in/bad.json"), "{");
+  folder.write("in/a/map.txt", "");
+  EXPECT_EQ(run("render in/a/map.json in/a/map.txt out"), 2);
+  EXPECT_THAT(err, HasSubstr("would both be written to out/map.png"));
+}
+
+// The recipe in docs/command-line.md.
+TEST_F(Program, GnuParallelSpreadsABatchAndAPyramidOverShards) {
+  if (std::system("parallel --version >/dev/null 2>&1") != 0)
+    SKIP_OR_FAIL_IN_CI("GNU parallel is missing");
+  for (int i = 0; i < 7; ++i) folder.write(fmt::format("{}.json", i), scene_with(R"("angle": 0)"));
+  const auto in_shards = [&](const std::string& arguments) {
+    return std::system(
+        fmt::format("cd '{}' && HOME=. parallel '{}' render {} --shard {{}}/3 ::: 1 2 3 >/dev/null",
+                    folder.path().string(), TILEREF_PROGRAM, arguments)
+            .c_str());
+  };
+  ASSERT_EQ(in_shards("*.json pictures/"), 0);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "pictures"), {}), 7);
+  ASSERT_EQ(run("render *.json some/ --shard 2/3"), 0) << err;
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "some"), {}), 2);
+  ASSERT_EQ(in_shards(fmt::format("'{}' --pyramid tiles", kDemo)), 0);
+  for (const char* tile :
+       {"tiles/0/0/0.png", "tiles/3/0/0.png", "tiles/3/1/0.png", "tiles/3/7/4.png"})
+    EXPECT_TRUE(exists(folder / tile)) << tile;
+}
+
+TEST_F(Program, AnInterruptedRenderLeavesNothing) {
+  folder.write("a.json", R"({"version": 1, "size": [400000, 400000], "draws": []})");
+  folder.write("a.png", "precious");
+  ASSERT_NE(std::system(fmt::format("cd '{}' && timeout 0.2 '{}' render a.json a.png",
+                                    folder.path().string(), TILEREF_PROGRAM)
+                            .c_str()),
+            0);
+  EXPECT_EQ(read_file(folder / "a.png"), "precious");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
 }
 
 TEST_F(Program, DiffCountsBoundsAndPicturesTheDifference) {

@@ -82,12 +82,31 @@ class Image {
   std::vector<Rgba> pixels_;
 };
 
+/// Whether every alpha is 255.
+bool is_opaque(ConstImageView image);
+
 /// Reads a PNG, JPEG, BMP, TGA or GIF file as 8-bit RGBA with straight alpha. Gamma and colour
 /// profiles are ignored. Throws Error if the file is missing or damaged.
 Image load_image(const std::filesystem::path& path);
 
-/// Writes pixels with straight alpha in the format that the extension names: .png, .jpg, .bmp or
-/// .tga. On an Error, an existing file is left as it was.
-void save_image(ConstImageView image, const std::filesystem::path& path);
+enum class ImageFormat {
+  png,
+  jpeg,
+  bmp,
+  tga,
+  rgba,  ///< the bare bytes, top row first
+};
+
+/// For PNG. `best` takes tens of times as long.
+enum class Compression { fast, best };
+
+/// From the extension, in any letter case: .png (or none), .jpg, .jpeg, .bmp, .tga, .rgba or .raw.
+/// Throws Error for any other.
+ImageFormat image_format_of(const std::filesystem::path& path);
+
+/// Writes pixels with straight alpha in the format that the extension names. On an Error, an
+/// existing file is left as it was.
+void save_image(ConstImageView image, const std::filesystem::path& path,
+                Compression compression = Compression::fast);
 
 }  // namespace tileref

@@ -26,6 +26,10 @@ struct MipLevel {
   /// In the linear space only: the texels decoded to 15 bits, two channels a word, red or green
   /// low.
   std::vector<std::uint32_t> red_blue, green_alpha;
+
+  ConstImageView view() const {
+    return {reinterpret_cast<const Rgba*>(texels.data()), width, height};
+  }
 };
 
 /// A texture. Copies share one immutable image, and any number of threads may draw from it at once.

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <mutex>
+#include <string_view>
+
+namespace tileref::cli {
+
+/// A bar on standard error, which appears only on a terminal and only once work has taken a while.
+class Progress {
+ public:
+  Progress() = default;
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { erase(); }
+
+  /// Adds a share of the whole job.
+  void advance(double share) {
+    const std::lock_guard lock(mutex_);
+    done_ += share;
+    if (!on_terminal_ || Clock::now() < next_) return;
+    next_ = Clock::now() + std::chrono::milliseconds(100);
+    constexpr int kWidth = 40;
+    fmt::print(stderr, "\r[{:{}}] {:3.0f}%", std::string(static_cast<int>(done_ * kWidth), '#'),
+               kWidth, done_ * 100);
+    shown_ = true;
+  }
+
+  /// Prints a line clear of the bar.
+  void print(std::FILE* stream, std::string_view line) {
+    const std::lock_guard lock(mutex_);
+    erase();
+    fmt::print(stream, "{}\n", line);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void erase() {
+    if (shown_) std::fputs("\r\x1b[K", stderr);
+    shown_ = false;
+  }
+
+  std::mutex mutex_;
+  const bool on_terminal_ = isatty(STDERR_FILENO) == 1;
+  Clock::time_point next_ = Clock::now() + std::chrono::milliseconds(500);
+  double done_ = 0;
+  bool shown_ = false;
+};
+
+}  // namespace tileref::cli
