@@ -3,6 +3,14 @@ tileref_embed(tileref_oracle
   scene/include/tileref/scene/records.glsl reference/tile.glsl oracle/heap.glsl)
 target_link_libraries(tileref_oracle PUBLIC tileref::raster tileref::reference PRIVATE fmt::fmt)
 
+target_sources(tileref_oracle PRIVATE
+  capture.cpp
+  check/check.cpp
+  report/structured.cpp
+  report/text.cpp
+)
+target_link_libraries(tileref_oracle PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+
 if(TILEREF_GL)
   add_subdirectory(gpu)
 endif()

@@ -142,6 +142,7 @@ class SceneReader {
     Draw& draw = scene_.draws.emplace_back();
     if (const auto name = field.find("material"); name && !name->is_null()) {
       draw.material = named_material(*name);
+      draw.material_name = name->string();
     }
     const auto kind = std::ranges::find_if(
         kShapeKeys, [&](const Names* keys) { return field.find(keys->front()).has_value(); });

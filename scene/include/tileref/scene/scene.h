@@ -9,6 +9,7 @@
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/vector_double3.hpp>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -41,6 +42,7 @@ struct Camera {
 struct Draw {
   Material material;
   std::variant<Rect, Plane, GridLayer, TerrainMap> shape;
+  std::string material_name;  ///< for reports; it changes no pixel
 };
 
 /// A canvas and what is drawn on it, in order. Values are checked when it is prepared or drawn.

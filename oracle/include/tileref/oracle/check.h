@@ -1,0 +1,115 @@
+#pragma once
+
+#include <tileref/oracle/diff.h>
+#include <tileref/scene/scene.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tileref {
+
+/// The contract that a frame is held to.
+enum class ShaderKind {
+  exact,     ///< tile.glsl: every byte is the CPU's
+  floating,  ///< floats, a hardware sampler and blender: each pixel is within derived bounds
+};
+
+/// How much freedom a GPU has under the float contract.
+enum class Profile {
+  usual,           ///< 8 sub-pixel and sub-texel bits, rounding to nearest
+  vulkan_minimum,  ///< the least that Vulkan demands: 4 bits, rounding either way
+};
+
+enum class Alpha {
+  premultiplied,  ///< as a framebuffer holds it
+  straight,       ///< as an image file holds it
+};
+
+struct CheckOptions {
+  ShaderKind shader = ShaderKind::exact;
+  Profile profile = Profile::usual;
+  /// Of the frame. It matters only where the scene's background is translucent.
+  Alpha alpha = Alpha::premultiplied;
+  /// The part of the canvas that the frame shows; by default all of it.
+  std::optional<Region> region;
+  /// Whether a failure is looked into: suspects, causes and passes_as_float.
+  bool diagnose = true;
+};
+
+/// A pixel of the frame, and the bytes that it may have.
+struct WrongPixel {
+  int x = 0, y = 0;  ///< on the canvas
+  Rgba actual, lowest, highest;
+};
+
+/// A draw that wrong pixels are put down to.
+struct Suspect {
+  int draw = 0;  ///< its index in the scene's draws, or -1 for the background
+  std::string material;
+  std::int64_t wrong_pixels = 0, visible_pixels = 0;
+};
+
+/// A draw whose pixels err to one side by more than rounding can.
+struct Bias {
+  int draw = 0;
+  std::string material;
+  int channel = 0;   ///< the worst one: 0 is red, 1 green, 2 blue
+  double steps = 0;  ///< the mean of frame minus exact frame
+  double limit = 0;  ///< the most that a correct GPU gives, either way
+};
+
+enum class Cause {
+  flipped_vertically,
+  red_blue_swapped,
+  srgb_twice,
+  srgb_missing,
+  alpha_mixed_up,
+  alpha_channel,
+  half_pixel_offset,
+  half_texel_offset,
+  key_on_lower_mip,
+  tint_before_key,
+  v_up_inverted,
+  no_mirroring,
+  different_hash,
+  cell_bleeding,
+  mip_seams,
+  missing_draw,
+  sheet_upside_down,
+  wrong_filter,
+  no_mipmaps,
+};
+
+/// A fault that, put into the model, gives the frame.
+struct Finding {
+  Cause cause{};
+  std::string description;  ///< what happened, and what to look at
+  double explained = 1;     ///< the share of the wrong pixels that it accounts for
+};
+
+struct Verdict {
+  bool passed = false;
+  CheckOptions options;
+  Region region;  ///< what was to be checked
+  /// Where this is not the region's size, the check fails and nothing is compared.
+  int frame_width = 0, frame_height = 0;
+
+  /// The pixels outside their bounds, and the furthest that a byte is outside. On the canvas.
+  Difference wrong;
+  std::optional<WrongPixel> worst;
+  std::vector<Bias> biases;  ///< worst first; only under the float contract
+
+  bool passes_as_float = false;   ///< it fails the exact contract, but meets the float one
+  std::vector<Suspect> suspects;  ///< most wrong pixels first
+  std::vector<Finding> causes;    ///< best first; empty if no usual cause explains the frame
+
+  bool size_matches() const { return frame_width == region.width && frame_height == region.height; }
+};
+
+/// Judges a frame of the scene, on all cores. Throws Error if the scene is not valid. For a picture
+/// from load_image or render, set `alpha` to straight.
+Verdict check(const Scene& scene, ConstImageView frame, const CheckOptions& options = {});
+
+}  // namespace tileref

@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+#include <tileref/oracle/report.h>
+
+#include <array>
+
+namespace tileref {
+namespace {
+
+constexpr std::size_t kMostListed = 8;
+
+std::string label(int draw, const std::string& material) {
+  if (draw < 0) return "the background";
+  return material.empty() ? fmt::format("draws[{}]", draw)
+                          : fmt::format("draws[{}] (material \"{}\")", draw, material);
+}
+
+std::string range_of(Rgba low, Rgba high) {
+  const auto one = [](int from, int to) {
+    return from == to ? std::to_string(from) : fmt::format("{}..{}", from, to);
+  };
+  return fmt::format("({}, {}, {}, {})", one(low.r, high.r), one(low.g, high.g), one(low.b, high.b),
+                     one(low.a, high.a));
+}
+
+template <class Item, class Line>
+std::string list(std::string_view title, const std::vector<Item>& items, const Line& line) {
+  if (items.empty()) return {};
+  std::string text = fmt::format("{}:\n", title);
+  for (const Item& item : std::span(items).first(std::min(items.size(), kMostListed)))
+    text += fmt::format("  {}: {}\n", label(item.draw, item.material), line(item));
+  if (items.size() > kMostListed)
+    text += fmt::format("  and {} more\n", items.size() - kMostListed);
+  return text;
+}
+
+std::string causes(const Verdict& verdict) {
+  if (verdict.passes_as_float) {
+    return "The image would pass as float: it is within what a GPU may do with a float shader.\n"
+           "If that is what drew it, check with --shader float (ShaderKind::floating).\n";
+  }
+  if (verdict.causes.empty()) return "Cause: none of the usual ones explains the image.\n";
+  std::string text;
+  for (const Finding& finding : verdict.causes) {
+    text += fmt::format("{}: {}\n", text.empty() ? "Cause" : "Or", finding.description);
+    text += finding.explained == 1 ? "  This explains every wrong pixel.\n"
+                                   : fmt::format("  This explains {}% of the wrong pixels.\n",
+                                                 static_cast<int>(100 * finding.explained));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string_view name_of(Cause cause) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"flipped_vertically", "red_blue_swapped", "srgb_twice", "srgb_missing", "alpha_mixed_up",
+       "alpha_channel", "half_pixel_offset", "half_texel_offset", "key_on_lower_mip",
+       "tint_before_key", "v_up_inverted", "no_mirroring", "different_hash", "cell_bleeding",
+       "mip_seams", "missing_draw", "sheet_upside_down", "wrong_filter", "no_mipmaps"});
+  static_assert(kNames.size() == static_cast<std::size_t>(Cause::no_mipmaps) + 1);
+  return kNames[static_cast<int>(cause)];
+}
+
+std::string headline(const Verdict& verdict) {
+  const Region& region = verdict.region;
+  if (!verdict.size_matches()) {
+    return fmt::format("FAIL: the image is {}x{}, but the scene is {}x{}", verdict.frame_width,
+                       verdict.frame_height, region.width, region.height);
+  }
+  const std::int64_t all = std::int64_t{region.width} * region.height, wrong = verdict.wrong.pixels;
+  const bool exact = verdict.options.shader == ShaderKind::exact;
+  const std::string bounds = fmt::format(
+      "the float bounds for {}",
+      verdict.options.profile == Profile::usual ? "usual hardware" : "the Vulkan minimums");
+  if (verdict.passed) {
+    return exact ? fmt::format("PASS: all {} pixels are exact", all)
+                 : fmt::format("PASS: all {} pixels are within {}, with no bias", all, bounds);
+  }
+  if (wrong == 0) {
+    return fmt::format("FAIL: all pixels are within {}, but {} biased", bounds,
+                       verdict.biases.size() == 1
+                           ? "1 draw is"
+                           : fmt::format("{} draws are", verdict.biases.size()));
+  }
+  return fmt::format("FAIL: {} of {} pixels ({:.3g}%) {}, by up to {} step{}", wrong, all,
+                     100.0 * wrong / all,
+                     exact ? "differ from the exact frame" : "are outside " + bounds,
+                     verdict.wrong.worst_step, verdict.wrong.worst_step == 1 ? "" : "s");
+}
+
+std::string text_report(const Verdict& verdict) {
+  std::string text = headline(verdict) + '\n';
+  if (verdict.passed || !verdict.size_matches()) return text;
+  if (const auto& worst = verdict.worst) {
+    const auto [x, y, width, height] = verdict.wrong.bounds;
+    text +=
+        fmt::format("They lie in {},{},{},{} (x,y,w,h). The worst, at {},{}, is {}, not {}.\n", x,
+                    y, width, height, worst->x, worst->y, range_of(worst->actual, worst->actual),
+                    range_of(worst->lowest, worst->highest));
+  }
+  text += list("At fault", verdict.suspects, [](const Suspect& suspect) {
+    return fmt::format("{} of its {} visible pixels", suspect.wrong_pixels, suspect.visible_pixels);
+  });
+  // Where a cause is known, biases are only its echo.
+  if (verdict.causes.empty()) {
+    text += list("Biased", verdict.biases, [](const Bias& bias) {
+      return fmt::format("{} is {:+.2f} steps off on average; rounding accounts for {:.2f}",
+                         std::array{"red", "green", "blue"}[bias.channel], bias.steps, bias.limit);
+    });
+  }
+  return verdict.options.diagnose ? text + causes(verdict) : text;
+}
+
+}  // namespace tileref
