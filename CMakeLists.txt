@@ -8,10 +8,13 @@ endif()
 if(PROJECT_IS_TOP_LEVEL)
   find_package(GTest QUIET)
   find_package(benchmark QUIET)
+  find_package(SDL2 QUIET)
 endif()
 include(CMakeDependentOption)
-cmake_dependent_option(TILEREF_TESTS "Build the tests, benchmarks and examples" ON
+cmake_dependent_option(TILEREF_TESTS "Build the tests and benchmarks" ON
   "PROJECT_IS_TOP_LEVEL;GTest_FOUND;benchmark_FOUND" OFF)
+cmake_dependent_option(TILEREF_EDITOR "Build the level editor (needs SDL2)" ON
+  "PROJECT_IS_TOP_LEVEL;SDL2_FOUND" OFF)
 option(TILEREF_RENDERER "Build the renderer and the program, and not only tileref::tilemap" ON)
 option(TILEREF_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -40,9 +43,15 @@ add_subdirectory(raster)
 add_subdirectory(oracle)
 add_subdirectory(cli)
 
+if(TILEREF_TESTS OR TILEREF_EDITOR)
+  add_subdirectory(images)
+endif()
+if(TILEREF_EDITOR)
+  add_subdirectory(examples/editor)
+endif()
+
 if(TILEREF_TESTS)
   enable_testing()
   add_subdirectory(bench)
   add_subdirectory(tests)
-  add_subdirectory(images)
 endif()

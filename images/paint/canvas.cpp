@@ -109,4 +109,18 @@ void Canvas::shadow(const Shape& shape, float blur, float strength) {
   wash([&](vec2 p) { return vec4(0, 0, 0, strength * ramp(blur, -blur, shape.distance(p))); });
 }
 
+void Canvas::copy_to(tileref::Image& sheet, int left, int top) const {
+  // Steps of 3 do not show under the grain, and make the files much smaller.
+  const auto to_byte = [](float value) -> std::uint8_t {
+    return 3 * std::lround(std::clamp(value, 0.f, 1.f) * 85);
+  };
+  for (int i = 0; i < width * height; ++i) {
+    const vec4 texel = texels[i];
+    if (to_byte(texel.a) == 0) continue;
+    const vec3 color = vec3(texel) / texel.a;
+    sheet.at(left + i % width, top + i / width) = {to_byte(color.r), to_byte(color.g),
+                                                   to_byte(color.b), to_byte(texel.a)};
+  }
+}
+
 }  // namespace paint

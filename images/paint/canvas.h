@@ -2,6 +2,8 @@
 // above, so that a frame still looks right when the shader mirrors it.
 #pragma once
 
+#include <tileref/scene/image.h>
+
 #include <functional>
 #include <glm/ext/vector_float2.hpp>
 #include <glm/ext/vector_float3.hpp>
@@ -52,6 +54,9 @@ struct Canvas {
   void wash(const Shape& shape, const std::function<vec3(vec2)>& color);
   void fill(const Shape& shape, const Ink& ink);
   void shadow(const Shape& shape, float blur, float strength);
+
+  // With straight alpha, onto a clear part of `sheet`.
+  void copy_to(tileref::Image& sheet, int left, int top) const;
 };
 
 }  // namespace paint

@@ -1,8 +1,6 @@
 // Paints the sheets of images/demo/street.json into a folder.
 #include <tileref/scene/image.h>
 
-#include <algorithm>
-#include <cmath>
 #include <cstdio>
 #include <exception>
 
@@ -39,9 +37,6 @@ const Sheet kSheets[] = {
     {"swag.png", swag, 512, 96, 1, 1, kMagenta},
 };
 
-// Steps of 3 do not show under the grain, and make the files much smaller.
-std::uint8_t to_byte(float value) { return 3 * std::lround(std::clamp(value, 0.f, 1.f) * 85); }
-
 tileref::Image paint_sheet(const Sheet& sheet) {
   tileref::Image image(sheet.width * sheet.frames_x, sheet.height * sheet.frames_y);
   for (int frame = 0; frame < sheet.frames_x * sheet.frames_y; ++frame) {
@@ -50,13 +45,7 @@ tileref::Image paint_sheet(const Sheet& sheet) {
     sheet.paint_frame(canvas, frame);
     const int left = frame % sheet.frames_x * sheet.width;
     const int top = frame / sheet.frames_x * sheet.height;
-    for (int i = 0; i < sheet.width * sheet.height; ++i) {
-      const vec4 texel = canvas.texels[i];
-      if (to_byte(texel.a) == 0) continue;
-      const vec3 color = vec3(texel) / texel.a;
-      image.at(left + i % sheet.width, top + i / sheet.width) = {
-          to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(texel.a)};
-    }
+    canvas.copy_to(image, left, top);
   }
   return image;
 }

@@ -1,0 +1,50 @@
+// What a level is made of. Levels store these by number, so add to each list only at its end.
+#pragma once
+
+#include <tileref/tilemap/terrain.h>
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace editor {
+
+enum class Layer { terrain, roads, walls, props };
+inline constexpr std::array kLayers = {Layer::terrain, Layer::roads, Layer::walls, Layer::props};
+inline constexpr std::array kLayerNames = {"terrain", "roads", "walls", "props"};
+
+enum Terrain : tileref::TileId { kWater = 1, kSand, kGrass, kSnow };
+enum Road : tileref::TileId { kRoad = 1, kBridge };
+enum Prop : tileref::TileId { kOak = 1, kPine, kBush, kRock, kFlowers, kHouse, kWell, kChest };
+
+/// Id k of a layer is its k-th name.
+inline const std::vector<std::string>& names_in(Layer layer) {
+  static const std::vector<std::string> names[] = {
+      {"Water", "Sand", "Grass", "Snow"},
+      {"Road", "Bridge"},
+      {"Wall"},
+      {"Oak", "Pine", "Bush", "Rock", "Flowers", "House", "Well", "Chest"}};
+  return names[int(layer)];
+}
+
+struct Brush {
+  Layer layer = Layer::walls;
+  tileref::TileId id = 1;
+
+  const std::string& name() const { return names_in(layer)[id - 1]; }
+  bool operator==(const Brush&) const = default;
+};
+
+inline tileref::TerrainSet terrain_set() {
+  std::vector<std::string> props;
+  for (const std::string& name : names_in(Layer::props)) props.push_back("Props/" + name + ".png");
+  return tileref::TerrainSet(names_in(Layer::terrain), names_in(Layer::roads), props);
+}
+
+// The sheets, in texels. The walls are blob47; the font is one row, from ' ' to '~'.
+inline constexpr int kTile = 64;
+inline constexpr int kWallColumns = 8, kWallRows = 6;
+inline constexpr int kGlyphWidth = 9, kGlyphHeight = 18, kGlyphCount = 95;
+inline constexpr int kIconSide = 24, kIconCount = 10;
+
+}  // namespace editor

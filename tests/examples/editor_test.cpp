@@ -1,0 +1,236 @@
+#include <tileref/raster/rasterizer.h>
+
+#include "examples/editor/view.h"
+#include "tests/examples/desktop.h"
+
+namespace editor {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace tileref;
+
+int count_of(const Grid& grid, TileId id) { return int(std::ranges::count(grid.ids(), id)); }
+
+// The real program, driven from outside. `layout` is an untouched editor, which says where its
+// buttons and cells are.
+class EditorWindow : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!Desktop::is_available()) SKIP_OR_FAIL_IN_CI("no Xvfb or xdotool");
+    desktop = std::make_unique<Desktop>(kDefaultWindow.x, kDefaultWindow.y);
+  }
+
+  // Until the program shows the level in its file, pixel for pixel.
+  void start() {
+    program = std::make_unique<Process>(
+        desktop->here(fmt::format("'{}' '{}'", TILEREF_EDITOR, path.string())));
+    desktop->xdotool("search --sync --onlyvisible --name 'tileref editor' windowfocus --sync");
+    ASSERT_TRUE(shows_saved_level());
+  }
+
+  bool shows_saved_level(glm::dvec2 origin = {}, double cell = 0) {
+    Editor expected(Document(path), kDefaultWindow);
+    expected.walker = walker.value_or(expected.walker);
+    if (cell != 0) std::tie(expected.origin, expected.cell) = std::pair(origin, cell);
+    const Region map{kPaletteWidth, kToolbarHeight, kDefaultWindow.x - kPaletteWidth,
+                     kDefaultWindow.y - kToolbarHeight - kStatusHeight};
+    const Image picture = render(scene_of(expected, art), map);
+    desktop->xdotool("mousemove 2 2");
+    return eventually([&] { return Image(desktop->screen().view().crop(map)) == picture; });
+  }
+
+  std::string move_to(glm::ivec2 cell) const {
+    const glm::ivec2 pixel = layout.to_window(glm::dvec2(cell) + 0.5);
+    return fmt::format(" mousemove {} {} ", pixel.x, pixel.y);
+  }
+  void drag(glm::ivec2 from, glm::ivec2 to, int button = 1) {
+    desktop->xdotool(
+        fmt::format("{0} mousedown {2} {1} mouseup {2}", move_to(from), move_to(to), button));
+  }
+  void click(glm::ivec2 cell) { drag(cell, cell); }
+  void press(const Action& action) {
+    Editor asking = layout;
+    asking.question = Command::quit;
+    for (const Button& button : buttons_of(asking)) {
+      if (button.action != action) continue;
+      const glm::ivec2 middle = (button.pixels.min + button.pixels.max) / 2;
+      desktop->xdotool(fmt::format("mousemove {} {} click 1", middle.x, middle.y));
+    }
+  }
+  void key(const std::string& keys) { desktop->xdotool("key " + keys); }
+
+  Rgba color_at(glm::dvec2 world) const {
+    const glm::ivec2 pixel = layout.to_window(world);
+    return desktop->screen().at(pixel.x, pixel.y);
+  }
+  bool shows_stone(glm::dvec2 world) const {
+    return eventually([&] {
+      const Rgba color = color_at(world);
+      return std::abs(color.r - color.g) < 8 && color.r > 110;
+    });
+  }
+  bool shows_question() const {
+    return eventually([&] { return color_at({0.5, 0.5}).b < 100; });  // the sea, dimmed
+  }
+
+  ScratchFolder folder;
+  const fs::path path = folder / "level.tmj";
+  const Editor layout{Document(path), kDefaultWindow};
+  const Art art{fs::path(TILEREF_EDITOR).parent_path() / "art"};
+  std::optional<Box> walker;
+  std::unique_ptr<Desktop> desktop;
+  std::unique_ptr<Process> program;
+};
+
+TEST_F(EditorWindow, PaintsWalksSavesAndReopens) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  drag({20, 7}, {20, 13});  // the first brush is the wall
+  EXPECT_TRUE(shows_stone({20.5, 10.75}));
+  press(Tool::rectangle);  // which takes the cursor's highlight off the wall
+  EXPECT_TRUE(eventually([&] {
+    const Rgba face = color_at({20.5, 13.75});
+    return face.r < 110 && face.b > face.g;
+  })) << "only the wall's end shows its dark face";
+
+  press(Brush{Layer::terrain, kSand});
+  drag({12, 9}, {10, 7});
+  press(Brush{Layer::terrain, kSnow});
+  key("f");
+  click({11, 8});
+  click({0, 0});  // the sea, by mistake
+  key("ctrl+z b");
+  press(Brush{Layer::props, kOak});
+  drag({10, 13}, {12, 13});
+  key("e");
+  click({11, 13});
+  press(Command::undo);
+  press(Command::redo);
+  key("ctrl+s");
+  ASSERT_TRUE(eventually([&] { return fs::exists(path); }));
+
+  Document expected(folder / "other.tmj");
+  expected.grid(Layer::walls).fill({{20, 7}, {21, 14}}, 1);
+  expected.grid(Layer::terrain).fill({{10, 7}, {13, 10}}, kSnow);
+  for (const int x : {10, 12}) expected.grid(Layer::props).set(x, 13, kOak);
+  for (const Layer layer : kLayers) {
+    EXPECT_EQ(to_csv(load_grid(path, kLayerNames[int(layer)])), to_csv(expected.grid(layer)));
+  }
+  EXPECT_TRUE(shows_saved_level());
+
+  // The walker comes to rest against the wall, and stays there while the key is held.
+  desktop->xdotool("keydown Right");
+  walker = Box{{19.25, 10.125}, {20, 10.875}};
+  EXPECT_TRUE(shows_saved_level());
+  desktop->xdotool("sleep 0.2 keyup Right");
+  EXPECT_TRUE(shows_saved_level());
+
+  drag({5, 5}, {7, 4}, 3);
+  const glm::dvec2 panned = layout.origin + glm::dvec2(64, -32);
+  EXPECT_TRUE(shows_saved_level(panned, 32));
+  desktop->xdotool(move_to({7, 4}) + "click 4");
+  EXPECT_TRUE(shows_saved_level(panned - 5.5 * (48 - 32), 48)) << "cell (5, 5) stays where it is";
+
+  key("ctrl+q");
+  ASSERT_TRUE(program->succeeds());
+  walker.reset();
+  start();
+}
+
+TEST_F(EditorWindow, AsksBeforeQuittingAndRescuesWhenItCannot) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  click({12, 8});
+  key("ctrl+q");
+  ASSERT_TRUE(shows_question());
+  press(Answer::cancel);
+  click({14, 8});
+  ASSERT_TRUE(shows_stone({14.5, 8.3}));
+  program->signal(SIGTERM);
+  ASSERT_TRUE(shows_question());
+  program->signal(SIGTERM);
+  ASSERT_TRUE(program->succeeds());
+  EXPECT_EQ(count_of(load_grid(folder / "level.unsaved.tmj", "walls"), 1), 2);
+
+  ASSERT_NO_FATAL_FAILURE(start());
+  click({12, 8});
+  key("ctrl+q Return");
+  ASSERT_TRUE(program->succeeds());
+  EXPECT_EQ(count_of(load_grid(path, "walls"), 1), 1);
+}
+
+void paint_wall(Editor& editor, int x) {
+  editor.document.history.paint(editor.document.grid(Layer::walls), {x, 0}, 1);
+}
+
+TEST(EditorFiles, AMapThatTiledChangedIsNeverReplaced) {
+  const ScratchFolder folder;
+  const fs::path path = folder / "cave.tmj";
+  Editor first(Document(path), kDefaultWindow);
+  first.act(Command::save);
+  EXPECT_FALSE(Document(path).must_keep_file());
+
+  std::string map = read_file(path);
+  map.insert(map.find('[') + 1, R"({"type": "objectgroup", "name": "spawns", "objects": []},)");
+  write_file(path, map);
+  Editor second(Document(path), kDefaultWindow);
+  EXPECT_THAT(second.message, HasSubstr("Save will write a copy"));
+  for (const int x : {0, 1}) {
+    paint_wall(second, x);
+    second.act(Command::save);
+  }
+  first.act(Command::save);  // it was open all along
+  EXPECT_EQ(first.message, "Saved cave.edited2.tmj; cave.tmj is untouched");
+  EXPECT_EQ(read_file(path), map);
+  EXPECT_EQ(count_of(load_grid(folder / "cave.edited.tmj", "walls"), 1), 2);
+}
+
+TEST(EditorFiles, AFailedSaveOrReopenKeepsTheWork) {
+  const ScratchFolder folder;
+  fs::create_directory(folder / "levels");
+  Editor editor(Document(folder / "levels/cave.tmj"), kDefaultWindow);
+  paint_wall(editor, 0);
+  fs::remove(folder / "levels");
+  editor.act(Command::quit);
+  editor.act(Answer::save);
+  EXPECT_FALSE(editor.done);
+  EXPECT_THAT(editor.message, HasSubstr("cave.tmj: cannot write"));
+
+  fs::create_directory(folder / "levels");
+  folder.write("levels/cave.tmj", "{");
+  editor.act(Command::reopen);
+  editor.act(Answer::discard);
+  EXPECT_EQ(editor.document.grid(Layer::walls).at(0, 0), 1u);
+  fs::remove(folder / "levels/cave.tmj");
+  editor.act(Command::reopen);
+  editor.act(Answer::discard);
+  EXPECT_EQ(editor.document.grid(Layer::walls).at(0, 0), kAir);
+}
+
+TEST(EditorFiles, OpensItsSampleAndRefusesWhatItCannotShow) {
+  EXPECT_GT(
+      count_of(Document(TILEREF_SOURCE_DIR "/examples/editor/island.tmj").grid(Layer::walls), 1),
+      0);
+  const ScratchFolder folder;
+  save_grid(folder / "plain.tmj", Grid(2, 2));
+  EXPECT_THAT(error_of([&] { Document(folder / "plain.tmj"); }),
+              HasSubstr("not a level of this editor: no tile layer is named \"terrain\""));
+  Document odd(folder / "odd.tmj");
+  odd.grid(Layer::props).set(0, 0, 99);
+  odd.save();
+  EXPECT_THAT(error_of([&] { Document(folder / "odd.tmj"); }), HasSubstr("\"props\" has id 99"));
+}
+
+TEST(EditorWalker, CrossesWaterOnlyByBridgeAndStaysOnTheMap) {
+  const ScratchFolder folder;
+  Editor editor(Document(folder / "a.tmj"), kDefaultWindow);
+  Grid& terrain = editor.document.grid(Layer::terrain);
+  terrain.fill(terrain.bounds(), kGrass);
+  terrain.set(18, 10, kWater);
+  editor.walk({1, 0}, 10);
+  EXPECT_EQ(editor.walker.max.x, 18);
+  editor.document.grid(Layer::roads).set(18, 10, kBridge);
+  editor.walk({1, 0}, 10);
+  EXPECT_EQ(editor.walker.max.x, kDefaultLevelSize.x);
+}
+
+}  // namespace
+}  // namespace editor
