@@ -30,6 +30,7 @@ if(TILEREF_RENDERER)
 endif()
 include(cmake/dependencies.cmake)
 option(TILEREF_GL "Build the OpenGL back end (needs libepoxy)" ${tileref_epoxy_FOUND})
+include(cmake/shader_tools.cmake)
 
 add_subdirectory(tilemap)
 include(cmake/install.cmake)

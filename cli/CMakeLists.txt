@@ -1,5 +1,6 @@
 tileref_program(tileref backend.cpp batch.cpp bench.cpp diff.cpp info.cpp input.cpp main.cpp render.cpp)
-target_sources(tileref PRIVATE suite.cpp)
+target_sources(tileref PRIVATE export.cpp suite.cpp)
+target_compile_definitions(tileref PRIVATE TILEREF_VULKAN=$<BOOL:${TILEREF_VULKAN}>)
 set_target_properties(tileref PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(tileref PRIVATE
   TILEREF_VERSION="${PROJECT_VERSION}" TILEREF_GL=$<BOOL:${TILEREF_GL}>)

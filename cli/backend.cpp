@@ -8,6 +8,9 @@
 #if TILEREF_GL
 #include <tileref/gpu/gl.h>
 #endif
+#if TILEREF_VULKAN
+#include <tileref/gpu/vulkan.h>
+#endif
 
 namespace tileref::cli {
 namespace {
@@ -28,15 +31,30 @@ Backend open_fast(const BackendArguments& arguments) {
           limit};
 }
 
-Backend open_gl() {
-#if TILEREF_GL
-  const auto renderer = std::make_shared<GlRenderer>();
+template <class Renderer>
+Backend open_gpu() {
+  const auto renderer = std::make_shared<Renderer>();
   return {renderer->device(), [renderer](const Prepared& prepared, ImageView frame) {
             renderer->draw(prepared, frame);
           }};
+}
+
+Backend open_gl() {
+#if TILEREF_GL
+  return open_gpu<GlRenderer>();
 #else
   throw Error(
       "this build has no OpenGL back end: install libepoxy and configure with -DTILEREF_GL=ON");
+#endif
+}
+
+Backend open_vulkan() {
+#if TILEREF_VULKAN
+  return open_gpu<VulkanRenderer>();
+#else
+  throw Error(
+      "this build has no Vulkan back end: install libvulkan-dev, glslang-dev and glslang-tools, "
+      "and configure again");
 #endif
 }
 
@@ -44,6 +62,7 @@ Backend open_gl() {
 
 Backend open_backend(const BackendArguments& arguments) {
   if (arguments.name == "reference") return {"scalar, on 1 thread", draw_reference};
+  if (arguments.name == "vulkan") return open_vulkan();
   return arguments.name == "gl" ? open_gl() : open_fast(arguments);
 }
 

@@ -44,8 +44,19 @@ struct BenchCommand {
 };
 ExitCode run(const BenchCommand& command);
 
+struct ExportCommand {
+  InputArguments input;
+  std::string folder;
+};
+ExitCode run(const ExportCommand& command);
+
 struct SuiteCommand {
   std::string folder;
+  bool exports = false;
+  std::optional<std::string> captures;
+  std::string shader = "exact", profile = "usual", alpha, junit;
+  bool bottom_up = false, json = false;
+  int row_alignment = 1;
 };
 ExitCode run(const SuiteCommand& command);
 

@@ -10,7 +10,7 @@ ExitCode run(const InfoCommand& /*command*/) {
   fmt::print("tileref {}\ninstruction set: {} (of {})\nthreads: {}\nback ends:\n", TILEREF_VERSION,
              rasterizer.instruction_set(), fmt::join(instruction_sets(), ", "),
              rasterizer.threads());
-  for (const char* name : {"fast", "reference", "gl"}) {
+  for (const char* name : {"fast", "reference", "gl", "vulkan"}) {
     try {
       fmt::print("  {}: {}\n", name, open_backend({name}).description);
     } catch (const Error& error) {

@@ -28,8 +28,8 @@ void describe(CLI::App& app, InputArguments& input) {
 
 void describe(CLI::App& app, BackendArguments& backend) {
   app.add_option("--backend", backend.name,
-                 "fast (the default), reference or gl; all give the same bytes")
-      ->transform(CLI::IsMember({"fast", "reference", "gl"}, CLI::ignore_case))
+                 "fast (the default), reference, gl or vulkan; all give the same bytes")
+      ->transform(CLI::IsMember({"fast", "reference", "gl", "vulkan"}, CLI::ignore_case))
       ->option_text("NAME");
   app.add_option("--threads", backend.threads,
                  "Threads for the fast back end (default: one per core)")
@@ -90,10 +90,51 @@ void describe(CLI::App& app, BenchCommand& command) {
       "A frame is prepare, clear and draw. Only sheets and buffers are kept between frames.");
 }
 
+void describe(CLI::App& app, ExportCommand& command) {
+  describe(app, command.input);
+  app.add_option("DIR", command.folder, "The folder to write to")->required()->type_name("");
+  app.footer(
+      "Writes the draw records, bins and mips, the pixels to expect, and the shader as\n"
+      "GLSL, SPIR-V, HLSL, MSL and WGSL. export.json lists them.");
+}
+
 void describe(CLI::App& app, SuiteCommand& command) {
-  app.add_option("DIR", command.folder, "The folder to write the suite to")
-      ->required()
-      ->type_name("");
+  CLI::Option* folder =
+      app.add_option("DIR", command.folder,
+                     "Write the scenes, their sheets and the pictures to expect here")
+          ->type_name("");
+  app.add_flag("--exports", command.exports, "Also write an export of each scene")->needs(folder);
+  CLI::Option* check =
+      app.add_option("--check", command.captures,
+                     "Judge a capture of each scene: NAME.png, .bmp, .tga, .rgba or .bgra")
+          ->option_text("FOLDER");
+  const auto choice = [&](const char* name, std::string& value, const char* help,
+                          const std::vector<std::string>& names) {
+    app.add_option(name, value, help)
+        ->transform(CLI::IsMember(names, CLI::ignore_case))
+        ->option_text("NAME")
+        ->needs(check);
+  };
+  choice("--shader", command.shader, "exact (the default) or float", {"exact", "float"});
+  choice("--profile", command.profile, "For float: usual (the default) or vulkan-minimum",
+         {"usual", "vulkan-minimum"});
+  choice("--alpha", command.alpha,
+         "straight (the default for image files) or premultiplied (for bare bytes)",
+         {"straight", "premultiplied"});
+  app.add_flag("--bottom-up", command.bottom_up, "Bare bytes have their last row first")
+      ->needs(check);
+  app.add_option("--row-alignment", command.row_alignment,
+                 "Bare rows are padded to a multiple of N bytes")
+      ->check(CLI::Range(1, 65536))
+      ->option_text("N")
+      ->needs(check);
+  app.add_flag("--json", command.json, "Print the results as JSON")->needs(check);
+  app.add_option("--junit", command.junit, "Write the results as JUnit XML")
+      ->option_text("FILE")
+      ->needs(check);
+  app.footer(
+      "Example:\n  tileref suite suite\n  tileref suite --check captures --shader float\n"
+      "A missing capture fails. Exits with 0 if all pass, 1 if not, and 2 on an error.");
 }
 
 void describe(CLI::App& app, SpritesCommand& command) {
@@ -134,7 +175,10 @@ ExitCode parse_and_run(int argc, char** argv) {
   add_command<RenderCommand>(app, "render", "Render a scene to a picture", exit_code);
   add_command<DiffCommand>(app, "diff", "Compare two images, with no tolerance", exit_code);
   add_command<BenchCommand>(app, "bench", "Time the frames of a scene", exit_code);
-  add_command<SuiteCommand>(app, "suite", "Write the conformance suite", exit_code);
+  add_command<ExportCommand>(app, "export",
+                             "Write what another engine needs to draw a scene exactly", exit_code);
+  add_command<SuiteCommand>(app, "suite", "Write the conformance suite, or check captures of it",
+                            exit_code);
   add_command<SpritesCommand>(app, "sprites", "Give a folder of images ids, an atlas and a header",
                               exit_code);
   add_command<InfoCommand>(app, "info", "Show the version, instruction set, threads and back ends",

@@ -14,3 +14,11 @@ pkg_check_modules(tileref_codecs ${for_renderer} IMPORTED_TARGET spng stb libisa
 
 # For the optional back ends.
 pkg_check_modules(tileref_epoxy QUIET IMPORTED_TARGET epoxy)
+
+pkg_check_modules(tileref_vulkan QUIET IMPORTED_TARGET vulkan)
+# Debian's glslang package stops the configuration if its programs are not installed beside it.
+find_program(TILEREF_GLSLANG glslangValidator)
+if(TILEREF_GLSLANG AND tileref_vulkan_FOUND AND NOT TARGET glslang::SPIRV)
+  find_package(Threads QUIET)
+  find_package(glslang QUIET)
+endif()

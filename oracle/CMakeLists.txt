@@ -1,6 +1,4 @@
 tileref_library(oracle diff.cpp heap.cpp)
-tileref_embed(tileref_oracle
-  scene/include/tileref/scene/records.glsl reference/tile.glsl oracle/heap.glsl)
 target_link_libraries(tileref_oracle PUBLIC tileref::raster tileref::reference PRIVATE fmt::fmt)
 
 target_sources(tileref_oracle PRIVATE
@@ -11,10 +9,12 @@ target_sources(tileref_oracle PRIVATE
 )
 target_link_libraries(tileref_oracle PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 
-if(TILEREF_GL)
+include(export/export.cmake)
+
+if(TILEREF_GL OR TILEREF_VULKAN)
   add_subdirectory(gpu)
 endif()
 
-target_sources(tileref_oracle PRIVATE suite/cases.cpp suite/sheets.cpp suite/write.cpp)
+target_sources(tileref_oracle PRIVATE suite/captures.cpp suite/cases.cpp suite/sheets.cpp suite/write.cpp)
 # These run once, on little data, and take several times as long to compile when optimised.
-set_source_files_properties(suite/cases.cpp suite/write.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(suite/captures.cpp suite/cases.cpp suite/write.cpp PROPERTIES COMPILE_OPTIONS -O0)

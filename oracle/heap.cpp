@@ -1,78 +1,17 @@
 #include "oracle/heap.h"
 
-#include <fmt/format.h>
 #include <tileref/scene/bins.h>
 
 #include <cstring>
 #include <limits>
-#include <map>
-#include <sstream>
-#include <utility>
 
 #include "scene/srgb.h"
 
 namespace tileref {
 namespace {
 
-constexpr std::string_view kRecords =
-#include "records.glsl.inc"
-    ;
-constexpr std::string_view kShader =
-#include "tile.glsl.inc"
-    ;
-constexpr std::string_view kHost =
-#include "heap.glsl.inc"
-    ;
-
 constexpr int kBinBits = 4;
 constexpr std::size_t kHeaderWords = 16;
-
-// Writes `T loadT(int table, int index)` for each struct in some GLSL, so that the order of a
-// record's words is stated only once.
-class LoaderWriter {
- public:
-  std::string loaders_for(const std::string& source) {
-    std::string loaders, name;
-    std::istringstream lines(source);
-    for (std::string line; std::getline(lines, line);) {
-      std::string first, second;
-      std::istringstream(line.substr(0, line.find("//"))) >> first >> second;
-      if (first == "struct") {
-        name = second;
-      } else if (first == "};") {
-        loaders += loader(std::exchange(name, ""));
-      } else if (!name.empty() && !first.empty()) {
-        member_types_[name].push_back(first);
-      }
-    }
-    return loaders;
-  }
-
- private:
-  std::string loader(const std::string& type) const {
-    int words = 0;
-    const std::string value = constructor(type, words);
-    const int fours = (words + 3) / 4;
-    std::string text = fmt::format("{0} load{0}(int table, int index) {{\n", type);
-    for (int i = 0; i < fours; ++i)
-      text += fmt::format("  uvec4 w{0} = heap_at(table + index * {1} + {0});\n", i, fours);
-    return fmt::format("{}  return {};\n}}\n", text, value);
-  }
-
-  std::string constructor(const std::string& type, int& words) const {
-    const auto members = member_types_.find(type);
-    if (members == member_types_.end()) {
-      const int word = words++;
-      return fmt::format("{}(w{}.{})", type, word / 4, "xyzw"[word % 4]);
-    }
-    std::vector<std::string> arguments;
-    for (const std::string& member : members->second)
-      arguments.push_back(constructor(member, words));
-    return fmt::format("{}({})", type, fmt::join(arguments, ", "));
-  }
-
-  std::map<std::string, std::vector<std::string>> member_types_;
-};
 
 using Words = std::vector<std::uint32_t>;
 
@@ -143,16 +82,7 @@ Heap::Heap(const Prepared& prepared) : words(kHeaderWords) {
       append_words(words, srgb_tables().decode),
       append_words(words, srgb_tables().encode)};
   std::ranges::copy(header, words.begin());
-}
-
-std::string heap_shader_source() {
-  std::string source = fmt::format("{}\n{}", kRecords, kHost);
-  const auto fill_in = [&](std::string_view mark, std::string_view text) {
-    source.replace(source.find(mark), mark.size(), text);
-  };
-  fill_in("// LOADERS\n", LoaderWriter().loaders_for(source));
-  fill_in("// SHADER\n", kShader);
-  return source;
+  words.resize((words.size() + 3) / 4 * 4);
 }
 
 }  // namespace tileref

@@ -1,11 +1,10 @@
-// Private: a prepared frame as one array of words, and the GLSL that draws from it. This is all
+// Private: a prepared frame as one array of words. With a shader from heap_shader.h, this is all
 // that a GPU back end needs, whatever its API.
 #pragma once
 
 #include <tileref/scene/prepare.h>
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 namespace tileref {
@@ -14,13 +13,21 @@ namespace tileref {
 struct Heap {
   explicit Heap(const Prepared& prepared);
 
-  std::vector<std::uint32_t> words;
+  std::vector<std::uint32_t> words;  ///< a multiple of four
   /// The most quads in any one bin.
   int longest_list = 0;
 };
 
-/// GLSL that needs `uvec4 heap_at(int)`, giving words 4n to 4n + 3, to come before it. It defines
-/// `uint draw_pixel(ivec2 pixel, int first, int count, uint under)`.
-std::string heap_shader_source();
+/// Short passes keep clear of GPU watchdogs, and of the silent limit of 65,535 loop turns that
+/// llvmpipe and lavapipe have.
+inline constexpr int kBlockSide = 1024, kQuadsPerPass = 256;
+
+template <class Visit>
+void for_each_block(ConstImageView frame, const Visit& visit) {
+  for (int y = 0; y < frame.height; y += kBlockSide) {
+    for (int x = 0; x < frame.width; x += kBlockSide)
+      visit(intersection({x, y, kBlockSide, kBlockSide}, {0, 0, frame.width, frame.height}));
+  }
+}
 
 }  // namespace tileref

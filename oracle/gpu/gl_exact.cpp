@@ -7,36 +7,9 @@
 
 #include "oracle/gpu/gl_context.h"
 #include "oracle/heap.h"
+#include "oracle/heap_shader.h"
 
 namespace tileref {
-namespace {
-
-// Short passes keep clear of GPU watchdogs, and of llvmpipe's silent limit of 65,535 loop turns.
-constexpr int kBlockSide = 1024, kQuadsPerPass = 256;
-
-constexpr const char* kVertex = R"(
-void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }
-)";
-
-constexpr const char* kFragmentStart = R"(
-uniform usampler2D heap;
-uniform int heap_width_bits;
-uvec4 heap_at(int index) {
-  return texelFetch(heap, ivec2(index & ((1 << heap_width_bits) - 1), index >> heap_width_bits), 0);
-}
-)";
-
-constexpr const char* kFragmentEnd = R"(
-uniform usampler2D last_pass;
-uniform ivec4 pass;  // the block's left and top, the first quad, the number of quads
-out uint result;
-void main() {
-  ivec2 pixel = ivec2(gl_FragCoord.xy);
-  result = draw_pixel(pass.xy + pixel, pass.z, pass.w, texelFetch(last_pass, pixel, 0).r);
-}
-)";
-
-}  // namespace
 
 struct GlRenderer::State {
   GlContext context;
@@ -81,7 +54,7 @@ struct GlRenderer::State {
 
 GlRenderer::GlRenderer() : state_(std::make_unique<State>()) {
   const GlContext::Current current(state_->context);
-  state_->program = link_program(kVertex, kFragmentStart + heap_shader_source() + kFragmentEnd);
+  state_->program = link_program(vertex_shader_source(), fragment_shader_source());
   glUseProgram(state_->program);
   glUniform1i(glGetUniformLocation(state_->program, "last_pass"), 1);
   for (int side = 0; side < 2; ++side) {
@@ -99,13 +72,9 @@ void GlRenderer::draw(const Prepared& prepared, ImageView frame) {
   const GlContext::Current current(state_->context);
   Heap heap(prepared);
   state_->upload(std::move(heap.words));
-  for (int y = 0; y < frame.height; y += kBlockSide) {
-    for (int x = 0; x < frame.width; x += kBlockSide) {
-      const Region block =
-          intersection({x, y, kBlockSide, kBlockSide}, {0, 0, frame.width, frame.height});
-      state_->draw_block(block, heap.longest_list, frame.crop(block));
-    }
-  }
+  for_each_block(frame, [&](const Region& block) {
+    state_->draw_block(block, heap.longest_list, frame.crop(block));
+  });
 }
 
 }  // namespace tileref

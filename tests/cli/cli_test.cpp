@@ -153,5 +153,22 @@ TEST_F(Program, BenchInfoAndHelpDescribeThemselves) {
   EXPECT_THAT(out, HasSubstr("--region X,Y,W,H"));
 }
 
+TEST_F(Program, WritesTheSuiteAndChecksCapturesOfIt) {
+  ASSERT_EQ(run("suite s --exports"), 0) << err;
+  EXPECT_TRUE(std::filesystem::exists(folder / "s/exports/fog/export.json"));
+  EXPECT_EQ(run("suite --check s/expected"), 0) << out;
+
+  std::filesystem::rename(folder / "s/expected/fog.png", folder / "s/expected/tint.png");
+  EXPECT_EQ(run("suite --check s/expected --json --junit out.xml"), 1);
+  EXPECT_THAT(out, HasSubstr(R"({"passed":false,"failed":2,)"));
+  EXPECT_THAT(out, HasSubstr(R"({"name":"fog","passed":false,"error":"s/expected/fog.png: no)"));
+  EXPECT_THAT(read_file(folder / "out.xml"), HasSubstr(R"(failures="1" errors="1")"));
+  EXPECT_EQ(run("suite --check nowhere"), 2);
+  EXPECT_EQ(run("suite"), 2);
+
+  ASSERT_EQ(run("export s/scenes/tint.json part --region 8,4,30,20"), 0) << err;
+  EXPECT_EQ(read_file(folder / "part/expected.rgba").size(), 4 * 30 * 20);
+}
+
 }  // namespace
 }  // namespace tileref

@@ -5,3 +5,5 @@ tileref_tests(oracle
 )
 target_compile_definitions(oracle_tests PRIVATE TILEREF_GL=$<BOOL:${TILEREF_GL}>)
 target_sources(oracle_tests PRIVATE engines_test.cpp)
+target_compile_definitions(oracle_tests PRIVATE
+  TILEREF_VULKAN=$<BOOL:${TILEREF_VULKAN}> TILEREF_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}")

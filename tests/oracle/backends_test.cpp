@@ -1,4 +1,6 @@
 // What holds exactly on every back end, and that the GPU ones give the reference's bytes.
+#include <tileref/oracle/suite.h>
+
 #include <glm/gtc/quaternion.hpp>
 
 #include "bench/workloads.h"
@@ -32,11 +34,21 @@ class Backend : public testing::TestWithParam<std::string> {
   TestBackend backend;
 };
 class Gpu : public Backend {};
+// Those with 8 sub-pixel bits. SwiftShader has 4, which moves quads by up to 1/32 of a pixel.
+class FineGpu : public Backend {};
 
 const auto kByName = [](const auto& test) { return test.param; };
-INSTANTIATE_TEST_SUITE_P(On, Backend, testing::Values("reference", "fast", "llvmpipe", "softpipe"),
+INSTANTIATE_TEST_SUITE_P(On, Backend,
+                         testing::Values("reference", "fast", "llvmpipe", "softpipe", "lavapipe",
+                                         "swiftshader"),
                          kByName);
-INSTANTIATE_TEST_SUITE_P(On, Gpu, testing::Values("llvmpipe", "softpipe", "default_gl"), kByName);
+INSTANTIATE_TEST_SUITE_P(On, Gpu,
+                         testing::Values("llvmpipe", "softpipe", "default_gl", "lavapipe",
+                                         "swiftshader", "default_vulkan"),
+                         kByName);
+INSTANTIATE_TEST_SUITE_P(On, FineGpu,
+                         testing::Values("llvmpipe", "softpipe", "default_gl", "lavapipe"),
+                         kByName);
 
 const Material kCounter{.base_color = {0.2, 0, 0}, .blend = Blend::add};
 constexpr Rgba kHitOnce{51, 0, 0, 255};
@@ -143,11 +155,19 @@ TEST_P(Backend, ASheetAtOneTexelAPixelGivesBackItsBytes) {
 }
 
 TEST_P(Gpu, GivesTheReferenceBytesOnTheWorkloads) {
-  const int height = GetParam() == "softpipe" ? 90 : 360;
+  const int height = GetParam() == "softpipe" ? 90 : GetParam() == "swiftshader" ? 180 : 360;
   for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
     for (const auto& [name, scene] : make_workloads(2, height * 16 / 9, height, space)) {
       EXPECT_TRUE(same_pixels(frame_of(scene), reference_frame(scene))) << name;
     }
+  }
+}
+
+TEST_P(Gpu, GivesTheReferenceBytesOnTheSuite) {
+  const std::size_t step = GetParam() == "softpipe" || GetParam() == "swiftshader" ? 5 : 1;
+  for (std::size_t i = 0; i < conformance_suite().size(); i += step) {
+    const auto& [name, purpose, scene] = conformance_suite()[i];
+    EXPECT_TRUE(same_pixels(frame_of(scene), reference_frame(scene))) << name;
   }
 }
 
@@ -174,7 +194,7 @@ TEST_P(Gpu, DrawsMoreQuadsOnOnePixelThanOnePassHolds) {
 }
 
 // The benchmark's peer must do the same job. Drivers round, and choose levels, in their own ways.
-TEST_P(Gpu, TheFloatShaderDrawsTheSamePictures) {
+TEST_P(FineGpu, TheFloatShaderDrawsTheSamePictures) {
   for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
     for (const auto& [name, scene] : make_workloads(2, 320, 180, space)) {
       const Image exact = reference_frame(scene), floats = backend.draw_float(scene);
