@@ -54,7 +54,7 @@ Outputs choose_outputs(const SpritesCommand& command) {
 }
 
 // A mip halves the sides, rounding down, which would shift the sprites within it. So the sides are
-// rounded up until they halve evenly for as long as a sprite can be sampled.
+// rounded up until they halve evenly for as long as a sprite can be sampled, up to six times.
 AtlasLayout lay_out(const std::vector<Image>& images, int padding) {
   std::vector<glm::ivec2> sizes;
   int step = 1;
@@ -62,6 +62,7 @@ AtlasLayout lay_out(const std::vector<Image>& images, int padding) {
     sizes.emplace_back(image.width(), image.height());
     step = std::max<int>(step, std::bit_floor<unsigned>(std::min(image.width(), image.height())));
   }
+  step = std::min(step, 64);
   AtlasLayout layout = pack_atlas(sizes, padding);
   for (const int axis : {0, 1}) {
     layout.size[axis] = (std::max(layout.size[axis], 1) + step - 1) / step * step;
