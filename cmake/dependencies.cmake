@@ -5,6 +5,7 @@ find_package(PkgConfig ${for_tilemap})
 find_package(fmt ${for_tilemap})
 find_package(glm ${for_tilemap})
 find_package(nlohmann_json 3.11 ${for_tilemap})
+find_package(pugixml ${for_tilemap})
 find_package(ZLIB ${for_tilemap})
 pkg_check_modules(tileref_zstd ${for_tilemap} IMPORTED_TARGET libzstd)
 

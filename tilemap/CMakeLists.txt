@@ -8,11 +8,17 @@ tileref_library(tilemap
   editing.cpp
   files.cpp
   formats/json.cpp
+  formats/ldtk_reader.cpp
   formats/level.cpp
   formats/level_reader.cpp
   formats/level_writer.cpp
+  formats/map.cpp
+  formats/map_geometry.cpp
   formats/text_grid.cpp
   formats/tile_data.cpp
+  formats/tiled_node.cpp
+  formats/tiled_reader.cpp
+  formats/tiled_world.cpp
   grid.cpp
   merge.cpp
   sprites/atlas.cpp
@@ -23,5 +29,5 @@ tileref_library(tilemap
 target_include_directories(tileref_tilemap SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(tileref_tilemap
   PUBLIC glm::glm
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::tileref_zstd ZLIB::ZLIB
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::tileref_zstd pugixml::pugixml ZLIB::ZLIB
 )

@@ -205,8 +205,10 @@ TEST(Level, RefusesWhatItCannotRead) {
   const std::string in_a = R"(, "properties": [{"name": "tileref.tileset", "value": "a"}])";
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"{}", "not a Tiled map"},
-      {R"({"layers": [], "infinite": true})", "infinite: a grid has a fixed size"},
-      {R"({"layers": [], "orientation": "isometric"})", "orientation: expected \"orthogonal\""},
+      {R"({"layers": [], "tilewidth": 8, "tileheight": 8, "infinite": true})",
+       "infinite: a grid has a fixed size"},
+      {R"({"layers": [], "tilewidth": 8, "tileheight": 8, "orientation": "isometric"})",
+       "orientation: expected \"orthogonal\""},
       {tiled_map(R"("data": "AA!A")"), "character 3 is not base64"},
       {tiled_map(R"("data": "", "compression": "lz4")"), "not \"lz4\""},
       {tiled_map(R"("data": "eJxjZIAA", "compression": "zlib")"), "damaged"},

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <utility>
 
 #include "tilemap/files.h"
 #include "tilemap/text.h"
@@ -19,24 +20,42 @@ using Json = nlohmann::json;
 // The library's own builder has no depth limit, and lets the last of two equal keys win silently.
 class StrictBuilder final : public nlohmann::json_sax<Json> {
  public:
-  StrictBuilder(Json& root, std::string_view name) : slot_(&root), name_(name) {}
+  StrictBuilder(Json& root, std::string_view name, std::span<const std::string_view> packed_keys)
+      : slot_(&root), name_(name), packed_keys_(packed_keys) {}
 
   bool null() override { return add(nullptr); }
   bool boolean(bool value) override { return add(value); }
   bool number_integer(number_integer_t value) override { return add(value); }
-  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override {
+    if (!packing_ || value > UINT32_MAX) return add(value);
+    words_.push_back(static_cast<std::uint32_t>(value));
+    return true;
+  }
   bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
   bool string(string_t& value) override { return add(value); }
   bool binary(binary_t& value) override { return add(value); }
   bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
-  bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
+  bool start_array(std::size_t /*size*/) override {
+    const bool packs = packs_next_;
+    open(Json::array());
+    packing_ = packs;
+    return true;
+  }
   bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
+  bool end_array() override {
+    if (std::exchange(packing_, false)) {
+      const auto* bytes = reinterpret_cast<const std::uint8_t*>(words_.data());
+      *open_.back() = Json::binary(std::vector<std::uint8_t>(bytes, bytes + 4 * words_.size()));
+      words_.clear();
+    }
+    return close();
+  }
 
   bool key(string_t& key) override {
     const auto [member, is_new] = open_.back()->get_ref<Json::object_t&>().try_emplace(key);
     if (!is_new) fail(fmt::format("{}: given twice", place_of(key)));
     slot_ = &member->second;
+    packs_next_ = std::ranges::find(packed_keys_, key) != packed_keys_.end();
     return true;
   }
 
@@ -67,6 +86,8 @@ class StrictBuilder final : public nlohmann::json_sax<Json> {
   }
 
   bool add(Json value) {
+    packs_next_ = false;
+    if (std::exchange(packing_, false)) *open_.back() = std::exchange(words_, {});
     if (!open_.empty() && open_.back()->is_array()) slot_ = &open_.back()->emplace_back();
     *slot_ = std::move(value);
     return true;
@@ -87,7 +108,50 @@ class StrictBuilder final : public nlohmann::json_sax<Json> {
   std::vector<Json*> open_;
   Json* slot_;
   std::string_view name_;
+  std::span<const std::string_view> packed_keys_;
+  bool packs_next_ = false;
+  bool packing_ = false;  // the open array's elements so far are in words_
+  std::vector<std::uint32_t> words_;
 };
+
+class KeyFinder final : public nlohmann::json_sax<Json> {
+ public:
+  explicit KeyFinder(std::span<const std::string_view> keys) : keys_(keys) {}
+
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+  bool string(string_t& /*value*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool start_object(std::size_t /*size*/) override { return ++depth_ <= kMaxJsonDepth; }
+  bool start_array(std::size_t size) override { return start_object(size); }
+  bool end_object() override { return --depth_ > 0; }
+  bool end_array() override { return end_object(); }
+  bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
+                   const Json::exception& /*error*/) override {
+    return false;
+  }
+
+  bool key(string_t& key) override {
+    const auto at = depth_ == 1 ? std::ranges::find(keys_, key) : keys_.end();
+    if (at != keys_.end()) found = static_cast<int>(at - keys_.begin());
+    return found < 0;
+  }
+
+  int found = -1;
+
+ private:
+  std::span<const std::string_view> keys_;
+  std::size_t depth_ = 0;
+};
+
+template <class Handler>
+void parse(std::string_view text, Handler& handler) {
+  Json::sax_parse(text, &handler, Json::input_format_t::json, /*strict=*/true,
+                  /*ignore_comments=*/true);
+}
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -107,13 +171,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 JsonFile::JsonFile(const std::filesystem::path& path) : JsonFile(read_file(path), path.string()) {}
 
-JsonFile::JsonFile(std::string_view text, std::string name)
+JsonFile::JsonFile(std::string_view text, std::string name,
+                   std::span<const std::string_view> packed_keys)
     : name_(std::move(name)),
       document_(std::make_unique<Json>()),
       root_(*document_, nullptr, name_) {
-  StrictBuilder builder(*document_, name_);
-  Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true,
-                  /*ignore_comments=*/true);
+  StrictBuilder builder(*document_, name_, packed_keys);
+  parse(text, builder);
 }
 
 JsonFile::~JsonFile() = default;
@@ -184,6 +248,17 @@ JsonField JsonField::operator[](std::size_t index) const {
   return {(*value_)[index], this, {}, index};
 }
 
+std::vector<std::uint32_t> JsonField::words() const {
+  const bool packed = value_->is_binary();
+  std::vector<std::uint32_t> words(packed ? value_->get_binary().size() / 4 : size());
+  if (packed) {
+    std::ranges::copy(value_->get_binary(), reinterpret_cast<std::uint8_t*>(words.data()));
+  } else {
+    for (std::size_t i = 0; i < words.size(); ++i) words[i] = (*this)[i].integer(0, UINT32_MAX);
+  }
+  return words;
+}
+
 std::vector<JsonField> JsonField::members() const {
   if (!value_->is_object()) fail_expecting("an object");
   std::vector<JsonField> members;
@@ -204,6 +279,12 @@ std::optional<JsonField> JsonField::find(std::string_view name) const {
 JsonField JsonField::at(std::string_view name) const {
   if (const auto member = find(name)) return *member;
   fail(fmt::format("\"{}\" is missing", name));
+}
+
+int first_json_key(std::string_view text, std::span<const std::string_view> keys) {
+  KeyFinder finder(keys);
+  parse(text, finder);
+  return finder.found;
 }
 
 std::string did_you_mean(std::string_view word, std::span<const std::string_view> known) {

@@ -45,6 +45,9 @@ class JsonField {
   std::size_t size() const;  // of an array
   JsonField operator[](std::size_t index) const;
 
+  /// An array of whole numbers that fit 32 bits.
+  std::vector<std::uint32_t> words() const;
+
   std::vector<JsonField> members() const;
   std::optional<JsonField> find(std::string_view name) const;
   JsonField at(std::string_view name) const;
@@ -77,7 +80,9 @@ decltype(auto) with_context(const JsonField& field, const Action& action) {
 class JsonFile {
  public:
   explicit JsonFile(const std::filesystem::path& path);
-  JsonFile(std::string_view text, std::string name);
+  /// Arrays under `packed_keys` take a quarter of the memory, and only words() can read them.
+  JsonFile(std::string_view text, std::string name,
+           std::span<const std::string_view> packed_keys = {});
   ~JsonFile();
 
   const JsonField& root() const { return root_; }
@@ -87,6 +92,9 @@ class JsonFile {
   std::unique_ptr<nlohmann::json> document_;
   JsonField root_;
 };
+
+/// The index in `keys` of the first of them at the text's top level, or -1. It reads no further.
+int first_json_key(std::string_view text, std::span<const std::string_view> keys);
 
 /// `; did you mean "x"?` for the closest of `known`, or nothing if none is close.
 std::string did_you_mean(std::string_view word, std::span<const std::string_view> known);

@@ -8,7 +8,9 @@
 
 #include "tilemap/files.h"
 #include "tilemap/formats/level_properties.h"
+#include "tilemap/formats/map_readers.h"
 #include "tilemap/formats/tile_data.h"
+#include "tilemap/text.h"
 
 namespace tileref {
 namespace {
@@ -171,6 +173,10 @@ std::string level_text(const Level& level, const fs::path& folder) {
 }  // namespace
 
 void save_level(const fs::path& path, const Level& level) {
+  const std::string extension = lowercase(path.extension().string());
+  if (has_map_extension(path) && extension != ".json" && extension != ".tmj") {
+    throw Error(fmt::format("{}: cannot write {} files; use .tmj", path.string(), extension));
+  }
   write_file(path, with_context(path.string(), [&] {
                return level_text(level, fs::absolute(path).lexically_normal().parent_path());
              }));

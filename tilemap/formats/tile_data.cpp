@@ -13,6 +13,8 @@
 #include <cstring>
 #include <vector>
 
+#include "tilemap/text.h"
+
 namespace tileref {
 namespace {
 
@@ -32,24 +34,6 @@ constexpr auto kSextets = [] {
   return sextets;
 }();
 
-Bytes from_base64(std::string_view text) {
-  Bytes bytes;
-  bytes.reserve(text.size() / 4 * 3 + 2);
-  unsigned bits = 0, bit_count = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const unsigned sextet = kSextets[static_cast<unsigned char>(text[i])];
-    if (sextet == kInvalid) throw Error(fmt::format("character {} is not base64", i + 1));
-    if (sextet == kSkipped) continue;
-    bits = bits << 6 | sextet;
-    bit_count += 6;
-    if (bit_count >= 8) {
-      bit_count -= 8;
-      bytes.push_back(bits >> bit_count & 0xff);
-    }
-  }
-  return bytes;
-}
-
 std::string to_base64(const Bytes& bytes) {
   std::string text((bytes.size() + 2) / 3 * 4, '=');
   for (std::size_t in = 0, out = 0; in < bytes.size(); in += 3, out += 4) {
@@ -63,16 +47,25 @@ std::string to_base64(const Bytes& bytes) {
 
 // Each unpacker returns how many bytes the data holds, or one more than fit in `out`.
 
-std::size_t unpack_plain(const Bytes& in, std::span<std::byte> out) {
+std::size_t unpack_plain(std::string_view in, std::span<std::byte> out) {
   if (in.size() == out.size() && !in.empty()) std::memcpy(out.data(), in.data(), in.size());
   return std::min(in.size(), out.size() + 1);
 }
 
-std::size_t unpack_deflate(const Bytes& in, std::span<std::byte> out) {
+std::size_t unpack_zstd(std::string_view in, std::span<std::byte> out) {
+  const std::size_t size = ZSTD_decompress(out.data(), out.size(), in.data(), in.size());
+  if (!ZSTD_isError(size)) return size;
+  if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) return out.size() + 1;
+  throw Error(fmt::format("the compressed data is damaged: {}", ZSTD_getErrorName(size)));
+}
+
+}  // namespace
+
+std::size_t unpack_deflate(std::string_view in, std::span<std::byte> out) {
   constexpr int kZlibOrGzip = 32;
   z_stream stream{};
   if (inflateInit2(&stream, MAX_WBITS + kZlibOrGzip) != Z_OK) throw std::bad_alloc();
-  stream.next_in = in.data();
+  stream.next_in = reinterpret_cast<const Bytef*>(in.data());
   stream.avail_in = in.size();
   stream.next_out = reinterpret_cast<Bytef*>(out.data());
   stream.avail_out = out.size();
@@ -92,14 +85,47 @@ std::size_t unpack_deflate(const Bytes& in, std::span<std::byte> out) {
   return size;
 }
 
-std::size_t unpack_zstd(const Bytes& in, std::span<std::byte> out) {
-  const std::size_t size = ZSTD_decompress(out.data(), out.size(), in.data(), in.size());
-  if (!ZSTD_isError(size)) return size;
-  if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) return out.size() + 1;
-  throw Error(fmt::format("the compressed data is damaged: {}", ZSTD_getErrorName(size)));
+std::string decode_base64(std::string_view text) {
+  std::string bytes(text.size() / 4 * 3 + 2, '\0');
+  char* out = bytes.data();
+  unsigned bits = 0, bit_count = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const unsigned sextet = kSextets[static_cast<unsigned char>(text[i])];
+    if (sextet == kInvalid) throw Error(fmt::format("character {} is not base64", i + 1));
+    if (sextet == kSkipped) continue;
+    bits = bits << 6 | sextet;
+    bit_count += 6;
+    if (bit_count >= 8) {
+      bit_count -= 8;
+      *out++ = static_cast<char>(bits >> bit_count);
+    }
+  }
+  bytes.resize(out - bytes.data());
+  return bytes;
 }
 
-}  // namespace
+std::vector<std::uint32_t> parse_tile_csv(std::string_view text, std::size_t expected) {
+  std::vector<std::uint32_t> gids;
+  gids.reserve(std::min(expected, text.size() / 2 + 1));
+  const char *at = text.data(), *end = at + text.size();
+  const auto skip_space = [&] {
+    while (at != end && static_cast<unsigned char>(*at) <= ' ') ++at;
+  };
+  for (skip_space(); at != end; skip_space()) {
+    const char* start = at;
+    std::uint64_t gid = 0;
+    while (at != end && is_digit(*at) && gid <= UINT32_MAX) gid = gid * 10 + (*at++ - '0');
+    const bool is_number = at != start && gid <= UINT32_MAX;
+    skip_space();
+    if (!is_number || (at != end && *at++ != ',')) {
+      const std::string_view rest(start, std::min<std::ptrdiff_t>(end - start, 20));
+      throw Error(fmt::format("cell {}: expected a tile id and a comma, not \"{}\"",
+                              gids.size() + 1, rest.substr(0, rest.find_first_of(",\n"))));
+    }
+    gids.push_back(static_cast<std::uint32_t>(gid));
+  }
+  return gids;
+}
 
 TileCompression tile_compression_named(std::string_view name) {
   if (name.empty()) return TileCompression::none;
@@ -114,7 +140,7 @@ void decode_tile_data(std::string_view text, TileCompression compression,
   const auto unpack = compression == TileCompression::none   ? unpack_plain
                       : compression == TileCompression::zstd ? unpack_zstd
                                                              : unpack_deflate;
-  const std::size_t size = unpack(from_base64(text), std::as_writable_bytes(gids));
+  const std::size_t size = unpack(decode_base64(text), std::as_writable_bytes(gids));
   if (size > gids.size_bytes()) throw Error(fmt::format("has more than {} cells", gids.size()));
   if (size < gids.size_bytes()) {
     throw Error(fmt::format("has {} cells, not {}", size / sizeof(gids[0]), gids.size()));

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tileref {
 
@@ -18,6 +19,14 @@ TileCompression tile_compression_named(std::string_view name);
 /// is unpacked past the size of `gids`. White space in the text is ignored.
 void decode_tile_data(std::string_view text, TileCompression compression,
                       std::span<std::uint32_t> gids);
+
+/// Whole numbers with commas between them; `expected` is how many there should be.
+std::vector<std::uint32_t> parse_tile_csv(std::string_view text, std::size_t expected);
+
+std::string decode_base64(std::string_view text);
+
+/// Fills `out` from zlib or gzip data. Returns how many bytes the data holds, or one more than fit.
+std::size_t unpack_deflate(std::string_view in, std::span<std::byte> out);
 
 /// With zlib, which every release of Tiled reads.
 std::string encode_tile_data(std::span<const std::uint32_t> gids);

@@ -48,12 +48,13 @@ inline constexpr TileId kMaxTiledId = (TileId{1} << 28) - 1;
 /// has no cells, or the ids of all tilesets together pass kMaxTiledId.
 void save_level(const std::filesystem::path& path, const Level& level);
 
-/// Reads the tile layers of a finite, orthogonal Tiled JSON map; objects, image layers and flips
-/// are left out. A layer that save_level did not write gets Tiled's global tile ids.
+/// Reads the tile layers of a finite, orthogonal Tiled map, JSON or TMX; objects, image layers and
+/// flips are left out. A layer that save_level did not write gets Tiled's global tile ids.
 Level load_level(const std::filesystem::path& path);
 
-/// Reads a .json or .tmj file as load_level does, and any other as parse_grid does. `layer` picks
-/// one of a map's layers, and is needed if there are several.
+/// Reads a tile layer of any Tiled map or world or LDtk project, and any other file as parse_grid
+/// does. `layer` is needed if there are several: "Walls", "Group/Walls" or "Level_1/Walls". An LDtk
+/// layer gives its IntGrid values, or else 1 + the id of each cell's top tile.
 Grid load_grid(const std::filesystem::path& path, std::string_view layer = {});
 
 /// Writes a .json or .tmj file as a level of one layer, and any other as CSV, which holds no cell

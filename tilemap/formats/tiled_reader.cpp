@@ -1,0 +1,305 @@
+// Tiled's maps, tilesets and templates, from XML or JSON.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <glm/common.hpp>
+
+#include "tilemap/formats/map_readers.h"
+#include "tilemap/formats/tiled_node.h"
+
+namespace tileref {
+namespace {
+
+namespace fs = std::filesystem;
+using Orientation = MapGeometry::Orientation;
+
+constexpr int kMaxSide = kMaxGridSide;
+constexpr int kMaxCell = 1 << 28;  // sums of two stay within an int
+constexpr TileId kMaxId = ~kTileFlags;
+
+glm::ivec2 read_pair(const TiledNode& node, const char* x, const char* y, int lowest, int highest,
+                     std::optional<std::int64_t> fallback = {}) {
+  return {node.integer(x, lowest, highest, fallback), node.integer(y, lowest, highest, fallback)};
+}
+
+// Returns what `action` does, and puts the node's place before the message of any Error from it.
+template <class Action>
+decltype(auto) within(const TiledNode& node, const Action& action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    node.fail(error.what());
+  }
+}
+
+void expect_kind(const TiledNode& root, const std::string& kind) {
+  const std::string found = root.kind();
+  if (found == kind || (found.empty() && root.json())) return;
+  root.fail(fmt::format("not a Tiled {}: it is a \"{:.40}\"", kind, found));
+}
+
+MapTileset::Tile read_tile(const TiledNode& node) {
+  const glm::ivec2 corner = read_pair(node, "x", "y", 0, kMaxSide, 0);
+  MapTileset::Tile tile{node.image(),
+                        {corner, corner + read_pair(node, "width", "height", 0, kMaxSide, 0)}};
+  node.each("animation/frame", "animation", [&](const TiledNode& frame) {
+    tile.animation.push_back({static_cast<TileId>(frame.integer("tileid", 0, kMaxId)),
+                              static_cast<int>(frame.integer("duration", 0, INT32_MAX))});
+  });
+  if (!tile.animation.empty()) return tile;
+  // Tiled also plays animations that are written as properties, with delays in hundredths.
+  const auto properties = node.properties();
+  for (int i = 0;; ++i) {
+    const auto frame = properties.find(fmt::format("animation-frame{}", i)),
+               delay = properties.find(fmt::format("animation-delay{}", i));
+    if (frame == properties.end() || delay == properties.end()) return tile;
+    const auto whole = [](const std::string& text) {
+      return static_cast<int>(std::clamp(std::strtol(text.c_str(), nullptr, 10), 0L, 1L << 27));
+    };
+    tile.animation.push_back(
+        {static_cast<TileId>(whole(frame->second)), 10 * whole(delay->second)});
+  }
+}
+
+std::shared_ptr<const MapTileset> read_tileset(const TiledNode& node) {
+  auto tileset = std::make_shared<MapTileset>();
+  tileset->name = node.text("name");
+  tileset->image = node.image();
+  if (tileset->image) tileset->tile_size = read_pair(node, "tilewidth", "tileheight", 1, kMaxSide);
+  tileset->margin = node.integer("margin", 0, kMaxSide, 0);
+  tileset->spacing = node.integer("spacing", 0, kMaxSide, 0);
+  node.with("tileoffset", [&](const TiledNode& offset) {
+    tileset->offset = {offset.number("x", 0), offset.number("y", 0)};
+  });
+  if (const int anchor = node.choice("objectalignment",
+                                     {"unspecified", "topleft", "top", "topright", "left", "center",
+                                      "right", "bottomleft", "bottom", "bottomright"})) {
+    tileset->object_anchor = glm::dvec2((anchor - 1) % 3, (anchor - 1) / 3) / 2.0;
+  }
+  tileset->fits_cell = node.choice("tilerendersize", {"tile", "grid"}) == 1;
+  tileset->keeps_aspect = node.choice("fillmode", {"stretch", "preserve-aspect-fit"}) == 1;
+  node.each("tile", "tiles", [&](const TiledNode& tile) {
+    tileset->tiles[tile.integer("id", 0, kMaxId)] = read_tile(tile);
+  });
+  return tileset;
+}
+
+MapGeometry read_geometry(const TiledNode& node) {
+  MapGeometry geometry;
+  geometry.orientation = static_cast<Orientation>(
+      node.choice("orientation", {"orthogonal", "isometric", "staggered", "hexagonal", "oblique"}));
+  geometry.size = read_pair(node, "width", "height", 0, kMaxSide, 0);
+  geometry.cell_size = read_pair(node, "tilewidth", "tileheight", 1, kMaxSide);
+  geometry.infinite = node.flag("infinite", false);
+  const int order = node.choice("renderorder", {"right-down", "left-down", "right-up", "left-up"});
+  geometry.draws_leftward = order & 1;
+  geometry.draws_upward = order & 2;
+  geometry.staggers_x = node.choice("staggeraxis", {"y", "x"}) == 1;
+  geometry.staggers_even = node.choice("staggerindex", {"odd", "even"}) == 1;
+  geometry.hex_side = node.integer("hexsidelength", -kMaxSide, kMaxSide, 0);
+  if (geometry.orientation == Orientation::oblique) {
+    geometry.skew = read_pair(node, "skewx", "skewy", -kMaxSide, kMaxSide, 0);
+  }
+  return geometry;
+}
+
+MapLayer read_common(const TiledNode& node, const MapLayer& group) {
+  MapColor color = node.color("tintcolor").value_or(MapColor(1));
+  color.a *= std::clamp(node.number("opacity", 1), 0.0, 1.0);
+  return {.name = node.text("name"),
+          .groups = group.groups,
+          .visible = group.visible && node.flag("visible", true),
+          .offset = group.offset + glm::dvec2(node.number("offsetx", 0), node.number("offsety", 0)),
+          .color = group.color * color,
+          .blend = static_cast<MapBlend>(node.choice(
+              "mode",
+              {"normal", "add", "multiply", "screen", "overlay", "darken", "lighten", "color-dodge",
+               "color-burn", "hard-light", "soft-light", "difference", "exclusion"})),
+          .properties = node.properties()};
+}
+
+void read_image_layer(const TiledNode& node, MapLayer& layer) {
+  layer.image = node.image();
+  layer.repeat_x = node.flag("repeatx", false);
+  layer.repeat_y = node.flag("repeaty", false);
+  // Before Tiled 0.15, these were its offset.
+  if (!node.has("offsetx")) layer.offset += glm::dvec2(node.number("x", 0), node.number("y", 0));
+}
+
+// Tiled keeps an infinite layer in blocks of 16 cells, and sizes it by those that it uses.
+CellRect in_whole_blocks(const CellRect& cells) {
+  return cells.empty() ? cells : CellRect{cells.min & ~15, (cells.max + 15) & ~15};
+}
+
+// Tiled 1.8 starts an infinite isometric map's canvas at x = (left + top) / 2 cells, wherever the
+// cells are. That is kept for the maps that lose nothing by it.
+void shift_as_tiled_does(Map& map, const CellRect& cells) {
+  const MapGeometry& geometry = map.geometry;
+  const double width = map.bounds.max.x - map.bounds.min.x;
+  const double left = std::trunc((cells.min.x + cells.min.y) / 2.0 * geometry.cell_size.x);
+  double least = 0, most = 0;  // offsets, which widen the canvas
+  for (const MapLayer& layer : map.layers) {
+    least = std::min(least, layer.offset.x);
+    most = std::max(most, layer.offset.x);
+  }
+  for (const MapLayer& layer : map.layers) {
+    const double start = left - layer.offset.x;
+    for (const MapCells::Run& run : layer.cells.runs) {
+      const Box box = geometry.box_of({{run.x, run.y}, {run.x + run.count, run.y + 1}});
+      if (box.min.x < start + least || box.max.x > start + width + most) return;
+    }
+  }
+  map.bounds.min.x = left;
+  map.bounds.max.x = left + width;
+}
+
+void find_bounds(Map& map) {
+  const MapGeometry& geometry = map.geometry;
+  CellRect cells{{0, 0}, geometry.infinite ? glm::ivec2(0) : geometry.size};
+  if (cells.empty()) {
+    for (const MapLayer& layer : map.layers) cells = cells.joined(layer.area);
+    if (cells.empty()) cells = {{0, 0}, {1, 1}};
+  }
+  map.bounds = geometry.box_of(cells);
+  if (geometry.infinite && geometry.orientation == Orientation::isometric) {
+    shift_as_tiled_does(map, cells);
+  }
+}
+
+}  // namespace
+
+std::vector<Map::TilesetUse> TiledReader::read_tilesets(const TiledNode& owner) {
+  std::vector<Map::TilesetUse> uses;
+  const auto add = [&](const TiledNode& node) {
+    Map::TilesetUse& use = uses.emplace_back();
+    use.first_id = node.integer("firstgid", 1, kMaxId);
+    if (!node.has("source")) {
+      use.tileset = read_tileset(node);
+      return;
+    }
+    const fs::path path = path_beside(node.file(), node.text("source"));
+    std::shared_ptr<const MapTileset>& shared = tilesets_[path];
+    if (!shared && !reads_tilesets_) {
+      // Tiled offers a tileset's name as its file's name when the user moves it out of the map.
+      shared = std::make_shared<MapTileset>(MapTileset{.name = path.stem().string()});
+    } else if (!shared) {
+      shared = within(node, [&] {
+        const TiledFile file(path);
+        expect_kind(file.root(), "tileset");
+        if (file.root().has("source")) file.root().fail("a tileset's file cannot name another");
+        return read_tileset(file.root());
+      });
+    }
+    use.tileset = shared;
+  };
+  owner.each("tileset", "tilesets", add);
+  if (owner.json()) owner.with("tileset", add);  // a template's
+  std::ranges::stable_sort(uses, {}, &Map::TilesetUse::first_id);
+  return uses;
+}
+
+void TiledReader::read_cells(const TiledNode& node, const Map& map, MapLayer& layer) {
+  const bool infinite = map.geometry.infinite;
+  const glm::ivec2 shift = read_pair(node, "x", "y", -kMaxSide, kMaxSide, 0);
+  node.each_chunk([&](const TiledNode& chunk) {
+    const bool is_whole = &chunk == &node;
+    if (is_whole && infinite && !chunk.has_cells()) return;
+    const glm::ivec2 corner =
+        shift + (is_whole ? glm::ivec2(0) : read_pair(chunk, "x", "y", -kMaxCell, kMaxCell));
+    const CellRect area{corner, corner + read_pair(chunk, "width", "height", 1, kMaxSide)};
+    within(chunk, [&] { count_cells(area, cell_count_); });
+    layer.cells.add(area, chunk.cells(node, std::size_t(area.width()) * area.height()));
+    layer.area = layer.area.joined(area);
+  });
+  within(node, [&] { layer.cells.sort(); });
+  if (infinite) layer.area = in_whole_blocks(layer.cells.bounds());
+  layer.cell_size = map.geometry.cell_size;
+}
+
+const MapObject& TiledReader::read_template(const fs::path& path) {
+  if (const auto found = templates_.find(path); found != templates_.end()) return found->second;
+  const TiledFile file(path);
+  const TiledNode root = file.root();
+  expect_kind(root, "template");
+  std::optional<MapObject> object;
+  root.with("object", [&](const TiledNode& node) {
+    if (node.has("template")) node.fail("a template cannot be made from another");
+    object = read_object(node, {.tilesets = read_tilesets(root)});
+  });
+  if (!object) root.fail("the template has no object");
+  return templates_[path] = *object;
+}
+
+MapObject TiledReader::read_object(const TiledNode& node, const Map& map) {
+  MapObject object;
+  if (const std::string name = node.text("template"); !name.empty()) {
+    object = within(node, [&] { return read_template(path_beside(node.file(), name)); });
+  }
+  if (std::string name = node.text("name"); !name.empty()) object.name = std::move(name);
+  object.visible = node.flag("visible", object.visible);
+  object.position = {node.number("x", 0), node.number("y", 0)};
+  const glm::dvec2 size(node.number("width", 0), node.number("height", 0));
+  if ((size.x > 0 && size.y > 0) || !node.has("template")) object.size = size;
+  object.rotation = node.number("rotation", object.rotation);
+  object.opacity = std::clamp(node.number("opacity", object.opacity), 0.0, 1.0);
+  // Some releases wrote a flipped object's id in JSON as a signed number.
+  const auto gid = static_cast<TileId>(node.integer("gid", INT32_MIN, UINT32_MAX, 0));
+  if (const TileId id = gid & ~kTileFlags; id != kAir) {
+    const Map::TilesetUse* use = map.tileset_of(id);
+    if (!use) node.fail(fmt::format("tile id {} is in no tileset", id), "gid");
+    object.tileset = use->tileset;
+    object.tile = gid - use->first_id;
+  }
+  return object;
+}
+
+void TiledReader::read_layers(const TiledNode& parent, const MapLayer& group, Map& map) {
+  parent.each("*", "layers", [&](const TiledNode& node) {
+    const std::string kind = node.kind();
+    const bool holds_tiles = kind == "layer" || kind == "tilelayer";
+    if (!holds_tiles && kind != "objectgroup" && kind != "imagelayer" && kind != "group") {
+      if (node.json()) node.fail("expected tilelayer, objectgroup, imagelayer or group", "type");
+      return;
+    }
+    MapLayer layer = read_common(node, group);
+    if (kind == "group") {
+      layer.groups.push_back(layer.name);
+      if (std::ssize(layer.groups) > kMaxGroupDepth) {
+        node.fail(fmt::format("groups are nested over {} deep", kMaxGroupDepth));
+      }
+      return read_layers(node, layer, map);
+    }
+    if (holds_tiles) {
+      read_cells(node, map, layer);
+    } else if (kind == "imagelayer") {
+      layer.kind = MapLayer::Kind::image;
+      read_image_layer(node, layer);
+    } else {
+      layer.kind = MapLayer::Kind::objects;
+      node.each("object", "objects", [&](const TiledNode& object) {
+        if (reads_tilesets_) layer.objects.push_back(read_object(object, map));
+      });
+      if (node.choice("draworder", {"topdown", "index"}) == 0) {
+        std::ranges::stable_sort(layer.objects, {},
+                                 [](const MapObject& object) { return object.position.y; });
+      }
+    }
+    map.layers.push_back(std::move(layer));
+  });
+}
+
+Map TiledReader::read_map(const TiledNode& root) {
+  expect_kind(root, "map");
+  if (root.json() && !root.has("layers")) root.fail("not a Tiled map: it has no \"layers\"");
+  Map map{.path = root.file(),
+          .name = root.file().stem().string(),
+          .geometry = read_geometry(root),
+          .background = root.color("backgroundcolor"),
+          .tilesets = read_tilesets(root)};
+  read_layers(root, {}, map);
+  find_bounds(map);
+  return map;
+}
+
+}  // namespace tileref
