@@ -23,16 +23,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-
-// Without vectors, the shader itself is as good as anything.
-void draw_quad(const Prepared& prepared, const records::Quad& quad, const Region& part,
-               BinPixels& bin) {
+void draw_with_shader(const Prepared& prepared, const records::Quad& quad, const Region& part,
+                      BinPixels& bin) {
   records::Shader shader(prepared);
   for (int y = part.y; y < part.y + part.height; ++y) {
     for (int x = part.x; x < part.x + part.width; ++x)
       *bin.at(x, y) = shader.shade(quad, x, y, *bin.at(x, y));
   }
+}
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+
+// Without vectors, the shader itself is as good as anything.
+void draw_quad(const Prepared& prepared, const records::Quad& quad, const Region& part,
+               BinPixels& bin) {
+  draw_with_shader(prepared, quad, part, bin);
 }
 
 #else
@@ -49,6 +54,8 @@ HWY_NOINLINE void draw_with(const Prepared& prepared, const records::Quad& quad,
 
 void draw_quad(const Prepared& prepared, const records::Quad& quad, const Region& part,
                BinPixels& bin) {
+  if (prepared.paints[quad.paint].blend >= records::kPlus)
+    return draw_with_shader(prepared, quad, part, bin);
   static constexpr DrawQuad kByBrush[2][2] = {
       {draw_with<Brush<Gamma, false>>, draw_with<Brush<Gamma, true>>},
       {draw_with<Brush<Linear, false>>, draw_with<Brush<Linear, true>>}};

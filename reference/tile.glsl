@@ -254,7 +254,48 @@ int pool_at(Paint paint, int u_unit, int v_unit) {
   return kOne - paint.radial + mul15(exp2_15(int((logarithm * paint.power) >> 12)), paint.radial);
 }
 
+int hard_light(int top, int under) {
+  if (top <= kOne / 2) return mul15(2 * top, under);
+  return kOne - mul15(2 * (kOne - top), kOne - under);
+}
+
+int soft_light(int top, int under) {
+  if (top <= kOne / 2) return under - mul15(kOne - 2 * top, mul15(under, kOne - under));
+  int lit = under > kOne / 4 ? square_root(under << 15)
+                             : 4 * mul15(mul15(4 * under - 3 * kOne, under) + kOne, under);
+  return under + mul15(2 * top - kOne, lit - under);
+}
+
+int dodge(int top, int under) { return min((under << 15) / max(kOne - top, 1), kOne); }
+
+// The blend functions of CSS Compositing and Blending, on straight colours where kOne is 1.
+int mix_channel(int mode, int top, int under) {
+  if (mode == kMultiply) return mul15(top, under);
+  if (mode == kScreen) return top + under - mul15(top, under);
+  if (mode == kOverlay) return hard_light(under, top);
+  if (mode == kDarken) return min(top, under);
+  if (mode == kLighten) return max(top, under);
+  if (mode == kColorDodge) return dodge(top, under);
+  if (mode == kColorBurn) return kOne - dodge(kOne - top, kOne - under);
+  if (mode == kHardLight) return hard_light(top, under);
+  if (mode == kSoftLight) return soft_light(top, under);
+  if (mode == kDifference) return abs(top - under);
+  return top + under - 2 * mul15(top, under);
+}
+
+// Each colour shows by itself where the other is absent, and the mode's where both are present.
+ivec4 mix_colors(int mode, ivec4 c, ivec4 under) {
+  int both = (c.a * under.a + kFull / 2) / kFull;
+  ivec4 top = min((max(c, 0) << 15) / max(c.a, 1), kOne);
+  ivec4 low = min((under << 15) / max(under.a, 1), kOne);
+  ivec4 mixed = ivec4(0, 0, 0, kOne);
+  for (int i = 0; i < 3; ++i) mixed[i] = mix_channel(mode, top[i], low[i]);
+  return c + under + mul15(mixed - top - low, ivec4(both));
+}
+
 uint blend(Paint paint, ivec4 c, uint under) {
+  if (paint.blend == kPlus) return pack(min(c + unpack(under), kFull));
+  if (paint.blend > kPlus) return pack(clamp(mix_colors(paint.blend, c, unpack(under)), 0, kFull));
   if (paint.additive != 0) c.a = 0;
   int cover = c.a + ((c.a + 128) >> 8);  // kFull becomes kOne
   return pack(min(c + mul15(unpack(under), ivec4(kOne - cover)), kFull));

@@ -22,6 +22,10 @@ struct Range {
 
 inline constexpr Range kShare{0, 1}, kGain{0, 4}, kTileCount{0, 1e8, Range::kLow};
 
+inline constexpr std::array<std::string_view, 14> kBlendNames = {
+    "over",    "add",         "plus",       "multiply",   "screen",     "overlay",    "darken",
+    "lighten", "color_dodge", "color_burn", "hard_light", "soft_light", "difference", "exclusion"};
+
 /// Calls visit(name, member, rule), where the rule is a Range, an enum's names, or absent.
 template <class MaybeConstMaterial, class Visit>
 void for_each_property(MaybeConstMaterial& m, const Visit& visit) {
@@ -63,7 +67,7 @@ void for_each_property(MaybeConstMaterial& m, const Visit& visit) {
   visit("alpha_cutoff", m.alpha_cutoff, kShare);
   visit("radial", m.radial, kShare);
   visit("radial_power", m.radial_power, Range{0, 64});
-  visit("blend", m.blend, Two{"over", "add"});
+  visit("blend", m.blend, kBlendNames);
 }
 
 }  // namespace tileref

@@ -58,6 +58,10 @@ class BatchWriter final : public QuadSink {
   void use(const Material& material, int /*draw*/, bool only_tiling_changed) override {
     material_ = &material;
     if (only_tiling_changed) return;
+    if (material.blend > Blend::add) {
+      throw Error(fmt::format("blend: the float shader has only over and add, not {}",
+                              kBlendNames[static_cast<int>(material.blend)]));
+    }
     mips_ = MipChoice(material);
     open_.reset();
   }

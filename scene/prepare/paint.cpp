@@ -71,7 +71,8 @@ records::Paint make_paint(const Material& m, ColorSpace space) {
       .radial = m.radial_power > 0 ? fixed(m.radial, kOne, kOne) : 0,  // x^0 is 1 everywhere
       .power = power,
       .log_limit = ~std::uint32_t{0} / std::max(power, 1U),
-      .additive = m.blend == Blend::add};
+      .additive = m.blend != Blend::over,
+      .blend = static_cast<int>(m.blend)};
   if (m.key_mode != KeyMode::off) {
     paint.key = fixed(rgb_of(m.key_color, space), kFull);
     paint.solid = ramp(m.key_tolerance, m.key_softness);

@@ -70,6 +70,13 @@ void lay_bricks(Random& random, double reach, const Add& add) {
   }
 }
 
+TEST_P(Backend, GivesTheReferenceBytesInEveryBlendMode) {
+  for (int seed = 0; seed < 24; ++seed) {
+    const Scene scene = random_blend_scene(seed);
+    ASSERT_TRUE(same_pixels(frame_of(scene), reference_frame(scene))) << "seed " << seed;
+  }
+}
+
 TEST_P(Backend, RectsThatShareEdgesHitEachPixelOnce) {
   Random random(1);
   for (int i = 0; i < cases(60); ++i) {

@@ -27,6 +27,13 @@ TEST(Model, AgreesOnRandomScenes) {
   }
 }
 
+TEST(Model, AgreesOnEveryBlendMode) {
+  for (int seed = 0; seed < 120; ++seed) {
+    const Scene scene = random_blend_scene(seed);
+    EXPECT_LE(share_unlike_model(scene, reference_frame(scene)), kAllowedShare) << "seed " << seed;
+  }
+}
+
 TEST(Model, AgreesOnAFloorThatReachesTheHorizonAndBehindTheCamera) {
   Random random(1);
   const Material tiles{.base_color_texture = Sheet(random_image(random, 64, 32, true)),

@@ -112,7 +112,7 @@ TEST_F(SceneFile, ABadDrawIsNamedWithItsFieldAndCause) {
       {R"("tiles_x": 0)", "tiles_x: must be above 0"},
       {R"("frames_x": 1.5)", "draws[0].frames_x: expected a whole number"},
       {R"("key_mode": 3)", "draws[0].key_mode: expected a whole number from 0 to 2"},
-      {R"("blend": "screen")", R"(draws[0].blend: expected one of "over", "add")"},
+      {R"("blend": "hue")", R"(draws[0].blend: expected one of "over", "add")"},
       {R"("base_color": [255, 0, 0])", "base_color: red, green and blue must be from 0 to 4"},
       {R"("base_color": "#12345g")", "draws[0].base_color: expected a colour"},
       {R"("frames_x": 4, "frame_base": 2, "variants": 3)",

@@ -163,6 +163,44 @@ dvec4 shade(const Material& m, dvec4 c, dvec2 uv, Space space) {
   return dvec4(glm::min(rgb, c.a), m.blend == Blend::add ? 0 : c.a) * glm::mix(1.0, pool, m.radial);
 }
 
+double blend_function(Blend mode, double s, double b) {
+  switch (mode) {
+    case Blend::multiply:
+      return s * b;
+    case Blend::screen:
+      return 1 - (1 - s) * (1 - b);
+    case Blend::overlay:
+      return blend_function(Blend::hard_light, b, s);
+    case Blend::darken:
+      return std::min(s, b);
+    case Blend::lighten:
+      return std::max(s, b);
+    case Blend::color_dodge:
+      return b == 0 ? 0 : std::min(1.0, b / (1 - s));
+    case Blend::color_burn:
+      return b == 1 ? 1 : 1 - std::min(1.0, (1 - b) / s);
+    case Blend::hard_light:
+      return s <= 0.5 ? 2 * s * b : blend_function(Blend::screen, 2 * s - 1, b);
+    case Blend::soft_light:
+      if (s <= 0.5) return b - (1 - 2 * s) * b * (1 - b);
+      return b + (2 * s - 1) * ((b <= 0.25 ? ((16 * b - 12) * b + 4) * b : std::sqrt(b)) - b);
+    case Blend::difference:
+      return std::abs(s - b);
+    default:
+      return s + b - 2 * s * b;
+  }
+}
+
+dvec4 blend(Blend mode, dvec4 source, dvec4 under) {
+  if (mode == Blend::plus) return source + under;
+  dvec4 result = source + under * (1 - source.a);
+  for (int i = 0; i < 3 && mode > Blend::plus && source.a * under.a > 0; ++i) {
+    const double s = std::min(source[i] / source.a, 1.0), b = std::min(under[i] / under.a, 1.0);
+    result[i] += source.a * under.a * (blend_function(mode, s, b) - s);
+  }
+  return result;
+}
+
 class Model {
  public:
   explicit Model(const Scene& scene)
@@ -186,7 +224,7 @@ class Model {
       const dvec4 texel = sample(*material, chains_.at(material->base_color_texture), uv,
                                  slope(inverse[0]), slope(inverse[1]));
       const dvec4 source = shade(*material, texel, uv, space_);
-      pixel = space_.stored(source + pixel * (1 - source.a));
+      pixel = space_.stored(blend(material->blend, source, pixel));
     }
     return space_.bytes(pixel);
   }

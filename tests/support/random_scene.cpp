@@ -180,4 +180,17 @@ Scene random_scene(int seed, Extremes extremes, int width, int height, int draws
   return scene;
 }
 
+Scene random_blend_scene(int seed) {
+  constexpr int kSide = 40, kModes = int(Blend::exclusion) - int(Blend::add);
+  Random random(seed);
+  Scene scene{
+      kSide, kSide, {0, 0, 0, 0}, seed / kModes % 2 ? ColorSpace::linear : ColorSpace::gamma};
+  for (const Blend blend : {Blend::over, Blend(int(Blend::plus) + seed % kModes)}) {
+    const Sheet sheet(random_image(random, kSide, kSide, random.chance(0.5)));
+    scene.draws.push_back(
+        {{.base_color_texture = sheet, .blend = blend}, Rect{0, 0, kSide, kSide}});
+  }
+  return scene;
+}
+
 }  // namespace tileref

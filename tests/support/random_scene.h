@@ -17,4 +17,7 @@ Material random_material(Random& random, Extremes extremes);
 /// In the gamma space for an even seed, and the linear one for an odd seed.
 Scene random_scene(int seed, Extremes extremes, int width, int height, int draws);
 
+/// Noise blended into noise, with each mode from `plus` on in turn as the seed rises.
+Scene random_blend_scene(int seed);
+
 }  // namespace tileref

@@ -16,7 +16,24 @@ enum class Edge {
   sheet,  ///< taps may cross cells, as a bare sampler's do
 };
 enum class KeyMode { off, rgb, luma };
-enum class Blend { over, add };
+/// `add` leaves the frame's alpha alone and `plus` adds to it. Those from `multiply` on are the
+/// separable modes of CSS; they and `plus` are drawn without vectors, and by no float back end.
+enum class Blend {
+  over,
+  add,
+  plus,
+  multiply,
+  screen,
+  overlay,
+  darken,
+  lighten,
+  color_dodge,
+  color_burn,
+  hard_light,
+  soft_light,
+  difference,
+  exclusion
+};
 
 /// A part of a sheet, in texels.
 struct SourceRect {

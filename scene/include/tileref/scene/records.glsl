@@ -12,6 +12,18 @@ const int kUnitGain = 8192;
 
 const int kKeyOff = 0;
 const int kKeyLuma = 2;
+// Paint.blend, after over and add.
+const int kPlus = 2;
+const int kMultiply = 3;
+const int kScreen = 4;
+const int kOverlay = 5;
+const int kDarken = 6;
+const int kLighten = 7;
+const int kColorDodge = 8;
+const int kColorBurn = 9;
+const int kHardLight = 10;
+const int kSoftLight = 11;
+const int kDifference = 12;
 // In place of a record's index.
 const int kNone = -1;
 
@@ -134,5 +146,6 @@ struct Paint {
   int radial;      // in 15 bits
   uint power;      // in 12 bits
   uint log_limit;  // the largest logarithm whose product with `power` fits
-  int additive;
+  int additive;    // 1 for every blend but `over`: an opaque colour does not hide what is under it
+  int blend;
 };
