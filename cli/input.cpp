@@ -12,12 +12,65 @@ Color parse_background(const std::string& text) {
                       [&] { return Color(text.starts_with('#') ? text : '#' + text); });
 }
 
+Scene load_map_scene(const InputArguments& arguments, SheetCache& sheets) {
+  const MapArguments& map = arguments.map;
+  const MapOptions options{.hide_layers = map.hide_layers,
+                           .show_layers = map.show_layers,
+                           .hide_objects = map.hide_objects,
+                           .show_objects = map.show_objects,
+                           .ignore_visibility = map.ignore_visibility,
+                           .hide_tile_layers = map.hide_tile_layers,
+                           .hide_object_layers = map.hide_object_layers,
+                           .hide_image_layers = map.hide_image_layers,
+                           .hide_background = arguments.background.has_value(),
+                           .fit_content = map.bounds == "content"};
+  const auto picture = std::make_shared<MapPicture>(
+      load_world(arguments.path, {map.level, map.world}), options, sheets);
+  Scene scene = with_context(arguments.path, [&] {
+    return map_scene(picture, {map.scale, map.tile_size, map.size});
+  });
+  if (map.no_smoothing) scene.draws[0].material.filter = Filter::nearest;
+  return scene;
+}
+
+Scene load(const InputArguments& arguments, SheetCache* shared) {
+  if (is_map_file(arguments.path)) {
+    SheetCache own;
+    return load_map_scene(arguments, shared ? *shared : own);
+  }
+  if (arguments.map != MapArguments{.time = arguments.map.time}) {
+    throw Error(arguments.path +
+                ": the options for maps do not apply to a scene file; set them on its draws");
+  }
+  return load_scene(arguments.path);
+}
+
+void advance(Scene& scene, std::int64_t milliseconds) {
+  for (Draw& draw : scene.draws) {
+    if (auto* view = std::get_if<MapView>(&draw.shape)) view->time += milliseconds;
+  }
+}
+
 }  // namespace
 
-Input::Input(const InputArguments& arguments)
-    : path(arguments.path), scene(load_scene(path)), region(scene.canvas()) {
+Input::Input(const InputArguments& arguments, SheetCache* sheets)
+    : path(arguments.path), scene(load(arguments, sheets)), region(scene.canvas()) {
   if (const auto& r = arguments.region; !r.empty()) region = {r[0], r[1], r[2], r[3]};
   if (arguments.background) scene.background = parse_background(*arguments.background);
+  advance(scene, arguments.map.time);
+  for (const Draw& draw : scene.draws) {
+    const auto* view = std::get_if<MapView>(&draw.shape);
+    if (!view) continue;
+    for (const std::string& note : view->picture->notes()) {
+      fmt::print(stderr, "tileref: {}: {}\n", path, note);
+    }
+  }
+}
+
+Input Input::later(std::int64_t milliseconds) const {
+  Input input = *this;
+  advance(input.scene, milliseconds);
+  return input;
 }
 
 void Input::prepare_into(Prepared& prepared) const {

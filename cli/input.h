@@ -1,14 +1,20 @@
 #pragma once
 
+#include <tileref/scene/map_picture.h>
 #include <tileref/scene/prepare.h>
 
 #include "cli/commands.h"
 
 namespace tileref::cli {
 
-/// What the arguments say to draw. Its errors name the file.
+/// What the arguments say to draw: a scene file or a map. Its errors name the file, and what a map
+/// leaves out is told on standard error.
 struct Input {
-  explicit Input(const InputArguments& arguments);
+  /// Inputs that are given one cache share their maps' images, on any threads.
+  explicit Input(const InputArguments& arguments, SheetCache* sheets = nullptr);
+
+  /// The same with its animations further on. It shares the maps, so it costs little.
+  Input later(std::int64_t milliseconds) const;
 
   void prepare_into(Prepared& prepared) const;
   Image blank_frame() const;

@@ -10,6 +10,43 @@
 namespace tileref::cli {
 namespace {
 
+// tmxrasterizer's flags, and a few more.
+void describe(CLI::App& app, MapArguments& map) {
+  const auto option = [&](const char* name, auto& value, const char* type, const char* help) {
+    return app.add_option(name, value, help)
+        ->group("Maps")
+        ->option_text(type)
+        ->allow_extra_args(false);
+  };
+  const auto flag = [&](const char* name, bool& value, const char* help) {
+    app.add_flag(name, value, help)->group("Maps");
+  };
+  const CLI::Range side(1, 1 << 30);
+  option("-s,--scale", map.scale, "FACTOR", "Scale the map")->check(CLI::Range(1e-9, 1e6));
+  option("-t,--tilesize", map.tile_size, "PIXELS", "Scale a cell to this size; overrides --scale")
+      ->check(side);
+  option("--size", map.size, "PIXELS", "Shrink it to fit a square; overrides both")->check(side);
+  option("--bounds", map.bounds, "map|content",
+         "The map's own canvas, or the box around what is drawn")
+      ->transform(CLI::IsMember({"map", "content"}, CLI::ignore_case));
+  flag("--no-smoothing", map.no_smoothing, "Scale by taking the nearest pixel");
+  app.add_flag("-a,--anti-aliasing")
+      ->description("Accepted, and changes nothing: shapes are not drawn")
+      ->group("Maps");
+  option("--level", map.level, "NAME", "Only this LDtk level, or this map of a Tiled world");
+  option("--world", map.world, "NAME", "This world of an LDtk project (default: the first)");
+  flag("--ignore-visibility", map.ignore_visibility, "Draw hidden layers too");
+  option("--hide-layer", map.hide_layers, "NAME", "Leave out a layer or group; may be repeated");
+  option("--show-layer", map.show_layers, "NAME", "Draw only such layers; may be repeated");
+  option("--hide-object", map.hide_objects, "NAME", "Leave out such objects; may be repeated");
+  option("--show-object", map.show_objects, "NAME", "Draw only such objects; may be repeated");
+  flag("--hide-tile-layers", map.hide_tile_layers, "Leave out tile layers");
+  flag("--hide-object-layers", map.hide_object_layers, "Leave out object and entity layers");
+  flag("--hide-image-layers", map.hide_image_layers, "Leave out image layers");
+  option("--advance-animations", map.time, "MS", "Show animated tiles at this time")
+      ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 53));
+}
+
 void describe_options(CLI::App& app, InputArguments& input) {
   app.add_option("--region", input.region, "Draw only these pixels of the canvas")
       ->delimiter(',')
@@ -19,10 +56,14 @@ void describe_options(CLI::App& app, InputArguments& input) {
   app.add_option("--background", input.background,
                  "Replace the background: '#rrggbb', '#rrggbbaa' or none")
       ->type_name("COLOR");
+  describe(app, input.map);
 }
 
 void describe(CLI::App& app, InputArguments& input) {
-  app.add_option("INPUT", input.path, "A scene file (.json)")->required()->type_name("");
+  app.add_option("INPUT", input.path,
+                 "A scene (.json), or a map: .tmx, .tmj, .json, .world or .ldtk")
+      ->required()
+      ->type_name("");
   describe_options(app, input);
 }
 

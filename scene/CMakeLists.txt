@@ -1,5 +1,6 @@
 tileref_library(scene
   bins.cpp
+  codecs/aseprite.cpp
   codecs/image_file.cpp
   codecs/png_filter.cpp
   codecs/png_read.cpp
@@ -10,6 +11,12 @@ tileref_library(scene
   file/scene_file.cpp
   image.cpp
   mips.cpp
+  maps/art_store.cpp
+  maps/box_index.cpp
+  maps/flatten.cpp
+  maps/picture.cpp
+  maps/quads.cpp
+  maps/stamps.cpp
   portable_math.cpp
   prepare/cells.cpp
   prepare/footprint.cpp
@@ -27,4 +34,4 @@ tileref_library(scene
 )
 target_link_libraries(tileref_scene
   PUBLIC tileref::tilemap
-  PRIVATE fmt::fmt PkgConfig::tileref_codecs ZLIB::ZLIB)
+  PRIVATE fmt::fmt PkgConfig::tileref_codecs TBB::tbb ZLIB::ZLIB)

@@ -101,6 +101,25 @@ void validate(const TerrainMap& map, const Draw& /*draw*/, const Scene& /*scene*
   }
 }
 
+void validate(const MapView& view, const Draw& draw, const Scene& /*scene*/) {
+  if (!view.picture) throw Error("map: the view has no picture");
+  for (int i = 0; i < 2; ++i) {
+    check("origin", view.origin[i], kCoordinate);
+    check("scale", view.scale[i], Range{1e-9, 1e6});
+  }
+  const Material& m = draw.material;
+  const Material used{.filter = m.filter,
+                      .base_color = m.base_color,
+                      .emissive = m.emissive,
+                      .fog_mix = m.fog_mix,
+                      .fog_color = m.fog_color,
+                      .blend = m.blend};
+  if (m == used) return;
+  throw Error(
+      "map: of a material, a map takes only base_color, emissive, fog_mix, fog_color, "
+      "filter and blend");
+}
+
 }  // namespace
 
 void validate_canvas(const Scene& scene) {

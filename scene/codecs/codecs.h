@@ -10,6 +10,11 @@ namespace tileref {
 
 std::string encode_image(ConstImageView image, ImageFormat format,
                          Compression compression = Compression::fast);
+/// Any format that load_image reads.
+Image decode_image(std::string_view bytes);
+
+bool is_aseprite(std::string_view bytes);
+Image decode_aseprite(std::string_view bytes);
 
 bool is_png(std::string_view bytes);
 Image decode_png(std::string_view bytes);

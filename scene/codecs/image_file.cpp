@@ -32,10 +32,14 @@ std::string encode_image(ConstImageView image, ImageFormat format, Compression c
   return bytes;
 }
 
+Image decode_image(std::string_view bytes) {
+  if (is_aseprite(bytes)) return decode_aseprite(bytes);
+  return is_png(bytes) ? decode_png(bytes) : decode_with_stb(bytes);
+}
+
 Image load_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
-  return with_context(path,
-                      [&] { return is_png(bytes) ? decode_png(bytes) : decode_with_stb(bytes); });
+  return with_context(path, [&] { return decode_image(bytes); });
 }
 
 void save_image(ConstImageView image, const std::filesystem::path& path, Compression compression) {

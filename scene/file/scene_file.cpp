@@ -7,6 +7,7 @@
 #include <map>
 
 #include "scene/file/layer_fields.h"
+#include "scene/file/map_fields.h"
 #include "scene/prepare/emitter.h"
 #include "scene/properties.h"
 #include "scene/validate.h"
@@ -28,7 +29,21 @@ const Names kTerrainKeys = {"terrain", "hierarchy", "grid",    "layer",   "origi
                             "cell",    "features",  "sprites", "material"};
 const Names kGridKeys = {"grid",     "layer",  "origin", "cell",
                          "autotile", "beyond", "solid",  "material"};
-const std::array kShapeKeys = {&kRectKeys, &kPlaneKeys, &kTerrainKeys, &kGridKeys};
+const Names kMapKeys = {"map",
+                        "origin",
+                        "scale",
+                        "time",
+                        "level",
+                        "world",
+                        "bounds",
+                        "background",
+                        "hide_layers",
+                        "show_layers",
+                        "hide_objects",
+                        "show_objects",
+                        "ignore_visibility",
+                        "material"};
+const std::array kShapeKeys = {&kRectKeys, &kPlaneKeys, &kMapKeys, &kTerrainKeys, &kGridKeys};
 
 Names with_material_properties(Names names) {
   const Material any;
@@ -155,12 +170,14 @@ class SceneReader {
       draw.shape = read_rect(field);
     } else if (keys == &kPlaneKeys) {
       draw.shape = read_plane(field);
+    } else if (keys == &kMapKeys) {
+      draw.shape = read_map_view(field, folder_, map_sheets_);
     } else if (keys == &kTerrainKeys) {
       draw.shape = read_terrain_map(field, folder_);
     } else if (keys == &kGridKeys) {
       draw.shape = read_grid_layer(field, draw.material, folder_);
     } else {
-      field.fail(R"(a draw needs "rect", "position", "grid" or "terrain")");
+      field.fail(R"(a draw needs "rect", "position", "grid", "terrain" or "map")");
     }
     with_context(field, [&] {
       validate_ranges(draw.material);
@@ -232,6 +249,7 @@ class SceneReader {
   Scene scene_;
   std::map<std::string_view, Material> materials_;
   std::map<std::string, Sheet> sheets_;
+  SheetCache map_sheets_;
 };
 
 }  // namespace

@@ -38,6 +38,7 @@ class QuadEmitter {
 // The shapes that are many quads. The draw's own material is in use when they are called.
 void emit(const GridLayer& layer, const Material& material, QuadEmitter& out);
 void emit(const TerrainMap& map, const Material& material, QuadEmitter& out);
+void emit(const MapView& view, const Material& material, QuadEmitter& out);
 
 /// Drawing checks only the cells in view. This checks them all, and throws Error as it would.
 void validate_cells(const GridLayer& layer, const Material& material);

@@ -108,7 +108,9 @@ int TiledNode::choice(const char* name, std::initializer_list<std::string_view> 
 
 std::optional<MapColor> TiledNode::color(const char* name) const {
   const std::string value = text(name);
-  if (value.empty()) return std::nullopt;
+  // Tiled takes a colour with no # for none at all, except for an image's transparent one.
+  if (value.empty() || (value[0] != '#' && !std::string_view(name).starts_with("trans")))
+    return std::nullopt;
   try {
     return parse_map_color(value);
   } catch (const Error& error) {

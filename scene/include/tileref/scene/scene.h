@@ -2,6 +2,7 @@
 
 #include <tileref/scene/color.h>
 #include <tileref/scene/layers.h>
+#include <tileref/scene/map_view.h>
 #include <tileref/scene/material.h>
 #include <tileref/tilemap/error.h>
 
@@ -41,7 +42,7 @@ struct Camera {
 
 struct Draw {
   Material material;
-  std::variant<Rect, Plane, GridLayer, TerrainMap> shape;
+  std::variant<Rect, Plane, GridLayer, TerrainMap, MapView> shape;
   std::string material_name;  ///< for reports; it changes no pixel
 };
 

@@ -1,0 +1,79 @@
+// Tiled and LDtk levels as draws:
+//
+//   Scene scene = map_scene(load_map("level.tmx"), {.fit = 512});
+#pragma once
+
+#include <tileref/scene/scene.h>
+#include <tileref/tilemap/map.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tileref {
+
+/// Lets maps share their images. Any number of threads may use it at once. It lets go of what it
+/// holds when that passes 256 MiB.
+class SheetCache {
+ public:
+  SheetCache();
+  ~SheetCache();
+
+  /// Throws an Error that names a missing or damaged file.
+  Sheet load(const MapImage& image);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// What to draw of a map. Names match in any letter case, and a group's stands for its layers.
+struct MapOptions {
+  std::vector<std::string> hide_layers, show_layers;  ///< if any is to be shown, only those are
+  std::vector<std::string> hide_objects, show_objects;
+  bool ignore_visibility = false;  ///< draws the layers that the file hides
+  bool hide_tile_layers = false, hide_object_layers = false, hide_image_layers = false;
+  bool hide_background = false;  ///< leaves out the colours behind maps and levels
+  bool fit_content = false;      ///< bounds() is then the box around what is drawn
+};
+
+/// A world with its images, ready to draw. It never changes, so threads may share it.
+class MapPicture {
+ public:
+  /// Decodes the images that are drawn, in parallel. Throws an Error that names a missing image, or
+  /// a tile that no tileset has.
+  MapPicture(World world, const MapOptions& options, SheetCache& sheets);
+  ~MapPicture();
+
+  /// In the world's pixels: the canvas that tmxrasterizer 1.8 gives it, unless it fits its content.
+  const Box& bounds() const;
+  /// The first map's.
+  glm::ivec2 cell_size() const;
+  /// What belongs behind it, which it does not draw itself; transparent if the file gives nothing.
+  Color background() const;
+  /// For the user, a line each: the shapes left out, names that matched nothing, other worlds.
+  const std::vector<std::string>& notes() const;
+
+  struct Contents;
+  const Contents& contents() const { return *contents_; }
+
+ private:
+  std::unique_ptr<Contents> contents_;
+};
+
+/// load_world as a picture.
+std::shared_ptr<const MapPicture> load_map(const std::filesystem::path& path,
+                                           const MapOptions& options = {});
+
+/// How large map_scene draws. Each overrides those before it.
+struct MapScale {
+  double scale = 1;
+  int tile_size = 0;  ///< pixels for a cell's width, and for its height
+  int fit = 0;        ///< shrinks it, if need be, to fit a square with this side
+};
+
+/// A scene of just the picture, on its background. A scaled side is truncated, but at least 1.
+/// Throws Error if the scale is not positive or a side passes kMaxCanvasSide.
+Scene map_scene(std::shared_ptr<const MapPicture> picture, const MapScale& scale = {});
+
+}  // namespace tileref

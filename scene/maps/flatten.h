@@ -1,0 +1,40 @@
+// Private: a map's layers, drawn at their own size and then resampled as one image.
+//
+// Filtering each tile by itself fails in two cases. Drawn small, a pixel shows one of the tiles in
+// it and not their average. And where tiles are cut to interlock, as diamonds and hexagons are, two
+// half-transparent edges do not add up to a solid one, which shows as a seam.
+#pragma once
+
+#include <span>
+
+#include "scene/maps/stamps.h"
+
+namespace tileref {
+
+class Flattener {
+ public:
+  explicit Flattener(const MapView& view);
+
+  /// The side of a block of the canvas that is a fair amount of work for one call.
+  int block_side() const;
+  /// The part of the world that a block of the canvas shows or is filtered with.
+  Box source_of(const Region& block) const;
+  /// The layers over each other, with straight alpha; no pixels if they show nothing there. A pixel
+  /// does not depend on the block that it is in.
+  Image flatten(std::span<const StampLayer* const> layers, const Region& block) const;
+
+ private:
+  /// From `low` to `high`, in 256ths of a sample.
+  struct Window {
+    std::int64_t low, high;
+  };
+  Window window_of(int pixel, int axis) const;
+
+  class Sums;
+
+  const MapView& view_;
+  Box bounds_;
+  int step_ = 1;  // the world's pixels to a sample, each way
+};
+
+}  // namespace tileref

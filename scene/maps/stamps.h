@@ -1,0 +1,96 @@
+// Private: what a MapPicture holds. Every layer is seen as stamps: parts of sheets at places in the
+// world. A tile layer keeps its cells, and makes the stamps in view when asked.
+#pragma once
+
+#include <tileref/scene/map_picture.h>
+
+#include <deque>
+#include <functional>
+#include <mutex>
+
+#include "scene/maps/box_index.h"
+
+namespace tileref {
+
+/// A tile, or another part of a sheet.
+struct Art {
+  struct Frame {
+    const Art* art;
+    int milliseconds;
+  };
+
+  glm::dvec2 size() const { return {source.width, source.height}; }
+  const Art& frame_at(std::int64_t milliseconds) const;
+  /// The whole texels around `source` as a sheet, whose mips hold nothing of other tiles.
+  const Sheet& cutout() const;
+
+  Sheet sheet;
+  SourceRect source{0, 0, 1, 1};
+  const MapTileset* tileset = nullptr;
+  std::vector<Frame> animation;
+
+ private:
+  mutable std::once_flag cut_;
+  mutable Sheet cutout_;
+};
+
+struct Stamp {
+  const Art* art = nullptr;
+  glm::dvec2 corner{0}, size{0};  // before it is turned
+  double angle = 0;               // degrees clockwise about its centre
+  glm::dvec2 repeats{1};
+  glm::vec4 color{1};
+  bool flip_x = false, flip_y = false, transpose = false;
+  bool pixelated = false;  // resized without filtering
+
+  Box box() const;
+  /// The art's texels along the stamp's x and y.
+  glm::dvec2 texels() const {
+    const glm::dvec2 own = art->size();
+    return (transpose ? glm::dvec2(own.y, own.x) : own) * repeats;
+  }
+};
+
+/// A tile, with its kTileFlags, in a box that hangs from `foot`, its bottom left corner.
+Stamp hang_tile(const Art& art, std::uint32_t flags, glm::dvec2 foot, glm::dvec2 size,
+                bool hexagonal);
+
+struct StampLayer {
+  /// The stamp of a tile whose cell has its foot there.
+  Stamp stamp_of(const Art& art, std::uint32_t flags, glm::dvec2 foot) const;
+  /// Visits, in drawing order, the stamps that overlap a box.
+  void for_each(const Box& view, std::int64_t time,
+                const std::function<void(const Stamp&)>& visit) const;
+  /// False only if no stamp overlaps the box.
+  bool may_touch(const Box& view) const;
+
+  glm::vec4 color{1};
+  Blend blend = Blend::over;
+  int stack = 0;  // neighbours that blend as one share this number
+
+  MapGeometry geometry;
+  glm::dvec2 offset{0};
+  MapCells cells;  // 1 + an index in `palette`, with kTileFlags
+  std::shared_ptr<const std::vector<const Art*>> palette;
+  Box reach = kNoBox;  // of its tiles, from a cell's foot
+
+  std::vector<Stamp> stamps;
+  BoxIndex index;  // of `stamps`
+};
+
+struct MapPicture::Contents {
+  Box bounds;
+  glm::ivec2 cell_size{1};
+  Color background{0, 0, 0, 0};
+  std::vector<std::string> notes;
+  /// Whether all cells are upright rectangles, so that no tile needs another to complete a pixel.
+  bool rectangular = true;
+  int grain = 0;  // the largest power of two that divides every cell's sides
+
+  std::vector<std::shared_ptr<const MapTileset>> tilesets;
+  std::deque<Art> arts;
+  std::vector<StampLayer> layers;  // bottom first
+  BoxIndex index;                  // of `layers`
+};
+
+}  // namespace tileref
