@@ -174,7 +174,8 @@ TEST_F(Export, ItsComputeShadersGiveTheReferenceBytes) {
   for (const char* module : {"tile.spv", "glsl.spv", "hlsl.spv"}) {
     VulkanRenderer renderer(read_file(folder / module));
     for (int seed = 0; seed < 150; ++seed) {
-      const Scene scene = random_scene(seed, Extremes::yes, 61, 43, 1 + seed % 7);
+      const Scene scene = seed < 24 ? random_blend_scene(seed)
+                                    : random_scene(seed, Extremes::yes, 61, 43, 1 + seed % 7);
       Image frame(scene.width, scene.height);
       renderer.draw(prepare(scene), frame);
       ASSERT_TRUE(same_pixels(frame, reference_frame(scene))) << module << ", seed " << seed;
@@ -240,6 +241,8 @@ TEST_P(WebPage, DrawsExportsWithNoByteWrong) {
     add("workload_" + name, prepare(scene));
   for (int seed = 0; seed < 40; ++seed)
     add(fmt::format("random_{}", seed), prepare(random_scene(seed, Extremes::yes, 41, 27, 7)));
+  for (int seed = 0; seed < 24; ++seed)
+    add(fmt::format("blend_{}", seed), prepare(random_blend_scene(seed)));
   add("empty", prepare({3, 2, "#10203080"}));
   add("wide", prepare(random_scene(1, Extremes::no, 2100, 5, 8)));
   add("tall", prepare(random_scene(2, Extremes::no, 5, 2100, 8)));
