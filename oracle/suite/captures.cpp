@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <tileref/oracle/capture.h>
 #include <tileref/oracle/suite.h>
+#include <tileref/raster/rasterizer.h>
 
 #include <map>
 #include <nlohmann/json.hpp>
@@ -33,11 +34,22 @@ Captures list_captures(const fs::path& folder) {
 }
 
 Image load_capture(const fs::path& path, const Scene& scene, const SuiteOptions& options) {
-  if (!is_bare(path)) return load_image(path);
+  if (!is_bare(path)) {
+    const Image image = load_image(path);
+    return read_raw(
+        std::as_bytes(image.pixels()),
+        {.width = image.width(), .height = image.height(), .bottom_up = options.bottom_up});
+  }
   const std::size_t unit = options.row_alignment;
   return load_raw(path, {scene.width, scene.height,
                          extension_of(path) == ".bgra" ? ChannelOrder::bgra : ChannelOrder::rgba,
                          (sizeof(Rgba) * scene.width + unit - 1) / unit * unit, options.bottom_up});
+}
+
+// Bare bytes are a framebuffer's, unless they are just what `tileref render` writes.
+Alpha alpha_of(const fs::path& path, const Scene& scene, const Image& frame) {
+  const bool is_picture = !is_bare(path) || (scene.background.a < 1 && frame == render(scene));
+  return is_picture ? Alpha::straight : Alpha::premultiplied;
 }
 
 }  // namespace
@@ -57,9 +69,10 @@ std::vector<TestCase> check_suite(const fs::path& captures, const SuiteOptions& 
         throw Error(fmt::format("{}: there is also {}; keep one", found[0].string(),
                                 found[1].filename().string()));
       }
-      const Alpha usual = is_bare(found[0]) ? Alpha::premultiplied : Alpha::straight;
-      result.verdict = check(scene, load_capture(found[0], scene, options),
-                             {options.shader, options.profile, options.alpha.value_or(usual)});
+      const Image frame = load_capture(found[0], scene, options);
+      result.verdict = check(scene, frame,
+                             {options.shader, options.profile,
+                              options.alpha ? *options.alpha : alpha_of(found[0], scene, frame)});
     } catch (const Error& error) {
       result.error = error.what();
     }

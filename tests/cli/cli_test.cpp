@@ -158,6 +158,11 @@ TEST_F(Program, WritesTheSuiteAndChecksCapturesOfIt) {
   EXPECT_TRUE(std::filesystem::exists(folder / "s/exports/fog/export.json"));
   EXPECT_EQ(run("suite --check s/expected"), 0) << out;
 
+  ASSERT_EQ(run("render s/scenes/*.json bare/ --format rgba"), 0) << err;
+  EXPECT_EQ(run("suite --check bare"), 0) << out;
+  EXPECT_EQ(run("suite --check bare --alpha premultiplied"), 1);
+  EXPECT_EQ(run("suite --check s/expected --bottom-up"), 1);
+
   std::filesystem::rename(folder / "s/expected/fog.png", folder / "s/expected/tint.png");
   EXPECT_EQ(run("suite --check s/expected --json --junit out.xml"), 1);
   EXPECT_THAT(out, HasSubstr(R"({"passed":false,"failed":2,)"));

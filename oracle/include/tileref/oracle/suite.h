@@ -29,7 +29,7 @@ struct SuiteOptions {
   Profile profile = Profile::usual;
   /// Of the captures. By default, image files are straight and bare bytes are premultiplied.
   std::optional<Alpha> alpha;
-  bool bottom_up = false;  ///< bare bytes have their last row first
+  bool bottom_up = false;  ///< captures have their last row first
   int row_alignment = 1;   ///< bare rows are padded to a multiple of this many bytes
 };
 
