@@ -7,8 +7,8 @@
 #define TILEREF_ALIGNED_INL
 #endif
 
-#include "raster/brush-inl.h"
-#include "raster/strip-inl.h"
+#include "raster/blanks-inl.h"
+#include "raster/lines-inl.h"
 #include "reference/shader.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -31,176 +31,135 @@ HWY_INLINE bool suits_aligned_path(const records::Quad& quad) {
              kLeastTileArea * u_step * v_step;
 }
 
-// The Spots of the part's columns, or of its rows.
-template <int kLength>
-struct SpotLine {
-  SpotLine(const records::Axis& axis, std::uint64_t first, std::uint64_t step, int count,
-           bool needs_unit) {
-    const Stepper stepper(step);
-    for (int i = 0; i < count; i += kLanes) {
-      const Spot spot = repeat(axis, stepper.evaluate(first + step * i));
-      store(spot.tile, tile + i);
-      store(spot.within, within + i);
-      if (needs_unit) store(unit_of(axis, spot.high), unit + i);
-    }
-    // Strips start anywhere, so they read a vector past the end.
-    for (int* line : {tile, within, unit}) store(hn::Zero(kInts), line + count);
-  }
+// With such a paint, an opaque texel replaces the pixel and an empty one leaves it.
+HWY_INLINE bool leaves_texels_alone(const records::Paint& p) {
+  return p.tint.r == kUnitGain && p.tint.g == kUnitGain && p.tint.b == kUnitGain &&
+         p.opacity == kUnitGain &&
+         (p.glow.r | p.glow.g | p.glow.b | p.key_mode | p.radial | p.additive) == 0 &&
+         !light_varies(p) && p.cutoff <= kFull;
+}
 
-  int end_of_tile(int start, int count) const {
-    if (tile[start] == tile[count - 1]) return count;
-    for (int i = start;; i += kLanes) {
-      const auto lane = hn::FindFirstTrue(kInts, hn::Ne(load(tile + i), ints(tile[start])));
-      if (lane >= 0) return i + static_cast<int>(lane);
-    }
-  }
-
-  alignas(64) int tile[kLength + kLanes], within[kLength + kLanes], unit[kLength + kLanes];
-};
-
-template <class Brush>
+template <class Space, bool kOpaque>
 class AlignedQuad {
  public:
-  AlignedQuad(const Prepared& prepared, const records::Quad& quad, const Region& part,
-              BinPixels& bin)
-      : brush_(prepared.paints[quad.paint]),
-        columns_(quad.u, Slope(quad.u.place).at(part.x - quad.left, 0), Slope(quad.u.place).per_x,
-                 part.width, brush_.has_pool()),
-        rows_(quad.v, Slope(quad.v.place).at(0, part.y - quad.top), Slope(quad.v.place).per_y,
-              part.height, brush_.has_pool() || light_varies(brush_.paint)),
-        shader_(prepared),
-        prepared_(prepared),
-        quad_(quad),
-        width_(part.width),
-        height_(part.height),
-        pixels_(bin.at(part.x, part.y)) {
-    light_rows();
-    if (!brush_.has_pool()) return;
-    for (int x = 0; x < width_; x += kLanes)
-      store(off_centre(load(columns_.unit + x)), columns_.unit + x);
-    for (int y = 0; y < height_; y += kLanes)
-      store(off_centre(load(rows_.unit + y)), rows_.unit + y);
-  }
+  HWY_INLINE AlignedQuad(const Piece& piece, BinPixels& bin)
+      : surface_(piece, bin),
+        fragments_(piece, surface_, bin),
+        piece_(piece),
+        quad_(piece.quad),
+        paint_(piece.paint()),
+        pixels_(bin.words),
+        may_copy_(quad_.lod == 0 && leaves_texels_alone(paint_)) {}
 
-  void draw() {
-    const MipLevel& level = *prepared_.levels[prepared_.cells[quad_.cells].level];
-    if (level.width == 1 && level.height == 1) return draw_flat(level);
-    for (int top = 0, bottom = 0; top < height_; top = bottom) {
-      bottom = rows_.end_of_tile(top, height_);
-      for (int left = 0, right = 0; left < width_; left = right) {
-        right = columns_.end_of_tile(left, width_);
-        draw_tile({left, top, right - left, bottom - top});
+  HWY_INLINE void draw() {
+    for (int top = 0, bottom = 0; top < piece_.part.height; top = bottom) {
+      bottom = surface_.rows.end_of_tile(top);
+      for (int left = 0, right = 0; left < piece_.part.width; left = right) {
+        right = surface_.columns.end_of_tile(left);
+        if (quad_.lod == 0) {
+          draw_tile<1>({left, top, right - left, bottom - top});
+        } else {
+          draw_tile<2>({left, top, right - left, bottom - top});
+        }
       }
     }
+    if (!kOpaque && has_begun_shading_) fragments_.finish();
   }
 
  private:
-  using Space = typename Brush::ColorSpace;
-
-  void light_rows() {
-    for (int y = 0; y < height_; y += kLanes) {
-      const Light light = light_varies(brush_.paint) ? light_at(brush_.paint, load(rows_.unit + y))
-                                                     : even_light(brush_.paint);
-      store(light.gain.red_blue, light_[0] + y);
-      store(light.gain.green_alpha, light_[1] + y);
-      store(light.glow.red_blue, light_[2] + y);
-      store(light.glow.green_alpha, light_[3] + y);
+  template <int kLevels>
+  HWY_INLINE void draw_tile(const Region& tile) {
+    glm::ivec2 pick(0);
+    if (paint_.variants > 1 || paint_.flip_below > 0) {
+      pick = records::Shader(piece_.prepared)
+                 .vary(quad_, paint_, surface_.columns.tile[tile.x], surface_.rows.tile[tile.y]);
     }
-  }
-
-  HWY_INLINE Light light_of_row(int y) const {
-    const auto word = [&](int i) HWY_ATTR { return as_pairs(ints(light_[i][y])); };
-    return {{word(0), word(1)}, {word(2), word(3)}};
-  }
-
-  // With a pool, the lines' units have been replaced by their shares of the squared radius.
-  HWY_INLINE Ints radius_at(int x, int y) const {
-    return squared_radius(load(columns_.unit + x), ints(rows_.unit[y]));
-  }
-
-  HWY_INLINE std::uint32_t* pixel(int x, int y) const {
-    return pixels_ + y * BinPixels::kStride + x;
-  }
-
-  // A sheet of one texel, or none: the colour is the same all along a row, but for the pool.
-  HWY_NOINLINE void draw_flat(const MipLevel& level) const {
-    const Brush brush(brush_.paint);
-    Colors color = brush.space.unpack(ints(level.texels[0]));
-    Mask kept = everywhere_if(true);
-    if (!brush.cut(color, kept) || none(kept)) return;
-    const int width = width_;
-    for (int y = 0; y < height_; ++y) {
-      const Colors lit = apply_light(light_of_row(y), color);
-      std::uint32_t* row = pixel(0, y);
-      for (int x = 0; x < width; x += kLanes) {
-        const Mask drawn = first_lanes(width - x);
-        if (!brush.has_pool()) {
-          brush.put(lit, drawn, row + x);
-          continue;
-        }
-        const Ints radius = radius_at(x, y);
-        if (brush.paint.radial == kOne && all(hn::Eq(radius, ints(kPoolRim)))) continue;
-        brush.put(reduce(lit, pool_at(brush.paint, radius)), drawn, row + x);
-      }
+    for (int i = 0; i < kLevels; ++i) {
+      levels_[i].begin(
+          piece_.prepared, piece_.prepared.cells[quad_.cells + i * paint_.variants + pick.x],
+          surface_.rows.within + tile.y, tile.height, quad_.v.mirror, paint_.weight_mask);
     }
-  }
-
-  void draw_tile(const Region& tile) {
-    const records::Paint& paint = brush_.paint;
-    const glm::ivec2 pick = shader_.vary(quad_, paint, columns_.tile[tile.x], rows_.tile[tile.y]);
-    const int level_count = quad_.lod == 0 ? 1 : 2;
-    for (int i = 0; i < level_count; ++i) {
-      levels_[i].begin_tile(prepared_, prepared_.cells[quad_.cells + i * paint.variants + pick.x],
-                            rows_.within + tile.y, tile.height, quad_.v.mirror, paint.weight_mask);
-    }
-    const bool may_copy = level_count == 1 && leaves_texels_alone(paint);
+    const auto taps_of = [&](int level, int x, int width) HWY_ATTR {
+      return StripTaps(levels_[level].cell().u, load(surface_.columns.within + x), width,
+                       quad_.u.mirror ^ pick.y, paint_.weight_mask);
+    };
+    constexpr int kLeastAreaToTrim = 1024;
+    const bool trims = !kOpaque && kLevels == 1 && tile.width * tile.height >= kLeastAreaToTrim &&
+                       levels_[0].cell().u.stride == 1 &&
+                       (paint_.key_mode != records::kKeyOff || !levels_[0].level().opaque);
+    bool has_blanks = false;
     for (int x = tile.x; x < tile.x + tile.width; x += kLanes) {
       const Region strip{x, tile.y, std::min(kLanes, tile.x + tile.width - x), tile.height};
-      for (int i = 0; i < level_count; ++i)
-        levels_[i].begin_strip(load(columns_.within + x), strip.width, quad_.u.mirror ^ pick.y);
-      if (may_copy && levels_[0].is_unfiltered()) {
-        copy_strip(strip);
+      StripTaps taps = taps_of(0, x, strip.width);
+      if (may_copy_ && levels_[0].is_unfiltered(taps)) {
+        copy_strip(strip, taps);
         continue;
       }
-      for (int i = 0; i < level_count; ++i) levels_[i].template filter_rows<Space>();
-      if (level_count == 1) {
-        shade_strip<1>(strip);
-      } else {
-        shade_strip<2>(strip);
+      Rows rows{0, tile.height};
+      if (trims) {
+        if (!std::exchange(has_blanks, true)) {
+          const int last = taps_of(0, tile.x + tile.width - 1, 1).first_texel;
+          blanks_.find<Space>(paint_, levels_[0], std::min(taps.first_texel, last),
+                              std::max(taps.first_texel, last));
+        }
+        blanks_.trim(levels_[0], taps, rows);
+        if (rows.first >= rows.end) continue;
       }
+      levels_[0].template filter_rows<Space>(taps, rows);
+      if constexpr (kLevels == 2)
+        levels_[1].template filter_rows<Space>(taps_of(1, x, strip.width), rows);
+      shade_strip<kLevels>(strip, rows);
     }
   }
 
   template <int kLevels>
-  HWY_NOINLINE void shade_strip(const Region strip) const {
-    const Brush brush(brush_.paint);
-    const Mask drawn = first_lanes(strip.width);
+  HWY_NOINLINE void shade_strip(const Region strip, const Rows rows) {
+    if (!std::exchange(has_begun_shading_, true) && (kOpaque || light_varies(paint_))) {
+      surface_.light_rows(piece_, [](const Light& light) HWY_ATTR {
+        return kOpaque ? OpaqueLight<Space>::fold(light) : light;
+      });
+    }
     const Pairs lower_weight = pairs(quad_.lod);
-    std::uint32_t* target = pixel(strip.x, strip.y);
-    for (int y = 0; y < strip.height; ++y, target += BinPixels::kStride) {
-      Colors c = levels_[0].sample_cell(y);
-      if constexpr (kLevels == 2) c = lerp15(c, levels_[1].sample_cell(y), lower_weight);
-      brush.finish(
-          c, drawn, target, [&]() HWY_ATTR { return light_of_row(strip.y + y); },
-          [&]() HWY_ATTR { return radius_at(strip.x, strip.y + y); });
+    const auto color_at = [&](int y) HWY_ATTR {
+      Colors upper = levels_[0].sample_cell(y);
+      return kLevels == 1 ? upper : lerp15(upper, levels_[1].sample_cell(y), lower_weight);
+    };
+    const int top = surface_.pixel_at(strip.x, strip.y);
+    if constexpr (kOpaque) {
+      const Space space;
+      std::uint32_t* target = pixels_ + top;
+      const auto pixels_at = [&](int y) HWY_ATTR {
+        return OpaqueLight<Space>::apply(space, surface_.light_of_row(strip.y + y), color_at(y));
+      };
+      if (may_overhang(strip)) {
+        for (int y = 0; y < rows.end; ++y, target += BinPixels::kStride)
+          store(pixels_at(y), target);
+      } else {
+        for (int y = 0; y < rows.end; ++y, target += BinPixels::kStride)
+          store(hn::IfThenElse(first_lanes(strip.width), pixels_at(y), load(target)), target);
+      }
+    } else {
+      fragments_.add(rows.first, rows.end, color_at, [&](int y) {
+        return Site::of(top + y * BinPixels::kStride, strip.width, strip.x, strip.y + y);
+      });
     }
   }
 
-  // With such a paint, an opaque texel replaces the pixel and an empty one leaves it.
-  static bool leaves_texels_alone(const records::Paint& p) {
-    return p.tint.r == kUnitGain && p.tint.g == kUnitGain && p.tint.b == kUnitGain &&
-           p.opacity == kUnitGain &&
-           (p.glow.r | p.glow.g | p.glow.b | p.key_mode | p.radial | p.additive) == 0 &&
-           !light_varies(p) && p.cutoff <= kFull;
+  // What an opaque strip writes past its right is drawn over by the strips that follow.
+  bool may_overhang(const Region& strip) const {
+    return kOpaque && strip.x + kLanes <= piece_.part.width;
   }
 
-  HWY_NOINLINE void copy_strip(const Region strip) const {
+  HWY_INLINE void copy_strip(const Region& strip, const StripTaps& taps) {
+    std::uint32_t* target = pixels_ + surface_.pixel_at(strip.x, strip.y) - BinPixels::kStride;
+    if (may_overhang(strip))
+      return levels_[0].for_each_packed_row(
+          taps, [&](Ints texels) HWY_ATTR { store(texels, target += BinPixels::kStride); });
     const Mask drawn = first_lanes(strip.width);
-    std::uint32_t* const top = pixel(strip.x, strip.y);
-    levels_[0].for_each_packed_row(strip.height, [&](int y, Ints texels) HWY_ATTR {
-      std::uint32_t* target = top + y * BinPixels::kStride;
+    levels_[0].for_each_packed_row(taps, [&](Ints texels) HWY_ATTR {
+      target += BinPixels::kStride;
       const Mask opaque = hn::Eq(hn::ShiftRight<24>(texels), ints(-1));
-      if (HWY_LIKELY(all(hn::Or(opaque, hn::Eq(texels, hn::Zero(kInts)))))) {
+      if (kOpaque || HWY_LIKELY(all(hn::Or(opaque, hn::Eq(texels, hn::Zero(kInts)))))) {
         store(hn::IfThenElse(hn::And(drawn, opaque), texels, load(target)), target);
       } else {
         blend_texels(texels, strip.width, target);
@@ -209,21 +168,27 @@ class AlignedQuad {
   }
 
   HWY_NOINLINE void blend_texels(Ints texels, int width, std::uint32_t* target) const {
-    Colors c = brush_.space.unpack(texels);
-    Mask drawn = first_lanes(width);
-    if (brush_.cut(c, drawn)) brush_.put(apply_light(even_light(brush_.paint), c), drawn, target);
+    const Space space;
+    Colors c = space.unpack(texels);
+    const Mask drawn =
+        hn::AndNot(hn::Lt(hn::ShiftRight<16>(as_ints(c.green_alpha)), ints(paint_.cutoff)),
+                   first_lanes(width));
+    const Ints under = load(target);
+    store(hn::IfThenElse(drawn, blend(space, false, apply_light(even_light(paint_), c), under),
+                         under),
+          target);
   }
 
-  const Brush brush_;
-  SpotLine<BinPixels::kWidth> columns_;
-  SpotLine<BinPixels::kHeight> rows_;
-  alignas(64) int light_[4][BinPixels::kHeight];  // the four vectors of a Light, for each row
+  AlignedSurface surface_;
   TileLevel levels_[2];
-  records::Shader shader_;
-  const Prepared& prepared_;
+  Blanks blanks_;
+  Fragments<Space, AlignedSurface> fragments_;
+  const Piece& piece_;
   const records::Quad& quad_;
-  const int width_, height_;
+  const records::Paint& paint_;
   std::uint32_t* const pixels_;
+  const bool may_copy_;
+  bool has_begun_shading_ = false;
 };
 
 }  // namespace tileref::HWY_NAMESPACE

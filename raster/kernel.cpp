@@ -6,7 +6,9 @@
 
 #include <array>
 #include <bit>
+#include <limits>
 #include <optional>
+#include <utility>
 
 #include "reference/shader.h"
 
@@ -17,53 +19,79 @@
 
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 #include "raster/aligned-inl.h"
+#include "raster/flat-inl.h"
 #include "raster/warped-inl.h"
 #endif
 
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
-void draw_with_shader(const Prepared& prepared, const records::Quad& quad, const Region& part,
-                      BinPixels& bin) {
-  records::Shader shader(prepared);
-  for (int y = part.y; y < part.y + part.height; ++y) {
-    for (int x = part.x; x < part.x + part.width; ++x)
-      *bin.at(x, y) = shader.shade(quad, x, y, *bin.at(x, y));
-  }
-}
-
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
 // Without vectors, the shader itself is as good as anything.
-void draw_quad(const Prepared& prepared, const records::Quad& quad, const Region& part,
-               BinPixels& bin) {
-  draw_with_shader(prepared, quad, part, bin);
+
+void fill(const Region& part, std::uint32_t pixel, BinPixels& bin) {
+  for (int y = part.y; y < part.y + part.height; ++y)
+    std::fill_n(bin.at(part.x, y), part.width, pixel);
+}
+
+void draw(const Piece& piece, BinPixels& bin) {
+  records::Shader shader(piece.prepared);
+  const Region& part = piece.part;
+  for (int y = part.y; y < part.y + part.height; ++y) {
+    for (int x = part.x; x < part.x + part.width; ++x)
+      *bin.at(x, y) = shader.shade(piece.quad, x, y, *bin.at(x, y));
+  }
+}
+
+void tabulate_pool(const Prepared& prepared, const records::Paint& paint, PoolTable& table) {
+  for (int radius = 0; radius <= records::kPoolRim; ++radius) {
+    table.fade[radius] =
+        ((records::Shader(prepared).pool_fade(paint, radius) - records::kOne) & 0xFFFF) * 0x10001U;
+  }
 }
 
 #else
 
-template <class Brush>
-HWY_NOINLINE void draw_with(const Prepared& prepared, const records::Quad& quad, const Region& part,
-                            BinPixels& bin) {
-  if (suits_aligned_path(quad)) {
-    AlignedQuad<Brush>(prepared, quad, part, bin).draw();
-  } else {
-    WarpedQuad<Brush>(prepared, quad, part, bin).draw();
+void fill(const Region& part, std::uint32_t pixel, BinPixels& bin) {
+  std::uint32_t* row = bin.at(part.x, part.y);
+  for (int y = part.height, width = part.width; y > 0; --y, row += BinPixels::kStride) {
+    for (int x = 0; x < width; x += kLanes) store(ints(pixel), row + x);
   }
 }
 
-void draw_quad(const Prepared& prepared, const records::Quad& quad, const Region& part,
-               BinPixels& bin) {
-  if (prepared.paints[quad.paint].blend >= records::kPlus)
-    return draw_with_shader(prepared, quad, part, bin);
-  static constexpr DrawQuad kByBrush[2][2] = {
-      {draw_with<Brush<Gamma, false>>, draw_with<Brush<Gamma, true>>},
-      {draw_with<Brush<Linear, false>>, draw_with<Brush<Linear, true>>}};
-  kByBrush[prepared.color_space == ColorSpace::linear][is_opaque(prepared, quad)](prepared, quad,
-                                                                                  part, bin);
+template <template <class, bool> class Path, class Space, bool kOpaque>
+HWY_NOINLINE void draw_along(const Piece& piece, BinPixels& bin) {
+  Path<Space, kOpaque>(piece, bin).draw();
+}
+
+template <class Space>
+HWY_INLINE void draw_in(const Piece& piece, BinPixels& bin) {
+  if (!suits_aligned_path(piece.quad)) {
+    return piece.opaque ? draw_along<WarpedQuad, Space, true>(piece, bin)
+                        : draw_along<WarpedQuad, Space, false>(piece, bin);
+  }
+  if (piece.first_level().width == 1 && piece.first_level().height == 1 &&
+      piece.paint().blend < records::kPlus)
+    return draw_flat<Space>(piece, bin);
+  piece.opaque ? draw_along<AlignedQuad, Space, true>(piece, bin)
+               : draw_along<AlignedQuad, Space, false>(piece, bin);
+}
+
+void draw(const Piece& piece, BinPixels& bin) {
+  piece.prepared.color_space == ColorSpace::linear ? draw_in<Linear>(piece, bin)
+                                                   : draw_in<Gamma>(piece, bin);
+}
+
+void tabulate_pool(const Prepared& /*prepared*/, const records::Paint& paint, PoolTable& table) {
+  const records::Paint copy = paint;
+  for (int radius = 0; radius <= kPoolRim; radius += kLanes)
+    store(pool_fade(copy, lanes_from(radius)), table.fade + radius);
 }
 
 #endif
+
+Kernel kernel() { return {hwy::TargetName(HWY_TARGET), fill, draw, tabulate_pool}; }
 
 }  // namespace tileref::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -71,18 +99,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tileref {
 
-HWY_EXPORT(draw_quad);
+HWY_EXPORT(kernel);
 
 // Highway's own dispatch has one choice for the whole process; here each rasterizer has its own.
 const std::vector<Kernel>& kernels() {
   static const std::vector<Kernel> all = [] {
     std::vector<Kernel> found;
-    const auto& table = HWY_DISPATCH_TABLE(draw_quad);
+    const auto& table = HWY_DISPATCH_TABLE(kernel);
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::ChosenTarget chosen;
       chosen.Update(target);
-      found.push_back(
-          {hwy::TargetName(target), table[std::size(table) == 1 ? 0 : chosen.GetIndex()]});
+      found.push_back(table[std::size(table) == 1 ? 0 : chosen.GetIndex()]());
     }
     return found;
   }();

@@ -15,6 +15,8 @@ struct BinPixels {
   static constexpr int kWidth = 1 << kWidthBits, kHeight = 1 << kHeightBits;
   static constexpr int kMaxLanes = 16;
   static constexpr int kStride = kWidth + kMaxLanes;
+  /// Hidden pixels are tracked in runs of this many, a bit for each in a row's word.
+  static constexpr int kRun = kWidth / 32;
 
   /// The canvas pixel (x, y).
   std::uint32_t* at(int x, int y) { return words + (y - region.y) * kStride + (x - region.x); }
@@ -23,24 +25,57 @@ struct BinPixels {
   alignas(64) std::uint32_t words[kStride * kHeight];
 };
 
-/// Draws `part` of the quad, which lies inside both its bounds and the bin.
-using DrawQuad = void (*)(const Prepared&, const records::Quad&, const Region& part, BinPixels&);
+/// The pixels of one row of a bin that a quad covers, counted from the bin's left.
+struct RowSpan {
+  std::int16_t left, right;
+  std::uint32_t hidden;  // the runs that need not be drawn
+};
+
+/// The shader's pool_fade at each radius, less kOne, in both halves of a word.
+struct PoolTable {
+  std::uint32_t power;
+  int radial;
+  /// From this radius on, the pool changes no pixel.
+  int dark_from;
+  alignas(64) int fade[records::kPoolRim + BinPixels::kMaxLanes];
+};
+
+/// A quad's part in one bin.
+struct Piece {
+  const Prepared& prepared;
+  const records::Quad& quad;
+  Region part;
+  const RowSpan* rows;    // for each row of the part, if the quad has an outline
+  const PoolTable* pool;  // if one is worth making
+  bool opaque;            // each pixel ends up the same whatever was under it
+
+  const records::Paint& paint() const { return prepared.paints[quad.paint]; }
+  const MipLevel& first_level() const { return *prepared.levels[prepared.cells[quad.cells].level]; }
+};
 
 struct Kernel {
   std::string instruction_set;
-  DrawQuad draw_quad;
+  /// May also write the few pixels to the right of the part.
+  void (*fill)(const Region& part, std::uint32_t pixel, BinPixels&);
+  void (*draw)(const Piece&, BinPixels&);
+  /// Sets PoolTable::fade.
+  void (*tabulate_pool)(const Prepared&, const records::Paint&, PoolTable&);
 };
 
 /// Those that run on this machine, best first.
 const std::vector<Kernel>& kernels();
 
-/// Whether each pixel that the quad covers ends up the same whatever was under it.
-inline bool is_opaque(const Prepared& prepared, const records::Quad& quad) {
-  const records::Paint& paint = prepared.paints[quad.paint];
-  // Averages of opaque texels are opaque, so the first level in use speaks for those below it.
-  return paint.opacity == records::kUnitGain && paint.key_mode == records::kKeyOff &&
-         paint.radial == 0 && !paint.additive && paint.cutoff <= records::kFull &&
-         prepared.levels[prepared.cells[quad.cells].level]->opaque;
-}
+/// A Gradient in native words.
+struct Slope {
+  Slope() = default;
+  explicit Slope(const records::Gradient& g)
+      : start(join(g.start_low, g.start_high)),
+        per_x(join(g.per_x_low, g.per_x_high)),
+        per_y(join(g.per_y_low, g.per_y_high)) {}
+  static std::uint64_t join(std::uint64_t low, std::uint64_t high) { return high << 32 | low; }
+  std::uint64_t at(int x, int y) const { return start + per_x * x + per_y * y; }
+
+  std::uint64_t start, per_x, per_y;
+};
 
 }  // namespace tileref

@@ -2,6 +2,9 @@
 //
 // A pixel owns one 32-bit lane of each vector. Its colour takes two vectors, with red and blue in
 // the 16-bit halves of one and green and alpha in the other, so no stage moves data between lanes.
+//
+// Local structs of vectors are never const here: g++ 12 keeps a const one on the stack, and copies
+// it there in pieces that stall the loads that follow.
 #if defined(TILEREF_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TILEREF_LANES_INL
 #undef TILEREF_LANES_INL
@@ -30,6 +33,7 @@ constexpr int kLanes = hn::MaxLanes(kInts);
 
 using Ints = hn::Vec<decltype(kInts)>;
 using Words = hn::Vec<decltype(kWords)>;
+using Floats = hn::Vec<decltype(kFloats)>;
 using Pairs = hn::Vec<decltype(kPairs)>;
 using Mask = hn::Mask<decltype(kInts)>;
 
@@ -61,6 +65,8 @@ HWY_INLINE void store(V v, Word* words) {
   hn::StoreU(as_ints(v), kInts, reinterpret_cast<int*>(words));
 }
 
+// first, first + 1 and so on. Iota with a variable start goes through memory, lane by lane.
+HWY_INLINE Ints lanes_from(int first) { return hn::Iota(kInts, 0) + ints(first); }
 HWY_INLINE Mask first_lanes(int count) { return hn::Lt(hn::Iota(kInts, 0), ints(count)); }
 HWY_INLINE bool all(Mask mask) { return hn::AllTrue(kInts, mask); }
 HWY_INLINE bool none(Mask mask) { return hn::AllFalse(kInts, mask); }
@@ -101,10 +107,27 @@ HWY_INLINE Ints mul_high(Ints a, Ints b) {
   return as_ints(hn::OddEven(odd, hn::DupOdd(even)));
 }
 
+// For 0 to 2^23. Adding that leaves the integer in the mantissa, and spares ConvertTo's range
+// checks.
+HWY_INLINE Ints nearest_int(Floats v) {
+  const Floats lift = hn::Set(kFloats, 0x1p23F);
+  return as_ints(v + lift) - as_ints(lift);
+}
+
 HWY_INLINE Ints square_root(Ints n) {
-  // A correctly rounded root is never too low. Up to 2^15, its square is a product of halves.
-  const Ints guess = hn::ConvertTo(kInts, hn::Sqrt(hn::ConvertTo(kFloats, n)));
+  // The guess is right or 1 too high. Up to 2^15, its square is a product of halves.
+  const Ints guess = nearest_int(hn::Sqrt(hn::ConvertTo(kFloats, n)));
   return guess + hn::ShiftRight<31>(n - dot(as_pairs(guess), as_pairs(guess)));
+}
+
+// Replaces each lane of `count` vectors by its entry in the table. Plain loads and stores take half
+// the time of gathers on Zen 5, and far less on CPUs whose microcode slows gathers; `volatile`
+// stops the compiler from making them into gathers again.
+HWY_INLINE void look_up(const int* table, volatile int* lanes, int count) {
+  for (; count > 0; --count, lanes += kLanes) {
+    HWY_UNROLL(16)
+    for (int i = 0; i < kLanes; ++i) lanes[i] = table[static_cast<unsigned>(lanes[i])];
+  }
 }
 
 HWY_INLINE Pairs log2_bulge(Pairs m) {
@@ -179,7 +202,7 @@ struct Gamma {
     }
     template <class Read>
     HWY_INLINE std::array<Colors, 4> read_four(const Read& words_at) const {
-      const auto [a, b, c, d] = words_at(packed);
+      auto [a, b, c, d] = words_at(packed);
       return {unpack(a), unpack(b), unpack(c), unpack(d)};
     }
   };
@@ -217,7 +240,7 @@ struct Linear {
     }
     template <class Read>
     HWY_INLINE std::array<Colors, 4> read_four(const Read& words_at) const {
-      const std::array<Ints, 4> low = words_at(red_blue), high = words_at(green_alpha);
+      std::array<Ints, 4> low = words_at(red_blue), high = words_at(green_alpha);
       const auto tap = [&](int i) HWY_ATTR { return Colors{as_pairs(low[i]), as_pairs(high[i])}; };
       return {tap(0), tap(1), tap(2), tap(3)};
     }

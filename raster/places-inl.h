@@ -11,19 +11,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
-// A Gradient in native words.
-struct Slope {
-  Slope() = default;
-  explicit Slope(const records::Gradient& g)
-      : start(join(g.start_low, g.start_high)),
-        per_x(join(g.per_x_low, g.per_x_high)),
-        per_y(join(g.per_y_low, g.per_y_high)) {}
-  static std::uint64_t join(std::uint64_t low, std::uint64_t high) { return high << 32 | low; }
-  std::uint64_t at(int x, int y) const { return start + per_x * x + per_y * y; }
-
-  std::uint64_t start, per_x, per_y;
-};
-
 struct Place {
   Ints low, high;
 };
@@ -46,11 +33,15 @@ class Stepper {
   Place offsets_;
 };
 
-HWY_INLINE Place divide(Ints numerator, Ints depth, const records::Quotient& q) {
-  const auto scale = hn::BitCast(kFloats, ints((127 + q.shift) << 23)),
-             limit = hn::Set(kFloats, 0x1p30F);
-  const auto quotient = hn::ConvertTo(kFloats, numerator) / hn::ConvertTo(kFloats, depth) * scale;
-  const auto bounded = hn::Min(hn::Max(quotient, hn::Neg(limit)), limit);
+// The shader's `divide` is these two.
+HWY_INLINE Floats divide(Ints numerator, Ints depth) {
+  return hn::ConvertTo(kFloats, numerator) / hn::ConvertTo(kFloats, depth);
+}
+
+HWY_INLINE Place place_of(Floats quotient, const records::Quotient& q) {
+  const Floats scale = hn::BitCast(kFloats, ints((127 + q.shift) << 23)),
+               limit = hn::Set(kFloats, 0x1p30F);
+  const Floats bounded = hn::Min(hn::Max(quotient * scale, hn::Neg(limit)), limit);
   const Ints whole = hn::ConvertTo(kInts, bounded);
   const Ints part =
       hn::ConvertTo(kInts, (bounded - hn::ConvertTo(kFloats, whole)) * hn::Set(kFloats, 0x1p24F));
@@ -61,10 +52,9 @@ HWY_INLINE Words squared_length(Ints u, Ints v) {
   return as_words(mul_high(hn::Abs(u), hn::Abs(u)) + mul_high(hn::Abs(v), hn::Abs(v)));
 }
 
-// `along_x` and `along_y` are squared lengths.
-HWY_INLINE Ints level_of_detail(const records::Projection& p, Words along_x, Words along_y,
-                                Ints depth) {
-  const Ints longer = hn::Max(as_ints(hn::ShiftRight<7>(hn::Max(along_x, along_y))), ints(1));
+// From the squared length of the longer step.
+HWY_INLINE Ints level_of_detail(const records::Projection& p, Words squared, Ints depth) {
+  const Ints longer = hn::Max(as_ints(hn::ShiftRight<7>(squared)), ints(1));
   const Ints lod = clamp(
       hn::ShiftRight<1>(log2_15(longer)) - hn::ShiftLeft<1>(log2_15(depth)) + ints(p.lod_bias),
       hn::Zero(kInts), ints(p.lod_limit));

@@ -1,15 +1,14 @@
 // The frame is cut into bins that fit the cache. One task owns each: it draws the bin's quads in
 // order into a buffer of its own, then copies that to the frame, so pixels need no locks.
 #include <fmt/format.h>
+#include <tbb/enumerable_thread_specific.h>
 #include <tileref/raster/rasterizer.h>
-#include <tileref/scene/bins.h>
 
 #include <algorithm>
-#include <cstring>
 
-#include "raster/kernel.h"
-#include "raster/occlusion.h"
+#include "raster/bin_drawer.h"
 #include "raster/workers.h"
+#include "scene/validate.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -34,30 +33,16 @@ int bin_height_bits(const Region& region, int threads) {
   return bits;
 }
 
-void draw_bin(const Prepared& prepared, std::span<const std::uint32_t> quads, DrawQuad draw_quad,
-              BinPixels& bin) {
-  // Only the last quads take part in occlusion, which bounds the stack that it needs.
-  constexpr std::size_t kMaxTrimmed = 512;
-  std::array<std::array<int, 4>, kMaxTrimmed> trimmed;
-  const std::size_t first_trimmed = quads.size() - std::min(quads.size(), kMaxTrimmed);
-  Occlusion occlusion(bin.region);
-  for (std::size_t i = quads.size(); i-- > first_trimmed;) {
-    const records::Quad& quad = prepared.quads[quads[i]];
-    const Region part = intersection(bounds_of(quad), bin.region), shown = occlusion.visible(part);
-    trimmed[i - first_trimmed] = {shown.x, shown.y, shown.width, shown.height};
-    if (!shown.empty() && quad.outline == records::kNone && is_opaque(prepared, quad))
-      occlusion.hide(part);
-  }
-
-  const Region bare = occlusion.visible(bin.region);
-  for (int y = bare.y; y < bare.y + bare.height; ++y)
-    std::fill_n(bin.at(bare.x, y), bare.width, prepared.background);
-  for (std::size_t i = 0; i < quads.size(); ++i) {
-    const records::Quad& quad = prepared.quads[quads[i]];
-    const Region part = i < first_trimmed ? intersection(bounds_of(quad), bare)
-                                          : std::bit_cast<Region>(trimmed[i - first_trimmed]);
-    if (!part.empty()) draw_quad(prepared, quad, part, bin);
-  }
+// With many quads, preparing them on one thread would leave the others waiting. The region is then
+// cut into slabs, each prepared by itself.
+int slab_count(const Scene& scene, const Region& region, int threads) {
+  constexpr std::size_t kManyDraws = 256;
+  constexpr int kLeastRows = 2 * BinPixels::kHeight;
+  const auto is_one_quad = [](const Draw& draw) {
+    return std::holds_alternative<Rect>(draw.shape) || std::holds_alternative<Plane>(draw.shape);
+  };
+  if (scene.draws.size() < kManyDraws && std::ranges::all_of(scene.draws, is_one_quad)) return 1;
+  return std::clamp(region.height / kLeastRows, 1, threads);
 }
 
 }  // namespace
@@ -74,8 +59,24 @@ struct Rasterizer::State {
 
   const Kernel* kernel;
   Workers workers;
-  Prepared prepared;
-  Bins bins;
+  struct Slab {
+    Prepared prepared;
+    FramePlan plan;
+  };
+  std::vector<Slab> slabs{1};
+  tbb::enumerable_thread_specific<BinDrawer> drawers;
+
+  void draw_bins(int slab_count, const Region& region, ImageView frame) {
+    int count = 0;
+    for (const Slab& slab : std::span(slabs).first(slab_count)) count += slab.plan.bins().count();
+    workers.for_each(count, [&](int bin) {
+      const Slab* slab = slabs.data();
+      for (; bin >= slab->plan.bins().count(); ++slab) bin -= slab->plan.bins().count();
+      const Region& part = slab->plan.prepared().region;
+      drawers.local().draw(slab->plan, bin, *kernel,
+                           frame.crop({0, part.y - region.y, part.width, part.height}));
+    });
+  }
 };
 
 Rasterizer::Rasterizer(const RasterOptions& options) : state_(std::make_unique<State>(options)) {}
@@ -90,25 +91,31 @@ std::string Rasterizer::instruction_set() const { return state_->kernel->instruc
 void Rasterizer::draw(const Scene& scene, ImageView frame) { draw(scene, scene.canvas(), frame); }
 
 void Rasterizer::draw(const Scene& scene, const Region& region, ImageView frame) {
-  prepare(scene, region, state_->prepared);
-  draw(state_->prepared, frame);
+  validate_canvas(scene);
+  validate_region(region, scene);
+  validate_frame(frame, region);
+  const int count = slab_count(scene, region, threads()),
+            height_bits = bin_height_bits(region, threads());
+  if (std::ssize(state_->slabs) < count) state_->slabs.resize(count);
+  state_->workers.for_each(count, [&](int index) {
+    const auto top_of = [&](std::int64_t slab) {
+      return slab == count ? region.height
+                           : static_cast<int>(region.height * slab / count) & -BinPixels::kHeight;
+    };
+    State::Slab& slab = state_->slabs[index];
+    prepare(scene,
+            {region.x, region.y + top_of(index), region.width, top_of(index + 1) - top_of(index)},
+            slab.prepared);
+    slab.plan.make(slab.prepared, *state_->kernel, height_bits);
+  });
+  state_->draw_bins(count, region, frame);
 }
 
 void Rasterizer::draw(const Prepared& prepared, ImageView frame) {
   prepared.check_frame(frame);
-  const Region& region = prepared.region;
-  Bins& bins = state_->bins;
-  bins.sort(prepared, region, BinPixels::kWidthBits, bin_height_bits(region, threads()));
-  state_->workers.for_each(bins.count(), [&](int index) {
-    BinPixels bin;
-    bin.region = bins.region_of(index);
-    draw_bin(prepared, bins.quads_in(index), state_->kernel->draw_quad, bin);
-    const auto [x, top, width, height] = bin.region;
-    for (int y = top; y < top + height; ++y) {
-      std::memcpy(static_cast<void*>(&frame.at(x - region.x, y - region.y)), bin.at(x, y),
-                  width * sizeof(Rgba));
-    }
-  });
+  state_->slabs[0].plan.make(prepared, *state_->kernel,
+                             bin_height_bits(prepared.region, threads()));
+  state_->draw_bins(1, prepared.region, frame);
 }
 
 Image render(const Scene& scene, const Region& region, const RasterOptions& options) {

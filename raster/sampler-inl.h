@@ -54,7 +54,7 @@ struct TileSpots {
 // One mip level of a quad's cells.
 class LevelSampler {
  public:
-  static constexpr int kMaxVectors = BinPixels::kWidth / kLanes;
+  static constexpr int kMaxVectors = 32;
 
   void begin(const Prepared& prepared, const records::Quad& quad, int level) {
     const records::Paint& paint = prepared.paints[quad.paint];
@@ -77,10 +77,9 @@ class LevelSampler {
     Pairs across[kMaxVectors], down[kMaxVectors];
     const records::Cell cell = *cells_;
     for (int i = 0; i < count; ++i) {
-      const auto [u_edges, v_edges] = edges(spots[i].pick.variant);
-      const Taps u =
-          find_taps(cell.u, u_edges, spots[i].u_within, spots[i].pick.mirrored, weight_mask_);
-      const Taps v =
+      auto [u_edges, v_edges] = edges(spots[i].pick.variant);
+      Taps u = find_taps(cell.u, u_edges, spots[i].u_within, spots[i].pick.mirrored, weight_mask_);
+      Taps v =
           find_taps(cell.v, v_edges, spots[i].v_within, everywhere_if(v_mirrored_), weight_mask_);
       store(
           dot(as_pairs(u.texel | hn::ShiftLeft<16>(v.texel)), pairs(cell.u.stride, cell.v.stride)),

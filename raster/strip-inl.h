@@ -47,71 +47,103 @@ class Windows {
 template <class Use>
 HWY_INLINE void with_reader(Ints offsets, int first, int last, const Use& use) {
   const int lowest = std::min(first, last), windows = std::abs(last - first) / kLanes + 1;
-  static_assert(4 * kLanes < MipLevel::kPadding);
+  static_assert(5 * kLanes < MipLevel::kPadding);
   if (windows == 1) return use(Windows<1>(offsets, lowest));
   if (windows == 2) return use(Windows<2>(offsets, lowest));
-  if (windows <= 4) return use(Windows<4>(offsets, lowest));
+  if (windows == 3) return use(Windows<3>(offsets, lowest));
+  if (windows <= 5) return use(Windows<5>(offsets, lowest));
   use([&](const std::uint32_t* row)
           HWY_ATTR { return as_ints(hn::GatherIndex(kWords, row, offsets)); });
 }
+
+// The taps of one strip along u.
+struct StripTaps {
+  Ints offsets;  // in the level's array
+  Pairs weight;
+  int first_texel, last_texel;
+
+  HWY_INLINE StripTaps(const records::CellAxis& axis, Ints within, int width, bool mirrored,
+                       int weight_mask) {
+    Taps taps = find_taps(axis, edges_of(axis), within, everywhere_if(mirrored), weight_mask);
+    int lanes[kLanes];
+    store(taps.texel, lanes);
+    first_texel = lanes[0];
+    last_texel = lanes[width - 1];
+    offsets = hn::IfThenElse(first_lanes(width), taps.texel, ints(first_texel));
+    if (axis.stride != 1) offsets = offsets * ints(axis.stride);
+    weight = as_pairs(hn::IfThenElseZero(first_lanes(width), as_ints(taps.weight)));
+  }
+};
+
+// A range of a tile's pixel rows.
+struct Rows {
+  int first, end;
+};
 
 // One mip level of one tile.
 class TileLevel {
  public:
   /// Finds the texel rows for `count` pixel rows.
-  void begin_tile(const Prepared& prepared, const records::Cell& cell, const int* within, int count,
-                  bool mirrored, int weight_mask) {
+  HWY_INLINE void begin(const Prepared& prepared, const records::Cell& cell, const int* within,
+                        int count, bool mirrored, int weight_mask) {
     cell_ = &cell;
     level_ = prepared.levels[cell.level];
-    weight_mask_ = weight_mask;
+    count_ = count;
+    has_slots_ = false;
     Ints any_weight = hn::Zero(kInts);
     for (int y = 0; y < count; y += kLanes) {
-      const Taps taps = find_taps(cell.v, edges_of(cell.v), load(within + y),
-                                  everywhere_if(mirrored), weight_mask);
+      Taps taps = find_taps(cell.v, edges_of(cell.v), load(within + y), everywhere_if(mirrored),
+                            weight_mask);
       store(taps.texel, texel_row_ + y);
       store(taps.weight, weight_ + y);
       any_weight |= hn::IfThenElseZero(first_lanes(count - y), as_ints(taps.weight));
     }
     rows_are_whole_ = all(hn::Eq(any_weight, hn::Zero(kInts)));
-    assign_slots(count);
   }
 
-  /// Finds the taps of a strip `width` pixels wide.
-  HWY_INLINE void begin_strip(Ints within, int width, bool mirrored) {
-    const Taps taps =
-        find_taps(cell_->u, edges_of(cell_->u), within, everywhere_if(mirrored), weight_mask_);
-    const Ints offsets = taps.texel * ints(cell_->u.stride);
-    int lanes[kLanes];
-    store(offsets, lanes);
-    first_offset_ = lanes[0];
-    last_offset_ = lanes[width - 1];
-    offsets_ = hn::IfThenElse(first_lanes(width), offsets, ints(first_offset_));
-    across_ = as_pairs(hn::IfThenElseZero(first_lanes(width), as_ints(taps.weight)));
+  const records::Cell& cell() const { return *cell_; }
+  const MipLevel& level() const { return *level_; }
+  int lowest_texel_row() const { return std::min(texel_row_[0], texel_row_[count_ - 1]); }
+  int highest_texel_row() const { return std::max(texel_row_[0], texel_row_[count_ - 1]); }
+
+  /// The pixel rows whose upper taps are on texel rows `lowest` to `highest`.
+  HWY_INLINE Rows rows_on(int lowest, int highest) const {
+    int above = 0, below = 0;
+    for (int y = 0; y < count_; y += kLanes) {
+      above += hn::CountTrue(
+          kInts, hn::And(first_lanes(count_ - y), hn::Lt(load(texel_row_ + y), ints(lowest))));
+      below += hn::CountTrue(
+          kInts, hn::And(first_lanes(count_ - y), hn::Gt(load(texel_row_ + y), ints(highest))));
+    }
+    return texel_row_[0] <= texel_row_[count_ - 1] ? Rows{above, count_ - below}
+                                                   : Rows{below, count_ - above};
   }
 
   /// Whether every pixel of the strip is one texel.
-  HWY_INLINE bool is_unfiltered() const {
-    return rows_are_whole_ && all(hn::Eq(as_ints(across_), hn::Zero(kInts)));
+  HWY_INLINE bool is_unfiltered(const StripTaps& taps) const {
+    return rows_are_whole_ && all(hn::Eq(as_ints(taps.weight), hn::Zero(kInts)));
   }
 
-  /// Calls visit(y, texels) with each pixel row's first taps, still packed.
+  /// Calls visit(texels) with each pixel row's first taps, still packed.
   template <class Visit>
-  HWY_INLINE void for_each_packed_row(int count, const Visit& visit) const {
+  HWY_INLINE void for_each_packed_row(const StripTaps& taps, const Visit& visit) const {
     const std::uint32_t* texels = level_->texels.data();
-    const int stride = cell_->v.stride;
-    with_reader(offsets_, first_offset_, last_offset_, [&](const auto& read) HWY_ATTR {
-      for (int y = 0; y < count; ++y) visit(y, read(texels + texel_row_[y] * stride));
+    const int stride = cell_->v.stride, count = count_;
+    read_with(taps, [&](const auto& read) HWY_ATTR {
+      for (int y = 0; y < count; ++y) visit(read(texels + texel_row_[y] * stride));
     });
   }
 
   template <class Space>
-  HWY_NOINLINE void filter_rows() {
-    const MipLevel& level = *level_;
-    const int next = cell_->u.stride, count = slot_count_;
-    const Pairs across = across_;
-    const auto texels = Space::texels_of(level);
-    with_reader(offsets_, first_offset_, last_offset_, [&](const auto& read) HWY_ATTR {
-      for (int slot = 0; slot < count; ++slot) {
+  HWY_NOINLINE void filter_rows(const StripTaps& taps, Rows rows) {
+    if (!has_slots_) assign_slots();
+    const int next = cell_->u.stride;
+    const int first = std::min(slot_[rows.first], slot_[rows.end - 1]),
+              end = std::max(slot_[rows.first], slot_[rows.end - 1]) + 2;
+    const Pairs across = taps.weight;
+    const auto texels = Space::texels_of(*level_);
+    read_with(taps, [&](const auto& read) HWY_ATTR {
+      for (int slot = first; slot < end; ++slot) {
         const int row = slot_offset_[slot];
         filtered_[slot] = lerp15(texels.read(read, row), texels.read(read, row + next), across);
       }
@@ -125,40 +157,39 @@ class TileLevel {
   }
 
  private:
+  template <class Use>
+  HWY_INLINE void read_with(const StripTaps& taps, const Use& use) const {
+    with_reader(taps.offsets, taps.first_texel * cell_->u.stride, taps.last_texel * cell_->u.stride,
+                use);
+  }
+
   // A slot holds a filtered texel row. Either every row in the range gets one, or, when the tile is
   // drawn so small that some are skipped, each pixel row gets two.
-  void assign_slots(int count) {
-    const int lowest = std::min(texel_row_[0], texel_row_[count - 1]);
-    const int range = std::abs(texel_row_[count - 1] - texel_row_[0]) + 2;
-    const bool dense = range <= 2 * count;
-    slot_count_ = dense ? range : 2 * count;
+  HWY_INLINE void assign_slots() {
+    has_slots_ = true;
+    const int lowest = lowest_texel_row(), range = highest_texel_row() - lowest + 2, count = count_;
     const Ints stride = ints(cell_->v.stride), last = ints(cell_->v.last >> 16);
-    for (int y = 0; y < count; y += kLanes) {
-      store(dense ? load(texel_row_ + y) - ints(lowest) : hn::ShiftLeft<1>(hn::Iota(kInts, y)),
-            slot_ + y);
-    }
-    if (dense) {
-      for (int slot = 0; slot < range; slot += kLanes) {
-        store(hn::Min(hn::Iota(kInts, lowest + slot), last) * stride, slot_offset_ + slot);
-      }
+    if (range <= 2 * count) {
+      for (int y = 0; y < count; y += kLanes) store(load(texel_row_ + y) - ints(lowest), slot_ + y);
+      for (int slot = 0; slot < range; slot += kLanes)
+        store(hn::Min(lanes_from(lowest + slot), last) * stride, slot_offset_ + slot);
       return;
     }
     for (int y = 0; y < count; y += kLanes) {
       const Ints upper = load(texel_row_ + y);
+      store(hn::ShiftLeft<1>(lanes_from(y)), slot_ + y);
       hn::StoreInterleaved2(upper * stride, hn::Min(upper + ints(1), last) * stride, kInts,
                             slot_offset_ + 2 * y);
     }
   }
 
   Colors filtered_[2 * BinPixels::kHeight];
-  Ints offsets_;
-  Pairs across_;
-  int texel_row_[kPaddedRows], weight_[kPaddedRows], slot_[kPaddedRows];
-  int slot_offset_[2 * kPaddedRows];
+  alignas(64) int texel_row_[kPaddedRows], weight_[kPaddedRows], slot_[kPaddedRows],
+      slot_offset_[2 * kPaddedRows];
   const records::Cell* cell_;
   const MipLevel* level_;
-  int weight_mask_, slot_count_, first_offset_, last_offset_;
-  bool rows_are_whole_;
+  int count_;
+  bool rows_are_whole_, has_slots_;
 };
 
 }  // namespace tileref::HWY_NAMESPACE

@@ -1,5 +1,5 @@
-// Any quad: turned, sheared, in perspective, or of tiny tiles. It goes row by row, and each stage
-// runs over the whole row, through short buffers, before the next begins.
+// Any quad: turned, sheared, in perspective, or of tiny tiles. Its rows are cut into vectors, and
+// each stage is a short loop over a batch of them.
 #if defined(TILEREF_WARPED_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TILEREF_WARPED_INL
 #undef TILEREF_WARPED_INL
@@ -7,50 +7,11 @@
 #define TILEREF_WARPED_INL
 #endif
 
-#include <bit>
-
-#include "raster/brush-inl.h"
+#include "raster/fragments-inl.h"
 #include "raster/sampler-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
-
-// The pixels of each row that an Outline covers. Positions count from the quad's left and top.
-class Spans {
- public:
-  Spans(const Prepared& prepared, const records::Quad& quad, const Region& part)
-      : left_(part.x), right_(part.x + part.width) {
-    if (quad.outline == records::kNone) return;
-    const records::Outline& outline = prepared.outlines[quad.outline];
-    for (const auto* gradient :
-         {&outline.u_start, &outline.u_end, &outline.v_start, &outline.v_end}) {
-      const Slope edge(*gradient);
-      const int bottom = part.y + part.height - 1;
-      const std::uint64_t signs = edge.at(left_, part.y) | edge.at(right_ - 1, part.y) |
-                                  edge.at(left_, bottom) | edge.at(right_ - 1, bottom);
-      if (signs >> 63) edges_[edge_count_++] = edge;  // the rest have the whole part inside
-    }
-  }
-
-  /// The first covered pixel and the one past the last. An edge never wraps inside the bounds.
-  std::pair<int, int> covers(int y) const {
-    int left = left_, right = right_;
-    for (int i = 0; i < edge_count_ && left < right; ++i) {
-      const auto at_left = static_cast<std::int64_t>(edges_[i].at(left, y));
-      const auto at_right = static_cast<std::int64_t>(edges_[i].at(right - 1, y));
-      const auto step = static_cast<std::int64_t>(edges_[i].per_x);
-      if (at_left < 0 && at_right < 0) return {0, 0};
-      if (at_left < 0) left = right - 1 - static_cast<int>(at_right / step);
-      if (at_right < 0) right = left + 1 + static_cast<int>(at_left / -step);
-    }
-    return {left, right};
-  }
-
- private:
-  Slope edges_[4];
-  int edge_count_ = 0;
-  int left_, right_;
-};
 
 // A Gradient along rows.
 class RowGradient {
@@ -58,99 +19,174 @@ class RowGradient {
   explicit RowGradient(const records::Gradient& gradient)
       : slope_(gradient), stepper_(slope_.per_x) {}
   HWY_INLINE Place evaluate(int x, int y) const { return stepper_.evaluate(slope_.at(x, y)); }
-  HWY_INLINE Ints high_word(int x, int y) const { return evaluate(x, y).high; }
 
  private:
   Slope slope_;
   Stepper stepper_;
 };
 
+// Positions count from the bin's top left, which is `to_quad` from the quad's.
 struct Perspective {
-  explicit Perspective(const records::Projection& p)
-      : record(p),
-        depth(p.depth),
-        u_per_x(p.u_per_x),
-        v_per_x(p.v_per_x),
-        u_per_y(p.u_per_y),
-        v_per_y(p.v_per_y) {}
+  Perspective(const records::Projection& p, glm::ivec2 to_quad, const Region& part)
+      : record(p), depth(p.depth) {
+    if (p.lod_limit == 0) return;
+    const auto tabulate = [](Slope u, Slope v, std::uint64_t Slope::*step, int from, int count,
+                             int* out) HWY_ATTR {
+      Stepper u_stepper(u.*step), v_stepper(v.*step);
+      for (int i = 0; i < count; i += kLanes) {
+        store(squared_length(u_stepper.evaluate(u.start + u.*step * (from + i)).high,
+                             v_stepper.evaluate(v.start + v.*step * (from + i)).high),
+              out + i);
+      }
+    };
+    tabulate(Slope(p.u_per_x), Slope(p.v_per_x), &Slope::per_y, part.y + to_quad.y, part.height,
+             along_x + part.y);
+    tabulate(Slope(p.u_per_y), Slope(p.v_per_y), &Slope::per_x, part.x + to_quad.x, part.width,
+             along_y + part.x);
+  }
 
   records::Projection record;
-  RowGradient depth, u_per_x, v_per_x, u_per_y, v_per_y;
+  RowGradient depth;
+  // The squared steps: that along x depends only on the row, and that along y only on the column.
+  int along_x[BinPixels::kHeight + kLanes], along_y[BinPixels::kWidth + kLanes];
 };
 
-template <class Brush>
+// A Site's x and y count from the bin's top left.
+template <class Space, bool kOpaque>
 class WarpedQuad {
  public:
-  WarpedQuad(const Prepared& prepared, const records::Quad& quad, const Region& part,
-             BinPixels& bin)
-      : u_(quad.u.place),
-        v_(quad.v.place),
-        quad_(quad),
-        paint_(prepared.paints[quad.paint]),
-        prepared_(prepared),
-        part_{part.x - quad.left, part.y - quad.top, part.width, part.height},
-        bin_(bin) {
-    if (quad.projection != records::kNone)
-      perspective_.emplace(prepared.projections[quad.projection]);
+  WarpedQuad(const Piece& piece, BinPixels& bin)
+      : u_(piece.quad.u.place),
+        v_(piece.quad.v.place),
+        fragments_(piece, *this, bin),
+        piece_(piece),
+        quad_(piece.quad),
+        paint_(piece.paint()),
+        bin_(bin),
+        to_quad_(bin.region.x - quad_.left, bin.region.y - quad_.top) {
+    if (quad_.projection == records::kNone) return;
+    const Region& part = piece.part;
+    perspective_.emplace(
+        piece.prepared.projections[quad_.projection], to_quad_,
+        Region{part.x - bin.region.x, part.y - bin.region.y, part.width, part.height});
   }
 
   void draw() {
-    const Spans spans(prepared_, quad_, part_);
-    const MipLevel& top = *prepared_.levels[prepared_.cells[quad_.cells].level];
-    for (int y = part_.y; y < part_.y + part_.height; ++y) {
-      const auto [left, right] = spans.covers(y);
-      if (left >= right) continue;
-      const int count = (right - left + kLanes - 1) / kLanes;
-      if (perspective_) {
-        locate<true>(left, y, count);
-      } else {
-        locate<false>(left, y, count);
+    const Region& part = piece_.part;
+    const int left = part.x - bin_.region.x, top = part.y - bin_.region.y;
+    int count = 0;
+    for (int row = 0; row < part.height; ++row) {
+      const RowSpan span = piece_.rows ? piece_.rows[row]
+                                       : RowSpan{static_cast<std::int16_t>(left),
+                                                 static_cast<std::int16_t>(left + part.width), 0};
+      for (int x = span.left; x < span.right;) {  // each stretch between hidden runs
+        constexpr int kRun = BinPixels::kRun;
+        const int first_run = x / kRun + std::countr_one(span.hidden >> x / kRun);
+        const int end = std::min<int>(
+            span.right,
+            (first_run + std::countr_zero(std::uint64_t{span.hidden} >> first_run)) * kRun);
+        for (x = std::max(x, first_run * kRun); x < end; x += kLanes) {
+          sites_[count] = Site::of((top + row) * BinPixels::kStride + x,
+                                   std::min(kLanes, span.right - x), x, top + row);
+          if (++count == kBatch) draw_batch(std::exchange(count, 0));
+        }
       }
-      if (top.width == 1 && top.height == 1) {
-        std::fill_n(colors_, count, Space().unpack(ints(top.texels[0])));
-      } else if (perspective_ && perspective_->record.lod_limit > 0) {
-        sample_varying_levels(right - left, count);
-      } else {
-        sample_even_levels(count);
-      }
-      shade_row(bin_.at(quad_.left + left, quad_.top + y), right - left);
     }
+    if (count > 0) draw_batch(count);
+  }
+
+  // For Fragments, whose sites have their place in the batch as x.
+  HWY_INLINE Light light_of(Site site) const {
+    return light_at(paint_, unit_of(quad_.v, v_high_[site.x]));
+  }
+  HWY_INLINE Ints squared_radius_of(Site site) const {
+    return off_centre(unit_of(quad_.u, u_high_[site.x])) +
+           off_centre(unit_of(quad_.v, v_high_[site.x]));
   }
 
  private:
-  using Space = typename Brush::ColorSpace;
-  static constexpr int kMaxVectors = LevelSampler::kMaxVectors;
+  static constexpr int kBatch = LevelSampler::kMaxVectors;
   static constexpr int kMaxLevels = std::bit_width(unsigned{kMaxSheetSide});
 
-  template <bool kPerspective>
-  HWY_NOINLINE void locate(int left, int y, int count) {
+  HWY_NOINLINE void draw_batch(int count) {
+    if (perspective_) {
+      locate_in_perspective(count);
+    } else {
+      locate(count, [&](int i) HWY_ATTR { return std::array{at(u_, i), at(v_, i)}; });
+    }
+    const MipLevel& top = piece_.first_level();
+    if (top.width == 1 && top.height == 1) {
+      std::fill_n(colors_, count, Space().unpack(ints(top.texels[0])));
+    } else if (perspective_ && perspective_->record.lod_limit > 0) {
+      find_levels(count);
+      sample_varying_levels(count);
+    } else {
+      sample_even_levels(count);
+    }
+    if constexpr (kOpaque) {
+      put_opaque(count);
+    } else {
+      fragments_.add(
+          0, count, [&](int i) HWY_ATTR { return colors_[i]; },
+          [&](int i) { return Site::of(sites_[i].pixel, sites_[i].lanes, i, 0); });
+      fragments_.finish();
+    }
+  }
+
+  HWY_INLINE Place at(const RowGradient& gradient, int i) const {
+    return gradient.evaluate(sites_[i].x + to_quad_.x, sites_[i].y + to_quad_.y);
+  }
+
+  template <class PlacesAt>
+  HWY_INLINE void locate(int count, const PlacesAt& places_at) {
     const records::Quad quad = quad_;
-    const bool varies = paint_.variants > 1 || paint_.flip_below > 0;
+    Ints columns[kBatch], rows[kBatch];
     const Mask mirrored = everywhere_if(quad.u.mirror);
-    for (int i = 0, x = left; i < count; ++i, x += kLanes) {
-      Place u_place = u_.evaluate(x, y), v_place = v_.evaluate(x, y);
-      if constexpr (kPerspective) {
-        const Perspective& p = *perspective_;
-        const Ints depth = hn::Max(hn::ShiftRight<7>(p.depth.high_word(x, y)), ints(1));
-        u_place = divide(hn::ShiftRight<7>(u_place.high), depth, p.record.u);
-        v_place = divide(hn::ShiftRight<7>(v_place.high), depth, p.record.v);
-        if (p.record.lod_limit > 0) {
-          lod_[i] = level_of_detail(
-              p.record, squared_length(p.u_per_x.high_word(x, y), p.v_per_x.high_word(x, y)),
-              squared_length(p.u_per_y.high_word(x, y), p.v_per_y.high_word(x, y)), depth);
-        }
-      }
-      const Spot u = repeat(quad.u, u_place), v = repeat(quad.v, v_place);
-      Pick pick{hn::Zero(kInts), everywhere_if(false)};
-      if (varies) pick = vary(quad, paint_, u.tile, v.tile);
-      spots_[i] = {u.within, v.within, {pick.variant, hn::Xor(pick.mirrored, mirrored)}};
+    for (int i = 0; i < count; ++i) {
+      auto [u_place, v_place] = places_at(i);
+      Spot u = repeat(quad.u, u_place), v = repeat(quad.v, v_place);
+      spots_[i] = {u.within, v.within, {hn::Zero(kInts), mirrored}};
       u_high_[i] = u.high;
       v_high_[i] = v.high;
+      columns[i] = u.tile;
+      rows[i] = v.tile;
+    }
+    const records::Paint paint = paint_;
+    if (paint.variants == 1 && paint.flip_below == 0) return;
+    for (int i = 0; i < count; ++i) {
+      Pick pick = vary(quad, paint, columns[i], rows[i]);
+      spots_[i].pick = {pick.variant, hn::Xor(pick.mirrored, mirrored)};
+    }
+  }
+
+  HWY_NOINLINE void locate_in_perspective(int count) {
+    const Perspective& p = *perspective_;
+    const records::Quotient u = p.record.u, v = p.record.v;
+    Floats quotients[kBatch][2];
+    for (int i = 0; i < count; ++i) {
+      depth_[i] = hn::Max(hn::ShiftRight<7>(at(p.depth, i).high), ints(1));
+      quotients[i][0] = divide(hn::ShiftRight<7>(at(u_, i).high), depth_[i]);
+      quotients[i][1] = divide(hn::ShiftRight<7>(at(v_, i).high), depth_[i]);
+    }
+    locate(count, [&](int i) HWY_ATTR {
+      return std::array{place_of(quotients[i][0], u), place_of(quotients[i][1], v)};
+    });
+  }
+
+  HWY_NOINLINE void find_levels(int count) {
+    const Perspective& p = *perspective_;
+    const records::Projection record = p.record;
+    for (int i = 0; i < count; ++i) {
+      const Words longer =
+          hn::Max(as_words(ints(p.along_x[sites_[i].y])), as_words(load(p.along_y + sites_[i].x)));
+      const Ints lod = level_of_detail(record, longer, depth_[i]);
+      lod_[i] = hn::IfThenElse(first_lanes(sites_[i].lanes), lod,
+                               ints(hn::GetLane(lod)));  // so that spare lanes add no level
     }
   }
 
   void sample_level(int level, int first, int count, Colors* colors) {
-    if (!(begun_levels_ >> level & 1)) samplers_[level].begin(prepared_, quad_, level);
+    if (!(begun_levels_ >> level & 1)) samplers_[level].begin(piece_.prepared, quad_, level);
     begun_levels_ |= 1 << level;
     samplers_[level].template sample_cells<Space>(spots_ + first, count, colors + first);
   }
@@ -162,11 +198,9 @@ class WarpedQuad {
     for (int i = 0; i < count; ++i) colors_[i] = lerp15(colors_[i], lower_[i], pairs(quad_.lod));
   }
 
-  // Goes down the row's levels. A pixel takes each one whole until it reaches its own, and then
+  // Goes down the batch's levels. A pixel takes each one whole until it reaches its own, and then
   // its share of the next.
-  void sample_varying_levels(int width, int count) {
-    lod_[count - 1] = hn::IfThenElse(first_lanes(width - (count - 1) * kLanes), lod_[count - 1],
-                                     ints(hn::GetLane(lod_[count - 1])));
+  void sample_varying_levels(int count) {
     Ints least = lod_[0];
     for (int i = 1; i < count; ++i) least = hn::Min(least, lod_[i]);
     int level = hn::GetLane(hn::MinOfLanes(kInts, least)) >> 15;
@@ -180,7 +214,7 @@ class WarpedQuad {
       for (int i = first; i < end; ++i) {
         const Ints past = hn::Max(lod_[i] - ints(level << 15), hn::Zero(kInts));
         const Mask whole = hn::Gt(past, ints(kOne - 1));
-        const Colors mixed = lerp15(colors_[i], lower_[i], spread<0>(past & ints(kOne - 1)));
+        Colors mixed = lerp15(colors_[i], lower_[i], spread<0>(past & ints(kOne - 1)));
         const auto choose = [&](Pairs all_lower, Pairs part) HWY_ATTR {
           return as_pairs(hn::IfThenElse(whole, as_ints(all_lower), as_ints(part)));
         };
@@ -190,32 +224,39 @@ class WarpedQuad {
     }
   }
 
-  HWY_NOINLINE void shade_row(std::uint32_t* target, int width) const {
-    const Brush brush(paint_);
-    const bool lit = light_varies(brush.paint);
-    for (int i = 0; i * kLanes < width; ++i) {
-      const auto v_unit = [&]() HWY_ATTR { return unit_of(quad_.v, v_high_[i]); };
-      brush.finish(
-          colors_[i], first_lanes(width - i * kLanes), target + i * kLanes,
-          [&]()
-              HWY_ATTR { return lit ? light_at(brush.paint, v_unit()) : even_light(brush.paint); },
-          [&]() HWY_ATTR {
-            return squared_radius(off_centre(unit_of(quad_.u, u_high_[i])), off_centre(v_unit()));
-          });
-    }
+  HWY_NOINLINE void put_opaque(int count) const {
+    using Opaque = OpaqueLight<Space>;
+    const Space space;
+    const records::Paint paint = paint_;
+    std::uint32_t* const pixels = bin_.words;
+    const auto with = [&](const auto& light_at_site) HWY_ATTR {
+      for (int i = 0; i < count; ++i) {
+        std::uint32_t* target = pixels + sites_[i].pixel;
+        store(hn::IfThenElse(first_lanes(sites_[i].lanes),
+                             Opaque::apply(space, light_at_site(i), colors_[i]), load(target)),
+              target);
+      }
+    };
+    if (!light_varies(paint))
+      return with([even = Opaque::fold(even_light(paint))](int /*i*/) HWY_ATTR { return even; });
+    SkyTerms terms[kBatch];
+    for (int i = 0; i < count; ++i) terms[i] = sky_terms(paint, unit_of(quad_.v, v_high_[i]));
+    with([&](int i) HWY_ATTR { return Opaque::fold(light_from(paint, terms[i])); });
   }
 
-  TileSpots spots_[kMaxVectors];
-  Ints u_high_[kMaxVectors], v_high_[kMaxVectors], lod_[kMaxVectors];
-  Colors colors_[kMaxVectors], lower_[kMaxVectors];
+  TileSpots spots_[kBatch];
+  Ints u_high_[kBatch], v_high_[kBatch], depth_[kBatch], lod_[kBatch];
+  Colors colors_[kBatch], lower_[kBatch];
   LevelSampler samplers_[kMaxLevels];
   const RowGradient u_, v_;
   std::optional<Perspective> perspective_;
+  Fragments<Space, WarpedQuad> fragments_;
+  Site sites_[kBatch];
+  const Piece& piece_;
   const records::Quad& quad_;
   const records::Paint& paint_;
-  const Prepared& prepared_;
-  const Region part_;  // from the quad's left and top
   BinPixels& bin_;
+  const glm::ivec2 to_quad_;
   unsigned begun_levels_ = 0;
 };
 

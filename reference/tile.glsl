@@ -230,7 +230,8 @@ struct Light {
 Light light_at(Paint paint, int v_unit) {
   int below_sky = paint.v_up != 0 ? v_unit : (1 << 30) - 1 - v_unit;
   int underside = kOne - mul15(paint.shade, mul15(below_sky >> 15, below_sky >> 15));
-  int band = kOne - smooth15(min(int(mul_high(uint(below_sky), paint.to_band)), kOne));
+  int near_sky = min(below_sky, (1 << 30) >> paint.band_shift) << paint.band_shift;
+  int band = kOne - smooth15(min(int(mul_high(uint(near_sky), paint.to_band)), kOne));
   ivec4 top = min(mul15(with_alpha(paint.top, 0), ivec4(band)), kUnitGain >> paint.top_shift);
   Light light;
   light.gain =
@@ -244,14 +245,22 @@ ivec4 apply_light(Light light, ivec4 c) {
   return min(lit, lit.a) << 2;
 }
 
-// The radial pool's factor, in 15 bits.
-int pool_at(Paint paint, int u_unit, int v_unit) {
+// The distance from the quad's centre, in 12 bits, up to the rim at kPoolRim.
+int pool_radius(int u_unit, int v_unit) {
   int x = (u_unit >> 14) - kOne;
   int y = (v_unit >> 14) - kOne;
-  int inward = kOne - square_root(int(min(uint(x * x) + uint(y * y), 1u << 30)));
-  if (inward == 0) return kOne - paint.radial;
-  uint logarithm = min(uint((15 << 15) - log2_15(inward)), paint.log_limit);
+  return square_root(min(((x * x) >> 6) + ((y * y) >> 6), kPoolRim * kPoolRim));
+}
+
+// The radial pool's factor in 15 bits, taken half way through that step of the radius.
+int pool_fade(Paint paint, int radius) {
+  if (radius == kPoolRim) return kOne - paint.radial;
+  uint logarithm = min(uint((15 << 15) - log2_15(kOne - 8 * radius - 4)), paint.log_limit);
   return kOne - paint.radial + mul15(exp2_15(int((logarithm * paint.power) >> 12)), paint.radial);
+}
+
+int pool_at(Paint paint, int u_unit, int v_unit) {
+  return pool_fade(paint, pool_radius(u_unit, v_unit));
 }
 
 int hard_light(int top, int under) {

@@ -26,6 +26,39 @@ void decode(MipLevel& level) {
   }
 }
 
+template <class Pick>
+std::vector<Word> pick_in_blocks(const MipLevel& level, const Pick& pick) {
+  constexpr int kSide = 1 << MipLevel::kBlockBits, kBytes = sizeof(Word);
+  std::vector<Word> blocks;
+  std::vector<std::uint8_t> columns(level.width * kBytes);
+  for (int top = 0; top < level.height; top += kSide) {
+    const auto row = [&](int y) {
+      return reinterpret_cast<const std::uint8_t*>(level.view().row(y));
+    };
+    std::copy_n(row(top), columns.size(), columns.begin());
+    for (int y = top + 1; y < std::min(top + kSide, level.height); ++y)
+      std::transform(columns.begin(), columns.end(), row(y), columns.begin(), pick);
+    for (int left = 0; left < level.width; left += kSide) {
+      std::array<std::uint8_t, kBytes> block{};
+      std::copy_n(&columns[left * kBytes], kBytes, block.begin());
+      for (int x = left + 1; x < std::min(left + kSide, level.width); ++x)
+        std::transform(block.begin(), block.end(), &columns[x * kBytes], block.begin(), pick);
+      blocks.push_back(std::bit_cast<Word>(block));
+    }
+  }
+  return blocks;
+}
+
+void find_block_ranges(MipLevel& level) {
+  level.block_low =
+      pick_in_blocks(level, [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); });
+  level.block_high =
+      pick_in_blocks(level, [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); });
+  level.opaque = std::ranges::all_of(level.block_low, [](Word low) { return low >> 24 == 255; });
+  for (auto* blocks : {&level.block_low, &level.block_high})
+    blocks->resize(blocks->size() + MipLevel::kPadding);
+}
+
 }  // namespace
 
 struct Sheet::Shared {
@@ -77,7 +110,7 @@ const MipLevel& Sheet::level(int index, ColorSpace space) const {
     } else {
       halve(level(index - 1, space).view(), space, pixels);
     }
-    made.opaque = is_opaque(pixels);
+    find_block_ranges(made);
     if (space == ColorSpace::linear) decode(made);
   });
   return lazy.level;

@@ -136,6 +136,15 @@ void validate_region(const Region& region, const Scene& scene) {
   }
 }
 
+void validate_frame(ConstImageView frame, const Region& region) {
+  if (!frame.pixels || frame.width != region.width || frame.height != region.height ||
+      std::abs(frame.stride) < std::ptrdiff_t{4} * frame.width) {
+    throw Error(fmt::format(
+        "cannot draw {}x{} pixels into a {}frame of {}x{} with a stride of {} bytes", region.width,
+        region.height, frame.pixels ? "" : "null ", frame.width, frame.height, frame.stride));
+  }
+}
+
 void validate_ranges(const Material& material) {
   for_each_property(material, [](const char* field, const auto& value, const auto&... rule) {
     if constexpr (sizeof...(rule) > 0) check(field, value, rule...);

@@ -10,6 +10,7 @@ namespace tileref {
 /// The size, background and camera.
 void validate_canvas(const Scene& scene);
 void validate_region(const Region& region, const Scene& scene);
+void validate_frame(ConstImageView frame, const Region& region);
 /// Each property by itself.
 void validate_ranges(const Material& material);
 /// That the source lies on the sheet and the frames exist.

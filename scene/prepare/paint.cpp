@@ -52,6 +52,7 @@ records::Paint make_paint(const Material& m, ColorSpace space) {
   const glm::dvec3 top = rgb_of(m.top_color, space) * (m.top_band > 0 ? m.top_light * clear : 0);
   const double brightest_top = std::max({top.r, top.g, top.b});
   const int top_shift = (brightest_top > 4) + (brightest_top > 8);
+  const int band_shift = m.top_band <= 0x1p-15 ? 14 : 0;
   const auto power = static_cast<std::uint32_t>(fixed(m.radial_power, 1 << 12, 64 << 12));
 
   records::Paint paint{
@@ -65,7 +66,9 @@ records::Paint make_paint(const Material& m, ColorSpace space) {
       .glow = fixed(glow, kUnitGain, kUnitGain),
       .top = fixed(top, kUnitGain >> top_shift),
       .top_shift = top_shift,
-      .to_band = static_cast<std::uint32_t>(std::min(0x1p17 / m.top_band + 0.5, 0x1p32 - 1)),
+      .band_shift = band_shift,
+      .to_band = static_cast<std::uint32_t>(
+          std::min((0x20000 >> band_shift) / m.top_band + 0.5, 0x1p32 - 1)),
       .shade = fixed(m.shade_bottom, kOne),
       .v_up = m.v_up,
       .radial = m.radial_power > 0 ? fixed(m.radial, kOne, kOne) : 0,  // x^0 is 1 everywhere

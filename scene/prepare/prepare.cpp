@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 #include <tileref/scene/prepare.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "scene/prepare/paint.h"
 #include "scene/prepare/projection.h"
 #include "scene/prepare/quads.h"
+#include "scene/validate.h"
 
 namespace tileref {
 namespace {
@@ -132,14 +132,7 @@ class RecordWriter final : public QuadSink {
 
 }  // namespace
 
-void Prepared::check_frame(ConstImageView frame) const {
-  if (!frame.pixels || frame.width != region.width || frame.height != region.height ||
-      std::abs(frame.stride) < std::ptrdiff_t{4} * frame.width) {
-    throw Error(fmt::format(
-        "cannot draw {}x{} pixels into a {}frame of {}x{} with a stride of {} bytes", region.width,
-        region.height, frame.pixels ? "" : "null ", frame.width, frame.height, frame.stride));
-  }
-}
+void Prepared::check_frame(ConstImageView frame) const { validate_frame(frame, region); }
 
 void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
   const auto clear = [](auto&... tables) { (tables.clear(), ...); };

@@ -66,8 +66,8 @@ TEST(Shader, GivesItsReleasedPixels) {
     }
     return sum;
   };
-  EXPECT_EQ(hash(0), 7138383757050338031U) << "gamma";
-  EXPECT_EQ(hash(1), 15773050883199198513U) << "linear";
+  EXPECT_EQ(hash(0), 18304921480388303479U) << "gamma";
+  EXPECT_EQ(hash(1), 15353175230477158773U) << "linear";
 }
 
 class Arithmetic : public testing::Test {

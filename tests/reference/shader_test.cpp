@@ -157,6 +157,13 @@ TEST(Light, ShadesTheUndersideAndLightsTheSkyEdge) {
   EXPECT_THAT(reds(fill(m, 1, 4)), ElementsAre(126, 164, 190, 228));
 }
 
+TEST(Light, AThinBandOnATallQuadKeepsItsDepth) {
+  const Material m{.base_color = {0, 0, 0}, .top_light = 1, .top_band = 1e-6};
+  const Scene scene{.width = 1, .height = 3, .draws = {{m, Rect{0, 0, 1, 2e6}}}};
+  EXPECT_THAT(reds(reference_frame(scene)),
+              ElementsAre(215, 40, 0));  // a quarter and three quarters down
+}
+
 TEST(Light, FogComesAfterTintAndEmissiveAndNothingOutshinesAlpha) {
   const Material m{.base_color_texture = sheet_of(1, {grey(100)}),
                    .base_color = {4, 1, 0},

@@ -10,6 +10,9 @@ const int kOne = 32768;
 // 1 as a gain in 13 bits, which leaves room for tints up to 4.
 const int kUnitGain = 8192;
 
+// 1 as the radius of a pool, in 12 bits, so that its fade can be a table.
+const int kPoolRim = 4096;
+
 const int kKeyOff = 0;
 const int kKeyLuma = 2;
 // Paint.blend, after over and add.
@@ -84,7 +87,8 @@ struct Projection {
   Gradient depth;  // proportional to 1 / distance
   Quotient u;
   Quotient v;
-  // Texels stepped along u and v per pixel in x and y, times depth squared.
+  // Texels stepped along u and v per pixel in x and y, times depth squared. The first two never
+  // vary with x, nor the last two with y.
   Gradient u_per_x;
   Gradient v_per_x;
   Gradient u_per_y;
@@ -140,8 +144,9 @@ struct Paint {
   Rgb glow;  // emissive and fog
   Rgb top;   // the top light, shifted right by top_shift so that 16 fits
   int top_shift;
-  uint to_band;  // 1 / top_band in 17 bits
-  int shade;     // in 15 bits, below kOne
+  int band_shift;  // above 0 only where top_band is too thin for to_band alone
+  uint to_band;    // 1 / top_band in 17 bits, shifted right by band_shift
+  int shade;       // in 15 bits, below kOne
   int v_up;
   int radial;      // in 15 bits
   uint power;      // in 12 bits

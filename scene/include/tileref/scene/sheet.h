@@ -27,6 +27,11 @@ struct MipLevel {
   /// low.
   std::vector<std::uint32_t> red_blue, green_alpha;
 
+  /// The least and the greatest of each byte in each block of 8x8 texels, row by row.
+  static constexpr int kBlockBits = 3;
+  std::vector<std::uint32_t> block_low, block_high;
+
+  int block_columns() const { return ((width - 1) >> kBlockBits) + 1; }
   ConstImageView view() const {
     return {reinterpret_cast<const Rgba*>(texels.data()), width, height};
   }

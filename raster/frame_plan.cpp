@@ -1,0 +1,91 @@
+#include "raster/frame_plan.h"
+
+namespace tileref {
+namespace {
+
+using records::kOne;
+
+bool keeps_texels_opaque(const records::Paint& paint) {
+  return paint.opacity == records::kUnitGain && paint.key_mode == records::kKeyOff &&
+         paint.radial == 0 && !paint.additive && paint.cutoff <= records::kFull;
+}
+
+bool is_cell_opaque(const records::Cell& cell, const MipLevel& level) {
+  constexpr int kToBlocks = 16 + MipLevel::kBlockBits;
+  constexpr int kMostBlocks = 1024;  // looking further could cost more than a small quad does
+  const bool transposed = cell.u.stride != 1;
+  const records::CellAxis &x = transposed ? cell.v : cell.u, &y = transposed ? cell.u : cell.v;
+  const int left = x.first >> kToBlocks, right = x.last >> kToBlocks, top = y.first >> kToBlocks,
+            bottom = y.last >> kToBlocks;
+  if ((right - left + 1) * (bottom - top + 1) > kMostBlocks) return false;
+  for (int row = top; row <= bottom; ++row) {
+    for (int column = left; column <= right; ++column) {
+      if (level.block_low[row * level.block_columns() + column] >> 24 != 255) return false;
+    }
+  }
+  return true;
+}
+
+// A factor this small moves no colour by half a step, even from sRGB's black.
+int dark_from(const PoolTable& table, ColorSpace space) {
+  const int unseen = space == ColorSpace::linear ? 3 : 62;
+  int radius = records::kPoolRim + 1;
+  while (radius > 0 && static_cast<std::int16_t>(table.fade[radius - 1]) + kOne <= unseen) --radius;
+  return radius;
+}
+
+}  // namespace
+
+void FramePlan::make(const Prepared& prepared, const Kernel& kernel, int bin_height_bits) {
+  prepared_ = &prepared;
+  bins_.sort(prepared, prepared.region, BinPixels::kWidthBits, bin_height_bits);
+  cell_texels_.assign(prepared.cells.size(), Texels::unknown);
+  opaque_.resize(prepared.quads.size());
+  pools_.clear();
+  for (std::size_t i = 0; i < prepared.quads.size(); ++i) {
+    const records::Quad& quad = prepared.quads[i];
+    const records::Paint& paint = prepared.paints[quad.paint];
+    opaque_[i] = keeps_texels_opaque(paint) && has_opaque_texels(quad);
+    if (paint.radial != 0) consider_pool_table(quad, kernel);
+  }
+}
+
+bool FramePlan::has_opaque_texels(const records::Quad& quad) {
+  const records::Cell& cell = prepared_->cells[quad.cells];
+  const MipLevel& level = *prepared_->levels[cell.level];
+  // Averages of opaque texels are opaque, so an opaque level speaks for those below it.
+  if (level.opaque) return true;
+  if (prepared_->paints[quad.paint].variants > 1 || quad.lod != 0 ||
+      quad.projection != records::kNone)
+    return false;
+  Texels& texels = cell_texels_[quad.cells];
+  if (texels == Texels::unknown)
+    texels = is_cell_opaque(cell, level) ? Texels::opaque : Texels::mixed;
+  return texels == Texels::opaque;
+}
+
+void FramePlan::consider_pool_table(const records::Quad& quad, const Kernel& kernel) {
+  constexpr std::size_t kMostTables = 64;
+  const Region shown = intersection(bounds_of(quad), prepared_->region);
+  // A table costs as much as that many pixels do without one.
+  if (std::int64_t{shown.width} * shown.height < records::kPoolRim ||
+      pools_.size() == kMostTables || pool_of(quad))
+    return;
+  const records::Paint& paint = prepared_->paints[quad.paint];
+  PoolTable& table = pools_.emplace_back();
+  table.power = paint.power;
+  table.radial = paint.radial;
+  kernel.tabulate_pool(*prepared_, paint, table);
+  table.dark_from = dark_from(table, prepared_->color_space);
+}
+
+const PoolTable* FramePlan::pool_of(const records::Quad& quad) const {
+  const records::Paint& paint = prepared_->paints[quad.paint];
+  if (paint.radial == 0) return nullptr;
+  for (const PoolTable& table : pools_) {
+    if (table.power == paint.power && table.radial == paint.radial) return &table;
+  }
+  return nullptr;
+}
+
+}  // namespace tileref

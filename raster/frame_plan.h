@@ -1,0 +1,33 @@
+// Private: what is worked out once a frame for all of its bins.
+#pragma once
+
+#include <tileref/scene/bins.h>
+
+#include "raster/kernel.h"
+
+namespace tileref {
+
+/// Its memory is reused from frame to frame, and nothing else is.
+class FramePlan {
+ public:
+  /// `prepared` must outlive the plan's use.
+  void make(const Prepared& prepared, const Kernel& kernel, int bin_height_bits);
+
+  const Prepared& prepared() const { return *prepared_; }
+  const Bins& bins() const { return bins_; }
+  bool is_opaque(std::uint32_t quad) const { return opaque_[quad]; }
+  const PoolTable* pool_of(const records::Quad& quad) const;
+
+ private:
+  bool has_opaque_texels(const records::Quad& quad);
+  void consider_pool_table(const records::Quad& quad, const Kernel& kernel);
+
+  const Prepared* prepared_ = nullptr;
+  Bins bins_;
+  std::vector<std::uint8_t> opaque_;
+  enum class Texels : std::uint8_t { unknown, opaque, mixed };
+  std::vector<Texels> cell_texels_;
+  std::vector<PoolTable> pools_;
+};
+
+}  // namespace tileref
