@@ -14,7 +14,9 @@ tileref_library(scene
   maps/art_store.cpp
   maps/box_index.cpp
   maps/flatten.cpp
+  maps/patch.cpp
   maps/picture.cpp
+  maps/placing.cpp
   maps/quads.cpp
   maps/stamps.cpp
   portable_math.cpp

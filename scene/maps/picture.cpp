@@ -6,8 +6,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "scene/maps/art_store.h"
-#include "scene/portable_math.h"
+#include "scene/maps/placing.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -16,11 +15,6 @@ namespace {
 using Kind = MapLayer::Kind;
 using Orientation = MapGeometry::Orientation;
 using Names = std::vector<std::string>;
-
-Blend blend_of(MapBlend blend) {
-  static_assert(int(Blend::exclusion) - int(Blend::plus) == int(MapBlend::exclusion) - 1);
-  return blend == MapBlend::normal ? Blend::over : Blend(int(Blend::plus) + int(blend) - 1);
-}
 
 Box whole_pixels(const Box& box) { return {glm::floor(box.min), glm::ceil(box.max)}; }
 
@@ -43,34 +37,6 @@ void check_exists(const std::optional<MapImage>& image, const Map& map, const ch
   if (!image || image->path.empty() || std::filesystem::exists(image->path, error)) return;
   throw Error(fmt::format("{}: {} \"{}\": the image {} is missing", map.path.string(), kind, owner,
                           image->path.string()));
-}
-
-// A piece along one axis: at most a part of a copy, and then copies from their start.
-struct Stretch {
-  double from, to;                // on the map
-  double source_from, source_to;  // as shares of the source
-  double repeats;
-};
-
-std::vector<Stretch> stretches_of(const MapPiece& piece, int axis) {
-  constexpr double kNoise = 1e-9;
-  const double start = piece.copy.min[axis], length = piece.copy.max[axis] - start;
-  const double low = piece.area.min[axis], high = piece.area.max[axis];
-  const double first = (low - start) / length, last = (high - start) / length;
-  const double next = std::ceil(first - kNoise);
-  const double joint = next - first > kNoise ? std::min(start + next * length, high) : low;
-  std::vector<Stretch> stretches;
-  if (joint > low)
-    stretches.push_back({low, joint, first - next + 1, std::min(last - next + 1, 1.0), 1});
-  if (const double copies = last - next; copies > kNoise) {
-    stretches.push_back({joint, high, 0, std::min(copies, 1.0), copies > 1 + kNoise ? copies : 1});
-  }
-  for (Stretch& stretch : stretches) {
-    if (!(axis == 0 ? piece.flip_x : piece.flip_y)) continue;
-    stretch = {stretch.from, stretch.to, 1 - stretch.source_to, 1 - stretch.source_from,
-               stretch.repeats};
-  }
-  return stretches;
 }
 
 class PictureBuilder {
@@ -96,21 +62,13 @@ class PictureBuilder {
 
     picture_.layers.resize(plans_.size());
     if (options_.fit_content) fit_content();
-    for (std::size_t i = 0; i < plans_.size(); ++i) place(plans_[i], picture_.layers[i]);
+    for (std::size_t i = 0; i < plans_.size(); ++i)
+      place_layer(plans_[i], picture_.bounds, store_, picture_.layers[i]);
     index_layers();
     write_notes();
   }
 
  private:
-  struct Plan {
-    const Map* map;
-    MapLayer* layer = nullptr;  // null for the map's background colour
-    std::shared_ptr<const std::vector<const Art*>> palette;
-    std::vector<TileId> used;  // the layer's different cells
-  };
-
-  // ---- Choosing
-
   void check_images(const Map& map) {
     for (const auto& [first_id, tileset] : map.tilesets) {
       if (!checked_.insert(tileset.get()).second) continue;
@@ -176,8 +134,8 @@ class PictureBuilder {
                !object.visible;
       });
       if (!shows(layer)) continue;
-      Plan& plan = plans_.emplace_back(Plan{&map, &layer, palette});
-      const ArtStore::Place place = [&] { return place_of(map, layer); };
+      LayerPlan& plan = plans_.emplace_back(LayerPlan{&map, &layer, place_of(map, layer), palette});
+      const ArtStore::Place place = [&] { return plan.name; };
       const auto ask_for = [&](const std::vector<MapPiece>& pieces) {
         for (const MapPiece& piece : pieces) {
           if (piece.image >= 0) store_.whole(map.images[piece.image], place);
@@ -203,7 +161,7 @@ class PictureBuilder {
   }
 
   // From global ids to places in the palette.
-  void renumber_cells(Plan& plan, std::vector<const Art*>& palette) {
+  void renumber_cells(LayerPlan& plan, std::vector<const Art*>& palette) {
     MapCells& cells = plan.layer->cells;
     if (cells.runs.empty()) return;
     std::unordered_map<TileId, TileId> numbers;
@@ -226,122 +184,13 @@ class PictureBuilder {
     }
   }
 
-  const Art& art_of(TileId id, const Plan& plan, glm::ivec2 cell) {
+  const Art& art_of(TileId id, const LayerPlan& plan, glm::ivec2 cell) {
     const ArtStore::Place place = [&] {
-      return fmt::format("{}: tile id {} at ({}, {})", place_of(*plan.map, *plan.layer), id, cell.x,
-                         cell.y);
+      return fmt::format("{}: tile id {} at ({}, {})", plan.name, id, cell.x, cell.y);
     };
     const Map::TilesetUse* use = plan.map->tileset_of(id);
     if (!use) throw Error(place() + ": it is in no tileset");
     return store_.tile(*use->tileset, id - use->first_id, place);
-  }
-
-  // ---- Placing
-
-  void add_piece(const MapPiece& piece, const Sheet& sheet, StampLayer& out) {
-    if (is_empty(piece.area) || is_empty(piece.copy)) return;
-    const glm::dvec2 sheet_size(sheet.width(), sheet.height());
-    const Box source = sheet ? piece.source : Box{{0, 0}, {1, 1}};
-    const Box allowed = grown({{0, 0}, sheet_size}, glm::dvec2(1e-6));
-    if (is_empty(source) || joined(source, allowed) != allowed) {
-      throw Error(fmt::format("the tile at ({}, {}) to ({}, {}) is outside its image of {}x{}",
-                              source.min.x, source.min.y, source.max.x, source.max.y, sheet.width(),
-                              sheet.height()));
-    }
-    // On a grid of 1/65536, sums are exact, and a whole texel that came out a hair off is whole.
-    const auto texel = [&](double x, double y) {
-      const glm::dvec2 at = source.min + glm::dvec2(x, y) * (source.max - source.min);
-      return glm::clamp(glm::round(at * 0x1p16) / 0x1p16, glm::dvec2(0), sheet_size);
-    };
-    for (const Stretch& y : stretches_of(piece, 1)) {
-      for (const Stretch& x : stretches_of(piece, 0)) {
-        const Box part{texel(x.source_from, y.source_from), texel(x.source_to, y.source_to)};
-        if (is_empty(part)) continue;
-        out.stamps.push_back({.art = &store_.part(sheet, sheet ? part : source),
-                              .corner = glm::dvec2(x.from, y.from) + out.offset,
-                              .size = {x.to - x.from, y.to - y.from},
-                              .repeats = {x.repeats, y.repeats},
-                              .color = out.color * glm::vec4(piece.color),
-                              .flip_x = piece.flip_x,
-                              .flip_y = piece.flip_y,
-                              .pixelated = true});
-      }
-    }
-  }
-
-  void add_pieces(const std::vector<MapPiece>& pieces, const Map& map, StampLayer& out) {
-    for (const MapPiece& piece : pieces) {
-      add_piece(piece, piece.image < 0 ? Sheet() : store_.whole(map.images[piece.image], {}).sheet,
-                out);
-    }
-  }
-
-  void add_image(const MapLayer& layer, const MapImage& image, StampLayer& out) {
-    const Art& art = store_.whole(image, {});
-    const Box own{{0, 0}, art.size()}, canvas = moved(picture_.bounds, -out.offset);
-    const glm::bvec2 repeats(layer.repeat_x, layer.repeat_y);
-    add_piece(
-        {.source = own,
-         .copy = own,
-         .area = {glm::mix(own.min, canvas.min, repeats), glm::mix(own.max, canvas.max, repeats)}},
-        art.sheet, out);
-  }
-
-  void add_tile_object(const MapObject& object, StampLayer& out) {
-    const Art& art = store_.tile(*object.tileset, object.tile & ~kTileFlags, {});
-    const Orientation orientation = out.geometry.orientation;
-    const glm::dvec2 size = glm::mix(art.size(), glm::abs(object.size),
-                                     glm::bvec2(object.size.x != 0, object.size.y != 0));
-    const glm::dvec2 anchor = object.tileset->object_anchor.value_or(
-        glm::dvec2(orientation == Orientation::isometric ? 0.5 : 0, 1));
-    Stamp stamp = hang_tile(art, object.tile, (glm::dvec2(0, 1) - anchor) * size, size,
-                            orientation == Orientation::hexagonal);
-    if (object.rotation != 0) {
-      const glm::dvec2 turn = direction_at(object.rotation),
-                       centre = stamp.corner + stamp.size / 2.0;
-      stamp.corner = turn * centre.x + glm::dvec2(-turn.y, turn.x) * centre.y - stamp.size / 2.0;
-      stamp.angle += object.rotation;
-    }
-    stamp.corner += out.geometry.project(object.position) + out.offset;
-    stamp.color = out.color * glm::vec4(1, 1, 1, object.opacity);
-    out.stamps.push_back(stamp);
-  }
-
-  // It may be called again once the bounds have changed.
-  void place(Plan& plan, StampLayer& out) {
-    const Map& map = *plan.map;
-    out.stamps.clear();
-    out.offset = map.position;
-    if (!plan.layer) {
-      add_piece({.copy = map.bounds, .area = map.bounds, .color = *map.background}, {}, out);
-    } else {
-      with_context(place_of(map, *plan.layer), [&] { place_layer(plan, out); });
-    }
-    std::vector<Box> boxes;
-    boxes.reserve(out.stamps.size());
-    for (const Stamp& stamp : out.stamps) boxes.push_back(stamp.box());
-    out.index = BoxIndex(boxes);
-  }
-
-  void place_layer(Plan& plan, StampLayer& out) {
-    MapLayer& layer = *plan.layer;
-    out.color = layer.color;
-    out.blend = blend_of(layer.blend);
-    out.geometry = plan.map->geometry;
-    out.offset += layer.offset;
-    add_pieces(layer.pieces, *plan.map, out);
-    if (layer.image) add_image(layer, *layer.image, out);
-    for (const MapObject& object : layer.objects) {
-      if (object.tileset) add_tile_object(object, out);
-      add_pieces(object.pieces, *plan.map, out);
-    }
-    if (plan.used.empty() || out.palette) return;
-    out.cells = std::move(layer.cells);
-    out.palette = plan.palette;
-    for (const TileId id : plan.used) {
-      const Art& art = *(*out.palette)[(id & ~kTileFlags) - 1];
-      out.reach = joined(out.reach, out.stamp_of(art, id, {0, 0}).box());
-    }
   }
 
   // Background colours, and images along an axis on which they repeat, have no end to fit.
@@ -351,7 +200,7 @@ class PictureBuilder {
     for (std::size_t i = 0; i < plans_.size(); ++i) {
       if (!plans_[i].layer) continue;
       StampLayer& layer = picture_.layers[i];
-      place(plans_[i], layer);
+      place_layer(plans_[i], picture_.bounds, store_, layer);
       Box box = kNoBox;
       layer.geometry.draws_leftward = layer.geometry.draws_upward = false;
       layer.for_each(everything, 0, [&](const Stamp& stamp) { box = joined(box, stamp.box()); });
@@ -425,7 +274,7 @@ class PictureBuilder {
   const MapOptions& options_;
   MapPicture::Contents& picture_;
   ArtStore store_;
-  std::vector<Plan> plans_;  // one for each of the picture's layers
+  std::vector<LayerPlan> plans_;  // one for each of the picture's layers
   std::set<const MapTileset*> checked_;
   std::set<const std::string*> matched_;  // of the options' names
   std::int64_t shapes_ = 0;
@@ -459,6 +308,7 @@ Scene map_scene(std::shared_ptr<const MapPicture> picture, const MapScale& scale
   if (scale.tile_size > 0) factor = 1.0 * scale.tile_size / glm::dvec2(picture->cell_size());
   if (scale.fit > 0) factor = glm::dvec2(std::min({1.0, scale.fit / own.x, scale.fit / own.y}));
   if (!(factor.x > 0)) throw Error(fmt::format("the scale must be above 0, not {}", factor.x));
+  factor = glm::max(factor, 1.0 / own);
   const glm::dvec2 size = glm::max(glm::floor(own * factor), 1.0);
   if (std::max(size.x, size.y) > kMaxCanvasSide) {
     throw Error(fmt::format("the picture would be {:.0f}x{:.0f}, and a side can be {} at most",

@@ -10,6 +10,9 @@
 namespace tileref {
 namespace {
 
+// In pixels: enough to move an edge that is on a pixel's centre past it.
+constexpr double kPastHalf = 1.0 / 512;
+
 class MapEmitter {
  public:
   MapEmitter(const MapView& view, const Material& material, QuadEmitter& out)
@@ -84,13 +87,15 @@ class MapEmitter {
     if (stamp.angle == 0) {
       glm::dvec2 corner = to_canvas(stamp.corner);
       const glm::dvec2 size = stamp.size * view_.scale, whole = glm::floor(corner + 0.5);
-      if (size == stamp.texels() && view_.scale == glm::dvec2(1)) {
+      if (stamp.has_own_size() && view_.scale == glm::dvec2(1)) {
         // Tiled moves a plain tile to the nearest pixel, and filters a flipped one where it is.
         // That one must still cover the pixels that rounding gives it, or a seam would open.
-        constexpr double kPastHalf = 1.0 / 512;
         exact = corner == whole || stamp.pixelated ||
                 !(stamp.flip_x || stamp.flip_y || stamp.transpose);
         corner = exact ? whole : glm::max(corner, whole - 0.5 + kPastHalf);
+      } else if (given_.filter == Filter::nearest) {
+        corner +=
+            kPastHalf;  // of two texels or tiles that a pixel lies between, Tiled takes the first
       }
       mapping = map_rect({corner.x, corner.y, size.x, size.y});
     } else {
@@ -100,7 +105,7 @@ class MapEmitter {
       mapping->u /= glm::dvec3(view_.scale, 1);
       mapping->v /= glm::dvec3(view_.scale, 1);
     }
-    const bool blocky = exact || (stamp.pixelated && stamp.size != stamp.texels());
+    const bool blocky = exact || (stamp.pixelated && !stamp.has_own_size());
     if (material_.base_color_texture != stamp.art->sheet)
       material_.base_color_texture = stamp.art->sheet;
     material_.source = stamp.art->source;

@@ -80,13 +80,12 @@ bool draws_row_by_row(const MapGeometry& geometry) {
 
 // A frame is left only once its duration is exceeded, and one of no duration is never left.
 const Art& Art::frame_at(std::int64_t milliseconds) const {
-  if (animation.empty()) return *this;
   std::int64_t cycle = 0;
   for (const Frame& frame : animation) {
     cycle += frame.milliseconds;
     if (frame.milliseconds == 0 || milliseconds <= cycle) return *frame.art;
   }
-  return frame_at((milliseconds - 1) % cycle + 1);
+  return cycle == 0 ? *this : frame_at((milliseconds - 1) % cycle + 1);
 }
 
 const Sheet& Art::cutout() const {

@@ -49,6 +49,11 @@ struct Stamp {
     const glm::dvec2 own = art->size();
     return (transpose ? glm::dvec2(own.y, own.x) : own) * repeats;
   }
+  /// Whether it has a texel to a pixel, but for the rounding of a part or of `repeats`.
+  bool has_own_size() const {
+    const glm::dvec2 excess = glm::abs(size - texels());
+    return excess.x < 1e-4 && excess.y < 1e-4;
+  }
 };
 
 /// A tile, with its kTileFlags, in a box that hangs from `foot`, its bottom left corner.

@@ -153,6 +153,34 @@ TEST_F(Program, BenchInfoAndHelpDescribeThemselves) {
   EXPECT_THAT(out, HasSubstr("--region X,Y,W,H"));
 }
 
+TEST_F(Program, DrawsAMapWithTmxrasterizersFlags) {
+  const Rgba red{255, 0, 0, 255}, blue{0, 0, 255, 255};
+  save_image(image_of(2, {red, blue}), folder / "two.png");
+  folder.write("a.tmx",
+               R"(<map width="2" height="1" tilewidth="1" tileheight="1" backgroundcolor="#ffffff">
+    <tileset firstgid="1" tilewidth="1" tileheight="1"><image source="two.png"/><tile id="0"><animation>
+      <frame tileid="0" duration="9"/><frame tileid="1" duration="9"/></animation></tile></tileset>
+    <layer name="A" width="2" height="1"><data encoding="csv">1,0</data></layer>
+    <layer name="B" width="2" height="1" visible="0"><data encoding="csv">0,2</data></layer>
+    <objectgroup><object x="1"/></objectgroup></map>)");
+  const std::vector<std::pair<std::string, Image>> cases = {
+      {"", image_of(2, {red, kWhite})},
+      {"--background none --advance-animations 10", image_of(2, {blue, {}})},
+      {"--ignore-visibility --hide-layer a", image_of(2, {kWhite, blue})},
+      {"--show-layer A --bounds content -t 3", Image(3, 3, red)},
+      {"-a -s 2 --no-smoothing --hide-tile-layers", Image(4, 2, kWhite)},
+      {"--size 1 --background none", Image(1, 1, {255, 0, 0, 128})}};
+  for (const auto& [flags, expected] : cases) {
+    ASSERT_EQ(run("render " + flags + " a.tmx a.png"), 0) << err;
+    EXPECT_EQ(load_image(folder / "a.png"), expected) << flags;
+  }
+  EXPECT_EQ(err, "tileref: a.tmx: left out 1 shape or text object (editor markup)\n");
+  EXPECT_EQ(run("bench a.tmx --frames 1"), 0);
+  folder.write("s.json", scene_with(R"("angle": 0)"));
+  EXPECT_EQ(run("render s.json a.png -s 2"), 2);
+  EXPECT_THAT(err, HasSubstr("do not apply to a scene file"));
+}
+
 TEST_F(Program, WritesTheSuiteAndChecksCapturesOfIt) {
   ASSERT_EQ(run("suite s --exports"), 0) << err;
   EXPECT_TRUE(std::filesystem::exists(folder / "s/exports/fog/export.json"));

@@ -50,7 +50,8 @@ glm::dvec2 MapGeometry::foot_of(glm::ivec2 cell) const {
   }
   if (orientation == Orientation::isometric) {
     const glm::dvec2 top = top_of(*this, at);
-    return {std::floor(top.x - std::floor(step.x / 2)), top.y + step.y};
+    // With an odd height, Tiled starts half a pixel low.
+    return {std::floor(top.x - std::floor(step.x / 2)), top.y + step.y + cell_size.y % 2 / 2.0};
   }
   const glm::dvec2 corner(at.x, at.y + 1);
   return corner * step + glm::dvec2(skew) * glm::dvec2(corner.y, corner.x);

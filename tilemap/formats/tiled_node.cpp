@@ -47,7 +47,7 @@ TiledFile::TiledFile(fs::path path) : path_(std::move(path)), text_(read_file(pa
   }
 }
 
-std::string TiledNode::kind() const { return json_ ? text("type") : xml_.name(); }
+std::string TiledNode::kind() const { return json_ ? lowercase(text("type")) : xml_.name(); }
 
 void TiledNode::fail(std::string_view cause, const char* name) const {
   if (json_) (name && has(name) ? json_->at(name) : *json_).fail(cause);

@@ -259,8 +259,8 @@ void TiledReader::read_layers(const TiledNode& parent, const MapLayer& group, Ma
     const std::string kind = node.kind();
     const bool holds_tiles = kind == "layer" || kind == "tilelayer";
     if (!holds_tiles && kind != "objectgroup" && kind != "imagelayer" && kind != "group") {
-      if (node.json()) node.fail("expected tilelayer, objectgroup, imagelayer or group", "type");
-      return;
+      if (!node.json()) return;  // an element that is no layer
+      node.json()->at("type").fail_expecting("tilelayer, objectgroup, imagelayer or group");
     }
     MapLayer layer = read_common(node, group);
     if (kind == "group") {

@@ -1,0 +1,171 @@
+#include "scene/maps/placing.h"
+
+#include <fmt/core.h>
+
+#include "scene/portable_math.h"
+#include "scene/properties.h"
+
+namespace tileref {
+namespace {
+
+using Orientation = MapGeometry::Orientation;
+
+Blend blend_of(MapBlend blend) {
+  static_assert(int(Blend::exclusion) - int(Blend::plus) == int(MapBlend::exclusion) - 1);
+  return blend == MapBlend::normal ? Blend::over : Blend(int(Blend::plus) + int(blend) - 1);
+}
+
+// A piece along one axis: at most a part of a copy, and then copies from their start.
+struct Stretch {
+  double from, to;                // on the map
+  double source_from, source_to;  // as shares of the source
+  double repeats;
+};
+
+std::vector<Stretch> stretches_of(const MapPiece& piece, int axis) {
+  constexpr double kNoise = 1e-9;
+  const double start = piece.copy.min[axis], length = piece.copy.max[axis] - start;
+  const double low = piece.area.min[axis], high = piece.area.max[axis];
+  const double first = (low - start) / length, last = (high - start) / length;
+  const double next = std::ceil(first - kNoise);
+  const double joint = next - first > kNoise ? std::min(start + next * length, high) : low;
+  std::vector<Stretch> stretches;
+  if (joint > low)
+    stretches.push_back({low, joint, first - next + 1, std::min(last - next + 1, 1.0), 1});
+  if (const double copies = last - next; copies > kNoise) {
+    stretches.push_back({joint, high, 0, std::min(copies, 1.0), copies > 1 + kNoise ? copies : 1});
+  }
+  for (Stretch& stretch : stretches) {
+    if (!(axis == 0 ? piece.flip_x : piece.flip_y)) continue;
+    stretch = {stretch.from, stretch.to, 1 - stretch.source_to, 1 - stretch.source_from,
+               stretch.repeats};
+  }
+  return stretches;
+}
+
+class Placer {
+ public:
+  Placer(const Box& bounds, ArtStore& store, StampLayer& out)
+      : bounds_(bounds), store_(store), out_(out) {}
+
+  void add_layer(const MapLayer& layer, const Map& map) {
+    out_.color = layer.color;
+    out_.blend = blend_of(layer.blend);
+    out_.geometry = map.geometry;
+    out_.offset += layer.offset;
+    add_pieces(layer.pieces, map);
+    if (layer.image) add_image(layer, *layer.image);
+    for (const MapObject& object : layer.objects) {
+      if (object.tileset) add_tile_object(object);
+      add_pieces(object.pieces, map);
+    }
+  }
+
+  void add_background(const Box& area, const MapColor& color) {
+    add_piece({.copy = area, .area = area, .color = color}, {});
+  }
+
+ private:
+  void add_piece(const MapPiece& piece, const Sheet& sheet) {
+    if (is_empty(piece.area) || is_empty(piece.copy)) return;
+    const glm::dvec2 sheet_size(sheet.width(), sheet.height());
+    const Box source = sheet ? piece.source : Box{{0, 0}, {1, 1}};
+    const Box allowed = grown({{0, 0}, sheet_size}, glm::dvec2(1e-6));
+    if (is_empty(source) || joined(source, allowed) != allowed) {
+      throw Error(fmt::format("the tile at ({}, {}) to ({}, {}) is outside its image of {}x{}",
+                              source.min.x, source.min.y, source.max.x, source.max.y, sheet.width(),
+                              sheet.height()));
+    }
+    // On a grid of 1/65536, sums are exact, and a whole texel that came out a hair off is whole.
+    const auto texel = [&](double x, double y) {
+      const glm::dvec2 at = source.min + glm::dvec2(x, y) * (source.max - source.min);
+      return glm::clamp(glm::round(at * 0x1p16) / 0x1p16, glm::dvec2(0), sheet_size);
+    };
+    for (const Stretch& y : stretches_of(piece, 1)) {
+      for (const Stretch& x : stretches_of(piece, 0)) {
+        const Box part{texel(x.source_from, y.source_from), texel(x.source_to, y.source_to)};
+        if (is_empty(part)) continue;
+        if (!kTileCount.contains(std::max(x.repeats, y.repeats))) {
+          throw Error(fmt::format("an image repeats over {:.0f} times", kTileCount.high));
+        }
+        out_.stamps.push_back({.art = &store_.part(sheet, sheet ? part : source),
+                               .corner = glm::dvec2(x.from, y.from) + out_.offset,
+                               .size = {x.to - x.from, y.to - y.from},
+                               .repeats = {x.repeats, y.repeats},
+                               .color = out_.color * glm::vec4(piece.color),
+                               .flip_x = piece.flip_x,
+                               .flip_y = piece.flip_y,
+                               .pixelated = true});
+      }
+    }
+  }
+
+  void add_pieces(const std::vector<MapPiece>& pieces, const Map& map) {
+    for (const MapPiece& piece : pieces) {
+      add_piece(piece, piece.image < 0 ? Sheet() : store_.whole(map.images[piece.image], {}).sheet);
+    }
+  }
+
+  void add_image(const MapLayer& layer, const MapImage& image) {
+    const Art& art = store_.whole(image, {});
+    const Box own{{0, 0}, art.size()}, canvas = moved(bounds_, -out_.offset);
+    const glm::bvec2 repeats(layer.repeat_x, layer.repeat_y);
+    add_piece(
+        {.source = own,
+         .copy = own,
+         .area = {glm::mix(own.min, canvas.min, repeats), glm::mix(own.max, canvas.max, repeats)}},
+        art.sheet);
+  }
+
+  void add_tile_object(const MapObject& object) {
+    const Art& art = store_.tile(*object.tileset, object.tile & ~kTileFlags, {});
+    const Orientation orientation = out_.geometry.orientation;
+    const glm::dvec2 size = glm::mix(art.size(), glm::abs(object.size),
+                                     glm::bvec2(object.size.x != 0, object.size.y != 0));
+    const glm::dvec2 anchor = object.tileset->object_anchor.value_or(
+        glm::dvec2(orientation == Orientation::isometric ? 0.5 : 0, 1));
+    Stamp stamp = hang_tile(art, object.tile, (glm::dvec2(0, 1) - anchor) * size, size,
+                            orientation == Orientation::hexagonal);
+    if (object.rotation != 0) {
+      const glm::dvec2 turn = direction_at(object.rotation),
+                       centre = stamp.corner + stamp.size / 2.0;
+      stamp.corner = turn * centre.x + glm::dvec2(-turn.y, turn.x) * centre.y - stamp.size / 2.0;
+      stamp.angle += object.rotation;
+    }
+    stamp.corner += out_.geometry.project(object.position) + out_.offset;
+    stamp.color = out_.color * glm::vec4(1, 1, 1, object.opacity);
+    out_.stamps.push_back(stamp);
+  }
+
+  Box bounds_;
+  ArtStore& store_;
+  StampLayer& out_;
+};
+
+}  // namespace
+
+void place_layer(LayerPlan& plan, const Box& bounds, ArtStore& store, StampLayer& out) {
+  const Map& map = *plan.map;
+  out.stamps.clear();
+  out.offset = map.position;
+  Placer placer(bounds, store, out);
+  if (plan.layer) {
+    with_context(plan.name, [&] { placer.add_layer(*plan.layer, map); });
+  } else if (map.background) {
+    placer.add_background(map.bounds, *map.background);
+  }
+  std::vector<Box> boxes;
+  boxes.reserve(out.stamps.size());
+  for (const Stamp& stamp : out.stamps) boxes.push_back(stamp.box());
+  out.index = BoxIndex(boxes);
+
+  if (!plan.layer || plan.used.empty() || out.palette) return;
+  out.cells = std::move(plan.layer->cells);
+  out.palette = plan.palette;
+  for (const TileId id : plan.used) {
+    const Art& art = *(*out.palette)[(id & ~kTileFlags) - 1];
+    out.reach = joined(out.reach, out.stamp_of(art, id, {0, 0}).box());
+  }
+}
+
+}  // namespace tileref
