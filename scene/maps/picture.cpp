@@ -195,15 +195,12 @@ class PictureBuilder {
 
   // Background colours, and images along an axis on which they repeat, have no end to fit.
   void fit_content() {
-    const Box everything{glm::dvec2(-0x1p60), glm::dvec2(0x1p60)};
     Box content = kNoBox;
     for (std::size_t i = 0; i < plans_.size(); ++i) {
       if (!plans_[i].layer) continue;
       StampLayer& layer = picture_.layers[i];
       place_layer(plans_[i], picture_.bounds, store_, layer);
-      Box box = kNoBox;
-      layer.geometry.draws_leftward = layer.geometry.draws_upward = false;
-      layer.for_each(everything, 0, [&](const Stamp& stamp) { box = joined(box, stamp.box()); });
+      const Box box = layer.content();
       const glm::bvec2 repeats(plans_[i].layer->repeat_x, plans_[i].layer->repeat_y);
       for (const int axis : {0, 1}) {
         if (repeats[axis]) continue;

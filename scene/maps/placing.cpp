@@ -163,8 +163,7 @@ void place_layer(LayerPlan& plan, const Box& bounds, ArtStore& store, StampLayer
   out.cells = std::move(plan.layer->cells);
   out.palette = plan.palette;
   for (const TileId id : plan.used) {
-    const Art& art = *(*out.palette)[(id & ~kTileFlags) - 1];
-    out.reach = joined(out.reach, out.stamp_of(art, id, {0, 0}).box());
+    out.reach = joined(out.reach, out.stamp_of(id, {0, 0}).box());
   }
 }
 

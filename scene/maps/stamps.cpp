@@ -128,10 +128,11 @@ Stamp hang_tile(const Art& art, std::uint32_t flags, glm::dvec2 foot, glm::dvec2
   return stamp;
 }
 
-Stamp StampLayer::stamp_of(const Art& art, std::uint32_t flags, glm::dvec2 foot) const {
-  Stamp stamp = hang_tile(art, flags, foot,
-                          art.tileset->fits_cell ? glm::dvec2(geometry.cell_size) : art.size(),
-                          geometry.orientation == Orientation::hexagonal);
+Stamp StampLayer::stamp_of(TileId id, glm::dvec2 foot) const {
+  const Art& art = *(*palette)[(id & ~kTileFlags) - 1];
+  Stamp stamp =
+      hang_tile(art, id, foot, art.tileset->fits_cell ? glm::dvec2(geometry.cell_size) : art.size(),
+                geometry.orientation == Orientation::hexagonal);
   stamp.color = color;
   return stamp;
 }
@@ -145,8 +146,7 @@ void StampLayer::for_each(const Box& view, std::int64_t time,
   }
 
   const auto draw = [&](glm::ivec2 cell, TileId id) {
-    Stamp stamp =
-        stamp_of(*(*palette)[(id & ~kTileFlags) - 1], id, geometry.foot_of(cell) + offset);
+    Stamp stamp = stamp_of(id, geometry.foot_of(cell) + offset);
     if (!overlaps(stamp.box(), view)) return;
     stamp.art = &stamp.art->frame_at(time);
     visit(stamp);
@@ -167,6 +167,17 @@ void StampLayer::for_each(const Box& view, std::int64_t time,
   });
   std::ranges::sort(waiting, {}, [](const Waiting& w) { return std::tuple(w.rank.x, w.rank.y); });
   for (const Waiting& tile : waiting) draw(tile.cell, tile.id);
+}
+
+Box StampLayer::content() const {
+  Box box = index.bounds();
+  for (const MapCells::Run& run : cells.runs) {
+    for (glm::ivec2 cell(run.x, run.y); const TileId id : cells.ids_of(run)) {
+      if (id != kAir) box = joined(box, stamp_of(id, geometry.foot_of(cell) + offset).box());
+      ++cell.x;
+    }
+  }
+  return box;
 }
 
 bool StampLayer::may_touch(const Box& view) const {

@@ -61,11 +61,13 @@ Stamp hang_tile(const Art& art, std::uint32_t flags, glm::dvec2 foot, glm::dvec2
                 bool hexagonal);
 
 struct StampLayer {
-  /// The stamp of a tile whose cell has its foot there.
-  Stamp stamp_of(const Art& art, std::uint32_t flags, glm::dvec2 foot) const;
+  /// The stamp of one of `cells`, if its foot is there.
+  Stamp stamp_of(TileId id, glm::dvec2 foot) const;
   /// Visits, in drawing order, the stamps that overlap a box.
   void for_each(const Box& view, std::int64_t time,
                 const std::function<void(const Stamp&)>& visit) const;
+  /// The box around all its stamps. It visits every cell.
+  Box content() const;
   /// False only if no stamp overlaps the box.
   bool may_touch(const Box& view) const;
 

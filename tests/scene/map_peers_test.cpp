@@ -125,6 +125,17 @@ TEST_F(Tiled, DrawsItsExamplesAlike) {
                                   {"test_hexagonal_tile_60x60x30.tmx", 2, 10}});
 }
 
+TEST_F(Tiled, ScalesAlikeWithoutSmoothing) {
+  REQUIRE_CORPUS();
+  const fs::path map = corpus() / "tiled/tiled/examples/hexagonal-mini.tmx";
+  for (const double scale : {0.5, 1.3, 2.0}) {
+    Scene scene = map_scene(load_map(map), {.scale = scale});
+    scene.draws[0].material.filter = Filter::nearest;
+    EXPECT_EQ(count_unlike(scene, rasterize(map, fmt::format("--no-smoothing -s {}", scale)), 0), 0)
+        << scale;
+  }
+}
+
 TEST_F(Tiled, DrawsAWorldAlike) {
   REQUIRE_CORPUS();
   const fs::path root = mirror("tiled/examples/sticker-knight");
