@@ -8,3 +8,17 @@ endif()
 
 tileref_program(tilemap_bench tilemap_bench.cpp)
 target_link_libraries(tilemap_bench PRIVATE tileref::tilemap benchmark::benchmark_main)
+
+if(TILEREF_GL)
+  tileref_helper_library(float_renderers faults.cpp plain_gl.cpp)
+  tileref_embed(float_renderers bench/plain_gl.glsl)
+  target_link_libraries(float_renderers PUBLIC tileref::gpu PkgConfig::tileref_epoxy)
+  tileref_program(check_bench check_bench.cpp)
+  target_link_libraries(check_bench PRIVATE workloads tileref::gpu benchmark::benchmark)
+  tileref_program(fault_survey fault_survey.cpp)
+  target_link_libraries(fault_survey PRIVATE float_renderers test_support fmt::fmt)
+  target_compile_definitions(fault_survey PRIVATE TILEREF_VULKAN=$<BOOL:${TILEREF_VULKAN}>)
+  # These spend their time in the driver, and compile several times faster unoptimised.
+  set_source_files_properties(check_bench.cpp faults.cpp fault_survey.cpp plain_gl.cpp
+    PROPERTIES COMPILE_OPTIONS -O0)
+endif()

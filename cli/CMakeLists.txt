@@ -6,6 +6,6 @@ target_compile_definitions(tileref PRIVATE
   TILEREF_VERSION="${PROJECT_VERSION}" TILEREF_GL=$<BOOL:${TILEREF_GL}>)
 target_link_libraries(tileref PRIVATE
   tileref::oracle $<TARGET_NAME_IF_EXISTS:tileref::gpu> CLI11::CLI11 fmt::fmt TBB::tbb)
-target_sources(tileref PRIVATE sprites.cpp)
+target_sources(tileref PRIVATE check.cpp explain.cpp sprites.cpp)
 add_executable(tileref::tileref ALIAS tileref)
 install(TARGETS tileref EXPORT tileref)

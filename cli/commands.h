@@ -51,6 +51,23 @@ struct DiffCommand {
 };
 ExitCode run(const DiffCommand& command);
 
+struct CheckCommand {
+  InputArguments input;
+  std::string image, report, junit;
+  std::string shader = "exact", profile = "usual";
+  std::string format, alpha;  // empty to go by the file
+  std::size_t stride = 0;
+  bool bottom_up = false, json = false;
+};
+ExitCode run(const CheckCommand& command);
+
+struct ExplainCommand {
+  InputArguments input;
+  std::vector<int> pixel;
+  bool json = false;
+};
+ExitCode run(const ExplainCommand& command);
+
 struct BenchCommand {
   InputArguments input;
   BackendArguments backend;

@@ -47,6 +47,13 @@ void describe(CLI::App& app, MapArguments& map) {
       ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 53));
 }
 
+CLI::Option* add_choice(CLI::App& app, const char* name, std::string& value, const char* help,
+                        const std::vector<std::string>& names) {
+  return app.add_option(name, value, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->option_text("NAME");
+}
+
 void describe_options(CLI::App& app, InputArguments& input) {
   app.add_option("--region", input.region, "Draw only these pixels of the canvas")
       ->delimiter(',')
@@ -119,6 +126,46 @@ void describe(CLI::App& app, DiffCommand& command) {
   app.footer("Exits with 0 if every byte of every pixel is equal, 1 if not, and 2 on an error.");
 }
 
+void describe(CLI::App& app, CheckCommand& command) {
+  describe(app, command.input);
+  app.add_option("IMAGE", command.image,
+                 "The frame to judge: an image file, or bare bytes (.rgba, .bgra, .raw, .bin)")
+      ->required()
+      ->type_name("");
+  add_choice(app, "--shader", command.shader,
+             "exact (the default), or float for an ordinary float shader", {"exact", "float"});
+  add_choice(app, "--profile", command.profile, "For float: usual (the default) or vulkan-minimum",
+             {"usual", "vulkan-minimum"});
+  add_choice(app, "--format", command.format, "The order of a pixel's bytes: rgba or bgra",
+             {"rgba", "bgra"});
+  app.add_option("--stride", command.stride, "Bytes from one row of bare bytes to the next")
+      ->check(CLI::Range(1, 1 << 30))
+      ->option_text("N");
+  app.add_flag("--bottom-up", command.bottom_up, "The last row comes first, as from glReadPixels");
+  add_choice(app, "--alpha", command.alpha,
+             "straight (the default for image files) or premultiplied (for bare bytes)",
+             {"straight", "premultiplied"});
+  app.add_option("--report", command.report, "Write a page with the pictures and the diagnosis")
+      ->option_text("FILE.html");
+  app.add_option("--junit", command.junit, "Write the verdict as JUnit XML")->option_text("FILE");
+  app.add_flag("--json", command.json, "Print the verdict as JSON");
+  app.footer(
+      "Example:\n  tileref check street.json frame.png --shader float --report report.html\n"
+      "Exits with 0 if the image passes, 1 if not, and 2 on an error.");
+}
+
+void describe(CLI::App& app, ExplainCommand& command) {
+  app.add_option("INPUT", command.input.path, "A scene file or a map")->required()->type_name("");
+  describe(app, command.input.map);
+  app.add_option("PIXEL", command.pixel, "From the canvas's top left")
+      ->required()
+      ->delimiter(',')
+      ->expected(2)
+      ->option_text("X,Y");
+  app.add_flag("--json", command.json, "Print the explanation as JSON");
+  app.footer("Example:\n  tileref explain street.json 640,360");
+}
+
 void describe(CLI::App& app, BenchCommand& command) {
   describe(app, command.input);
   describe(app, command.backend);
@@ -151,10 +198,7 @@ void describe(CLI::App& app, SuiteCommand& command) {
           ->option_text("FOLDER");
   const auto choice = [&](const char* name, std::string& value, const char* help,
                           const std::vector<std::string>& names) {
-    app.add_option(name, value, help)
-        ->transform(CLI::IsMember(names, CLI::ignore_case))
-        ->option_text("NAME")
-        ->needs(check);
+    add_choice(app, name, value, help, names)->needs(check);
   };
   choice("--shader", command.shader, "exact (the default) or float", {"exact", "float"});
   choice("--profile", command.profile, "For float: usual (the default) or vulkan-minimum",
@@ -214,6 +258,9 @@ ExitCode parse_and_run(int argc, char** argv) {
       "Exit codes: 0 on success or a match, 1 where images differ, 2 on any error.");
   ExitCode exit_code = kSuccess;
   add_command<RenderCommand>(app, "render", "Render a scene to a picture", exit_code);
+  add_command<CheckCommand>(app, "check", "Say whether a GPU's frame is right, and if not, why",
+                            exit_code);
+  add_command<ExplainCommand>(app, "explain", "Follow the shader through one pixel", exit_code);
   add_command<DiffCommand>(app, "diff", "Compare two images, with no tolerance", exit_code);
   add_command<BenchCommand>(app, "bench", "Time the frames of a scene", exit_code);
   add_command<ExportCommand>(app, "export",

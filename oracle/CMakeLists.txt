@@ -2,12 +2,23 @@ tileref_library(oracle diff.cpp heap.cpp)
 target_link_libraries(tileref_oracle PUBLIC tileref::raster tileref::reference PRIVATE fmt::fmt)
 
 target_sources(tileref_oracle PRIVATE
+  bounds/blender.cpp
+  bounds/model.cpp
+  bounds/sampler.cpp
+  bounds/surface.cpp
   capture.cpp
+  check/causes.cpp
   check/check.cpp
+  check/judge.cpp
+  explain.cpp
+  golden.cpp
+  report/html.cpp
   report/structured.cpp
   report/text.cpp
 )
 target_link_libraries(tileref_oracle PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+tileref_embed(tileref_oracle oracle/report/page.html)
+set_source_files_properties(report/structured.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 include(export/export.cmake)
 

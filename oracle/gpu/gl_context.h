@@ -3,6 +3,7 @@
 
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
+#include <tileref/scene/sheet.h>
 
 #include <string>
 
@@ -47,6 +48,9 @@ GLuint link_program(const std::string& vertex, const std::string& fragment);
 GLuint make_texture(GLenum format, int width, int height, int levels = 1);
 /// Left bound.
 GLuint make_framebuffer(GLuint texture);
+GLenum format_for(ColorSpace space);
+/// With all its mips; left bound.
+GLuint upload_sheet(const Sheet& sheet, ColorSpace space);
 void check_gl(const char* doing);
 
 }  // namespace tileref

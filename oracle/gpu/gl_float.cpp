@@ -13,21 +13,6 @@ constexpr const char* kShader =
 #include "tile_float.glsl.inc"
     ;
 
-GLenum format_for(ColorSpace space) {
-  return space == ColorSpace::linear ? GL_SRGB8_ALPHA8 : GL_RGBA8;
-}
-
-GLuint upload(const Sheet& sheet, ColorSpace space) {
-  const GLuint texture =
-      make_texture(format_for(space), sheet.width(), sheet.height(), sheet.level_count());
-  for (int mip = 0; mip < sheet.level_count(); ++mip) {
-    const MipLevel& level = sheet.level(mip, space);
-    glTexSubImage2D(GL_TEXTURE_2D, mip, 0, 0, level.width, level.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                    level.texels.data());
-  }
-  return texture;
-}
-
 GLuint make_sampler(Filter filter, bool mipmapped) {
   GLuint sampler = 0;
   glGenSamplers(1, &sampler);
@@ -83,7 +68,8 @@ struct GlFloatRenderer::State {
   std::vector<Call> calls;
 };
 
-GlFloatRenderer::GlFloatRenderer(const Scene& scene) : state_(std::make_unique<State>()) {
+GlFloatRenderer::GlFloatRenderer(const Scene& scene, const GlFloatHooks& hooks)
+    : state_(std::make_unique<State>()) {
   const FloatBatches work(scene);
   const GlContext::Current current(state_->context);
   state_->width = scene.width;
@@ -105,17 +91,22 @@ GlFloatRenderer::GlFloatRenderer(const Scene& scene) : state_(std::make_unique<S
   std::map<std::pair<Filter, bool>, GLuint> samplers;
   for (const FloatBatch& batch : work.batches) {
     const auto link = [&] {
-      return link_program("#define VERTEX\n" + batch.constants + kShader,
-                          batch.constants + kShader);
+      std::string source = batch.constants + kShader;
+      if (hooks.edit_shader) hooks.edit_shader(source);
+      return link_program("#define VERTEX\n" + source, source);
+    };
+    const auto upload = [&] {
+      const GLuint texture = upload_sheet(batch.sheet, scene.color_space);
+      if (hooks.after_upload) hooks.after_upload(batch.sheet);
+      return texture;
     };
     state_->calls.push_back(
-        {find_or_make(programs, batch.constants, link),
-         find_or_make(textures, batch.sheet,
-                      [&] { return upload(batch.sheet, scene.color_space); }),
+        {find_or_make(programs, batch.constants, link), find_or_make(textures, batch.sheet, upload),
          find_or_make(samplers, {batch.filter, batch.mipmapped},
                       [&] { return make_sampler(batch.filter, batch.mipmapped); }),
          make_vertex_array(batch.first_instance), batch.opaque, batch.instance_count});
   }
+  if (hooks.after_setup) hooks.after_setup();
   check_gl("setting up the scene");
 }
 

@@ -77,6 +77,37 @@ std::string json_report(const Verdict& verdict) {
   return dump(json) + '\n';
 }
 
+std::string json_report(const Explanation& explanation) {
+  Json draws = Json::array();
+  for (const Touch& touch : explanation.touches) {
+    Json texels = Json::array(), stages = Json::object();
+    for (const TexelRead& texel : touch.texels) {
+      texels.push_back({{"mip", texel.mip},
+                        {"at", {texel.x, texel.y}},
+                        {"color", to_array(texel.color)},
+                        {"weight", texel.weight}});
+    }
+    for (const auto& [stage, color] : touch.stages) stages[stage] = color;
+    draws.push_back({{"draw", touch.draw},
+                     {"material", touch.material},
+                     {"uv", {touch.u, touch.v}},
+                     {"tile", {touch.tile_x, touch.tile_y}},
+                     {"frame", touch.frame},
+                     {"mirrored", touch.mirrored},
+                     {"level_of_detail", touch.level_of_detail},
+                     {"texels", texels},
+                     {"stages", stages},
+                     {"cut_off", touch.cut_off},
+                     {"after", to_array(touch.after)}});
+  }
+  return dump({{"pixel", {explanation.x, explanation.y}},
+               {"background", to_array(explanation.background)},
+               {"draws", draws},
+               {"color", to_array(explanation.frame)},
+               {"straight_color", to_array(explanation.picture)}}) +
+         '\n';
+}
+
 std::string junit_report(std::span<const TestCase> cases) {
   std::string body;
   int failures = 0, errors = 0;

@@ -22,6 +22,8 @@ std::string range_of(Rgba low, Rgba high) {
                      one(low.a, high.a));
 }
 
+std::string bytes_of(Rgba pixel) { return range_of(pixel, pixel); }
+
 template <class Item, class Line>
 std::string list(std::string_view title, const std::vector<Item>& items, const Line& line) {
   if (items.empty()) return {};
@@ -53,10 +55,11 @@ std::string causes(const Verdict& verdict) {
 
 std::string_view name_of(Cause cause) {
   constexpr auto kNames = std::to_array<std::string_view>(
-      {"flipped_vertically", "red_blue_swapped", "srgb_twice", "srgb_missing", "alpha_mixed_up",
-       "alpha_channel", "half_pixel_offset", "half_texel_offset", "key_on_lower_mip",
-       "tint_before_key", "v_up_inverted", "no_mirroring", "different_hash", "cell_bleeding",
-       "mip_seams", "missing_draw", "sheet_upside_down", "wrong_filter", "no_mipmaps"});
+      {"flipped_vertically", "red_blue_swapped",  "srgb_twice",        "srgb_missing",
+       "alpha_mixed_up",     "alpha_channel",     "half_pixel_offset", "half_texel_offset",
+       "key_on_lower_mip",   "tint_before_key",   "v_up_inverted",     "no_mirroring",
+       "different_hash",     "cell_bleeding",     "mip_seams",         "missing_draw",
+       "inset_ignored",      "sheet_upside_down", "wrong_filter",      "no_mipmaps"});
   static_assert(kNames.size() == static_cast<std::size_t>(Cause::no_mipmaps) + 1);
   return kNames[static_cast<int>(cause)];
 }
@@ -70,8 +73,9 @@ std::string headline(const Verdict& verdict) {
   const std::int64_t all = std::int64_t{region.width} * region.height, wrong = verdict.wrong.pixels;
   const bool exact = verdict.options.shader == ShaderKind::exact;
   const std::string bounds = fmt::format(
-      "the float bounds for {}",
-      verdict.options.profile == Profile::usual ? "usual hardware" : "the Vulkan minimums");
+      "the float bounds for {}{}",
+      verdict.options.profile == Profile::usual ? "usual hardware" : "the Vulkan minimums",
+      verdict.coarse_grids ? " with 4 sub-pixel bits" : "");
   if (verdict.passed) {
     return exact ? fmt::format("PASS: all {} pixels are exact", all)
                  : fmt::format("PASS: all {} pixels are within {}, with no bias", all, bounds);
@@ -93,10 +97,9 @@ std::string text_report(const Verdict& verdict) {
   if (verdict.passed || !verdict.size_matches()) return text;
   if (const auto& worst = verdict.worst) {
     const auto [x, y, width, height] = verdict.wrong.bounds;
-    text +=
-        fmt::format("They lie in {},{},{},{} (x,y,w,h). The worst, at {},{}, is {}, not {}.\n", x,
-                    y, width, height, worst->x, worst->y, range_of(worst->actual, worst->actual),
-                    range_of(worst->lowest, worst->highest));
+    text += fmt::format("They lie in {},{},{},{} (x,y,w,h). The worst, at {},{}, is {}, not {}.\n",
+                        x, y, width, height, worst->x, worst->y, bytes_of(worst->actual),
+                        range_of(worst->lowest, worst->highest));
   }
   text += list("At fault", verdict.suspects, [](const Suspect& suspect) {
     return fmt::format("{} of its {} visible pixels", suspect.wrong_pixels, suspect.visible_pixels);
@@ -109,6 +112,33 @@ std::string text_report(const Verdict& verdict) {
     });
   }
   return verdict.options.diagnose ? text + causes(verdict) : text;
+}
+
+std::string text_report(const Explanation& explanation) {
+  std::string text =
+      fmt::format("Pixel {},{}. Colours are premultiplied RGBA, from 0 to 255.\nbackground {}\n",
+                  explanation.x, explanation.y, bytes_of(explanation.background));
+  for (const Touch& touch : explanation.touches) {
+    text += fmt::format("{} at u {:.5f}, v {:.5f}\n", label(touch.draw, touch.material), touch.u,
+                        touch.v);
+    text += fmt::format("  tile    {},{}: frame {}{}, level of detail {:.3g}\n", touch.tile_x,
+                        touch.tile_y, touch.frame, touch.mirrored ? ", mirrored" : "",
+                        touch.level_of_detail);
+    for (const TexelRead& texel : touch.texels) {
+      text += fmt::format("  texel   {},{} of mip {}: {} x {:.4f}\n", texel.x, texel.y, texel.mip,
+                          bytes_of(texel.color), texel.weight);
+    }
+    for (const auto& [stage, c] : touch.stages)
+      text +=
+          fmt::format("  {:7} ({:.2f}, {:.2f}, {:.2f}, {:.2f})\n", stage, c[0], c[1], c[2], c[3]);
+    text += touch.cut_off ? "  dropped by alpha_cutoff\n"
+                          : fmt::format("  blend   {}{}\n", bytes_of(touch.after),
+                                        touch.additive ? ", added" : "");
+  }
+  text += fmt::format("frame {}\n", bytes_of(explanation.frame));
+  if (explanation.picture != explanation.frame)
+    text += fmt::format("saved with straight alpha {}\n", bytes_of(explanation.picture));
+  return text;
 }
 
 }  // namespace tileref

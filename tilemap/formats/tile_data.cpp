@@ -34,17 +34,6 @@ constexpr auto kSextets = [] {
   return sextets;
 }();
 
-std::string to_base64(const Bytes& bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4, '=');
-  for (std::size_t in = 0, out = 0; in < bytes.size(); in += 3, out += 4) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - in);
-    unsigned group = 0;
-    for (std::size_t i = 0; i < count; ++i) group |= unsigned{bytes[in + i]} << (16 - 8 * i);
-    for (std::size_t i = 0; i <= count; ++i) text[out + i] = kBase64[group >> (18 - 6 * i) & 63];
-  }
-  return text;
-}
-
 // Each unpacker returns how many bytes the data holds, or one more than fit in `out`.
 
 std::size_t unpack_plain(std::string_view in, std::span<std::byte> out) {
@@ -83,6 +72,18 @@ std::size_t unpack_deflate(std::string_view in, std::span<std::byte> out) {
     throw Error("the compressed data is damaged: " + cause);
   }
   return size;
+}
+
+std::string encode_base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '=');
+  for (std::size_t in = 0, out = 0; in < bytes.size(); in += 3, out += 4) {
+    const std::size_t count = std::min<std::size_t>(3, bytes.size() - in);
+    unsigned group = 0;
+    for (std::size_t i = 0; i < count; ++i)
+      group |= static_cast<unsigned char>(bytes[in + i]) << (16 - 8 * i);
+    for (std::size_t i = 0; i <= count; ++i) text[out + i] = kBase64[group >> (18 - 6 * i) & 63];
+  }
+  return text;
 }
 
 std::string decode_base64(std::string_view text) {
@@ -156,8 +157,7 @@ std::string encode_tile_data(std::span<const std::uint32_t> gids) {
                 gids.size_bytes(), kLevel) != Z_OK) {
     throw std::bad_alloc();
   }
-  packed.resize(size);
-  return to_base64(packed);
+  return encode_base64({reinterpret_cast<const char*>(packed.data()), size});
 }
 
 }  // namespace tileref

@@ -23,6 +23,7 @@ void decode_tile_data(std::string_view text, TileCompression compression,
 /// Whole numbers with commas between them; `expected` is how many there should be.
 std::vector<std::uint32_t> parse_tile_csv(std::string_view text, std::size_t expected);
 
+std::string encode_base64(std::string_view bytes);
 std::string decode_base64(std::string_view text);
 
 /// Fills `out` from zlib or gzip data. Returns how many bytes the data holds, or one more than fit.

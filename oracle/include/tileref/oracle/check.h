@@ -77,6 +77,7 @@ enum class Cause {
   cell_bleeding,
   mip_seams,
   missing_draw,
+  inset_ignored,
   sheet_upside_down,
   wrong_filter,
   no_mipmaps,
@@ -100,6 +101,10 @@ struct Verdict {
   Difference wrong;
   std::optional<WrongPixel> worst;
   std::vector<Bias> biases;  ///< worst first; only under the float contract
+
+  /// The frame fits better with vertices rounded to 1/16 of a pixel, as SwiftShader has them, and
+  /// was judged so.
+  bool coarse_grids = false;
 
   bool passes_as_float = false;   ///< it fails the exact contract, but meets the float one
   std::vector<Suspect> suspects;  ///< most wrong pixels first

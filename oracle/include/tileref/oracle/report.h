@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tileref/oracle/check.h>
+#include <tileref/oracle/explain.h>
 
 #include <span>
 #include <string>
@@ -17,6 +18,15 @@ std::string headline(const Verdict& verdict);
 std::string text_report(const Verdict& verdict);
 /// One JSON object; docs/oracle.md lists its keys.
 std::string json_report(const Verdict& verdict);
+
+/// A page that needs no other file: expected, actual, heat map, blink, and a zoom with each pixel's
+/// values. `verdict` is check's for this scene and frame.
+std::string html_report(const Scene& scene, ConstImageView frame, const Verdict& verdict);
+/// The same page for any two images. The first line of `text` is its headline.
+std::string html_report(std::string_view text, ConstImageView expected, ConstImageView actual);
+
+std::string text_report(const Explanation& explanation);
+std::string json_report(const Explanation& explanation);
 
 struct TestCase {
   std::string name;

@@ -2,6 +2,7 @@
 
 #include <tileref/scene/prepare.h>
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -27,12 +28,22 @@ class GlRenderer {
   std::unique_ptr<State> state_;
 };
 
+/// Ways to change what GlFloatRenderer does, to see what a check makes of a mistake. Each is
+/// optional, and is called with the renderer's context current.
+struct GlFloatHooks {
+  /// Gets each program's text: its material's constants, then tile_float.glsl.
+  std::function<void(std::string& source)> edit_shader;
+  /// The sheet's texture is bound.
+  std::function<void(const Sheet& sheet)> after_upload;
+  std::function<void()> after_setup;
+};
+
 /// Runs tile_float.glsl as a game would: a program for each material, instanced quads, the
 /// hardware's sampler and blender. Its bytes are near the exact ones, and differ between drivers.
 class GlFloatRenderer {
  public:
   /// Compiles and uploads everything. The canvas must fit one of the driver's textures.
-  explicit GlFloatRenderer(const Scene& scene);
+  explicit GlFloatRenderer(const Scene& scene, const GlFloatHooks& hooks = {});
   ~GlFloatRenderer();
 
   /// Clears, draws and waits for the driver to finish.

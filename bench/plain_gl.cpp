@@ -1,0 +1,130 @@
+#include "bench/plain_gl.h"
+
+#include <glm/matrix.hpp>
+#include <map>
+
+#include "scene/prepare/cells.h"
+#include "scene/prepare/lod.h"
+#include "scene/prepare/quads.h"
+#include "scene/properties.h"
+
+namespace tileref {
+namespace {
+
+constexpr const char* kVertexShader = R"(
+uniform vec4 corners[4];
+out vec2 uv;
+void main() {
+  uv = vec2(gl_VertexID == 1 || gl_VertexID == 2, gl_VertexID >= 2);
+  gl_Position = corners[gl_VertexID];
+})";
+
+constexpr const char* kFragmentShader =
+#include "plain_gl.glsl.inc"
+    ;
+
+class Painter final : public QuadSink {
+ public:
+  Painter(const Scene& scene, GLuint program) : scene_(scene), program_(program) {}
+  ~Painter() override {
+    for (const auto& [sheet, texture] : textures_) glDeleteTextures(1, &texture);
+  }
+
+  void use(const Material& m, int /*draw*/, bool only_tiling_changed) override {
+    if (only_tiling_changed) return;
+    for_each_property(m,
+                      [&]<class Value>(std::string_view name, const Value& value, const auto&...) {
+                        if constexpr (std::is_same_v<Value, Color>) {
+                          const Color c = value.in(scene_.color_space);
+                          glUniform4f(find(name), c.r, c.g, c.b, c.a);
+                        } else if constexpr (std::is_scalar_v<Value>) {
+                          glUniform1f(find(name), static_cast<float>(value));
+                        }
+                      });
+    const SheetLayout layout(m);
+    const int lowest = MipChoice(m).lowest();
+    glUniform1f(find("transposed"), m.transpose);
+    glUniform1f(find("nearest"), m.filter == Filter::nearest);
+    glUniform1f(find("lowest_mip"), lowest);
+    glUniform2f(find("first_corner"), layout.corner.x, layout.corner.y);
+    glUniform2f(find("cell_size"), layout.cell.x, layout.cell.y);
+
+    bind(m.base_color_texture);
+    const bool linear = m.filter == Filter::linear;
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, linear ? GL_LINEAR : GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    m.mipmap == Mipmap::nearest
+                        ? (linear ? GL_LINEAR_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_NEAREST)
+                        : (linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_LINEAR));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, lowest);
+    if (m.blend == Blend::add) {
+      glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE, GL_ZERO, GL_ONE);
+    } else {
+      glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    }
+  }
+
+  void add(const Mapping& mapping, const Tiling& tiling) override {
+    const glm::dmat3 to_canvas =
+        glm::inverse(glm::transpose(glm::dmat3(mapping.u, mapping.v, mapping.w)));
+    std::vector<glm::vec4> corners;
+    for (const glm::dvec3 uv : {glm::dvec3(0, 0, 1), {1, 0, 1}, {1, 1, 1}, {0, 1, 1}}) {
+      const glm::dvec3 p = to_canvas * uv;
+      const glm::dvec2 share =
+          (glm::dvec2(p) + mapping.anchor * p.z) / glm::dvec2(scene_.width, scene_.height);
+      corners.emplace_back(2 * share.x - p.z, p.z - 2 * share.y, 0, p.z);
+    }
+    glUniform4fv(find("corners"), 4, &corners[0].x);
+    glUniform2f(find("tiles"), tiling.tiles.x, tiling.tiles.y);
+    glUniform4i(find("tiling"), tiling.tile_origin.x, tiling.tile_origin.y, tiling.frame_base,
+                tiling.seed);
+    glDrawArrays(GL_TRIANGLE_FAN, 0, 4);
+  }
+
+ private:
+  GLint find(std::string_view name) const {
+    return glGetUniformLocation(program_, std::string(name).c_str());
+  }
+
+  void bind(const Sheet& sheet) {
+    GLuint& texture = textures_[sheet];
+    if (texture != 0) return glBindTexture(GL_TEXTURE_2D, texture);
+    texture = upload_sheet(sheet, scene_.color_space);
+  }
+
+  const Scene& scene_;
+  GLuint program_;
+  std::map<Sheet, GLuint> textures_;
+};
+
+}  // namespace
+
+PlainGlRenderer::PlainGlRenderer() {
+  const GlContext::Current current(context_);
+  program_ = link_program(kVertexShader, kFragmentShader);
+  glUseProgram(program_);
+  glEnable(GL_BLEND);
+}
+
+Image PlainGlRenderer::draw(const Scene& scene) {
+  const GlContext::Current current(context_);
+  const GLuint target = make_texture(format_for(scene.color_space), scene.width, scene.height);
+  const GLuint framebuffer = make_framebuffer(target);
+  glViewport(0, 0, scene.width, scene.height);
+  const Color back = scene.background.in(scene.color_space);
+  glClearColor(back.r * back.a, back.g * back.a, back.b * back.a, back.a);
+  glClear(GL_COLOR_BUFFER_BIT);
+  Painter painter(scene, program_);
+  for_each_quad(scene, scene.canvas(), painter);
+
+  Image bottom_up(scene.width, scene.height);
+  glReadPixels(0, 0, scene.width, scene.height, GL_RGBA, GL_UNSIGNED_BYTE,
+               bottom_up.pixels().data());
+  glDeleteFramebuffers(1, &framebuffer);
+  glDeleteTextures(1, &target);
+  check_gl("drawing");
+  const ConstImageView view = bottom_up.view();
+  return Image(ConstImageView{view.row(view.height - 1), view.width, view.height, -view.stride});
+}
+
+}  // namespace tileref

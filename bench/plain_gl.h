@@ -1,0 +1,23 @@
+#pragma once
+
+#include <tileref/scene/scene.h>
+
+#include "oracle/gpu/gl_context.h"
+
+namespace tileref {
+
+/// A second correct float renderer, which makes other choices than GlFloatRenderer wherever there
+/// is one: a single program with uniforms, vertices from the CPU, the other diagonal, y up, the
+/// hardware's level of detail and trilinear filter, and straight alpha into the blender.
+class PlainGlRenderer {
+ public:
+  PlainGlRenderer();
+  /// Premultiplied, top row first.
+  Image draw(const Scene& scene);
+
+ private:
+  GlContext context_;
+  GLuint program_ = 0;
+};
+
+}  // namespace tileref

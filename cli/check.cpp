@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+#include <tileref/oracle/capture.h>
+#include <tileref/oracle/report.h>
+
+#include "cli/input.h"
+#include "tilemap/files.h"
+#include "tilemap/text.h"
+
+namespace tileref::cli {
+namespace {
+
+void refuse_overwriting(const std::string& output, const CheckCommand& command) {
+  for (const std::string& input : {command.input.path, command.image}) {
+    std::error_code missing;
+    if (std::filesystem::equivalent(output, input, missing))
+      throw Error(output + ": a report would replace this input");
+  }
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  return lowercase(path.extension().string());
+}
+
+bool is_raw(const CheckCommand& command) {
+  const auto is_one_of = [extension = extension_of(command.image)](auto... names) {
+    return ((extension == names) || ...);
+  };
+  if (is_one_of(".png", ".bmp", ".tga", ".jpg", ".jpeg", ".gif")) return false;
+  return is_one_of(".rgba", ".bgra", ".raw", ".bin") || command.stride > 0 ||
+         !command.format.empty();
+}
+
+Image load_frame(const CheckCommand& command, const Region& region) {
+  const bool is_bgra =
+      command.format.empty() ? extension_of(command.image) == ".bgra" : command.format == "bgra";
+  const ChannelOrder order = is_bgra ? ChannelOrder::bgra : ChannelOrder::rgba;
+  if (is_raw(command))
+    return load_raw(command.image,
+                    {region.width, region.height, order, command.stride, command.bottom_up});
+  if (command.stride > 0)
+    throw Error(command.image + ": --stride is for bare bytes, not image files");
+  Image frame = load_image(command.image);
+  if (!is_bgra && !command.bottom_up) return frame;
+  return read_raw(std::as_bytes(frame.pixels()),
+                  {frame.width(), frame.height(), order, 0, command.bottom_up});
+}
+
+// Image formats have straight alpha. Bare bytes are a framebuffer's, unless they are just what
+// `tileref render` writes.
+Alpha alpha_of(const CheckCommand& command, const Input& input, const Image& frame) {
+  if (!command.alpha.empty())
+    return command.alpha == "straight" ? Alpha::straight : Alpha::premultiplied;
+  if (!is_raw(command)) return Alpha::straight;
+  const bool is_picture =
+      input.scene.background.a < 1 &&
+      check(input.scene, frame,
+            {.alpha = Alpha::straight, .region = input.region, .diagnose = false})
+          .passed;
+  return is_picture ? Alpha::straight : Alpha::premultiplied;
+}
+
+Verdict judge(const CheckCommand& command) {
+  const Input input(command.input);
+  const Image frame = load_frame(command, input.region);
+  Verdict verdict = with_context(input.path, [&] {
+    return check(input.scene, frame,
+                 {.shader = command.shader == "float" ? ShaderKind::floating : ShaderKind::exact,
+                  .profile = command.profile == "usual" ? Profile::usual : Profile::vulkan_minimum,
+                  .alpha = alpha_of(command, input, frame),
+                  .region = input.region});
+  });
+  if (!command.report.empty()) write_file(command.report, html_report(input.scene, frame, verdict));
+  return verdict;
+}
+
+}  // namespace
+
+ExitCode run(const CheckCommand& command) {
+  for (const std::string& output : {command.report, command.junit})
+    refuse_overwriting(output, command);
+  TestCase result{command.image};
+  // An error is recorded too, or CI would read the last run's file.
+  try {
+    result.verdict = judge(command);
+  } catch (const Error& error) {
+    result.error = error.what();
+  }
+  if (!command.junit.empty()) write_file(command.junit, junit_report({&result, 1}));
+  if (!result.error.empty()) throw Error(result.error);
+  fmt::print("{}", command.json ? json_report(result.verdict) : text_report(result.verdict));
+  if (!command.json && !command.report.empty()) fmt::print("Report: {}\n", command.report);
+  return result.verdict.passed ? kSuccess : kImagesDiffer;
+}
+
+}  // namespace tileref::cli

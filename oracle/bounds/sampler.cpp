@@ -1,0 +1,221 @@
+// A bilinear filter is linear along each axis between texel centres, so over a box of positions its
+// extremes lie where the box's sides and the lines through texel centres cross. Mixing two levels
+// is linear in the level of detail likewise.
+#include "oracle/bounds/sampler.h"
+
+#include <array>
+
+#include "scene/portable_math.h"
+
+namespace tileref::bounds {
+namespace {
+
+constexpr int kMostCrossed = 4;   // texels along an axis, to follow the filter through
+constexpr int kMostScanned = 12;  // to take the extremes of
+
+// The texels that may be read along one axis, and the positions between them.
+struct Reach {
+  int first, count;
+  float low, high;  // from the first texel
+  float middle() const { return (low + high) / 2; }
+};
+
+// The outermost texels that a tap may read, of a level's `size`.
+Interval texels_of_cell(double start, double length, int size, Edge edge) {
+  constexpr double kExact = 1e-9;
+  if (edge == Edge::sheet) return {0, size - 1.0};
+  const double first = std::min<double>(ceil_to_int(start - kExact), size - 1);
+  return {first, std::clamp<double>(floor_to_int(start + length + kExact) - 1, first, size - 1)};
+}
+
+struct Texels {
+  const std::uint32_t* corner;
+  int stride;
+  const double* light;
+
+  Vec4 at(int x, int y) const {
+    const std::uint32_t word = corner[y * stride + x];
+    if (!light) return to_floats(word);
+    const auto decode = [&](int shift) {
+      return static_cast<float>(light[word >> shift & 255] * 255);
+    };
+    return Vec4{decode(0), decode(8), decode(16), static_cast<float>(word >> 24)};
+  }
+};
+
+Colors extremes(const Texels& texels, const Reach& x, const Reach& y) {
+  Colors all = Colors::none();
+  for (int row = 0; row < y.count; ++row) {
+    for (int column = 0; column < x.count; ++column) all.include(texels.at(column, row));
+  }
+  return all;
+}
+
+struct Filtered {
+  Colors color = Colors::none(), taps = Colors::none();
+  Vec4 typical{};
+};
+
+// The usual case: the box lies between four texels.
+Filtered filter_within(const Texels& texels, const Reach& x, const Reach& y) {
+  const Vec4 a = texels.at(0, 0), b = texels.at(1, 0), c = texels.at(0, 1), d = texels.at(1, 1);
+  Filtered found{.taps = {min(min(a, b), min(c, d)), max(max(a, b), max(c, d))}};
+  for (const float across : {x.low, x.high}) {
+    const Vec4 upper = mix(a, b, across), lower = mix(c, d, across);
+    found.color.include(mix(upper, lower, y.low));
+    found.color.include(mix(upper, lower, y.high));
+  }
+  found.typical = (found.color.low + found.color.high) * 0.5F;
+  return found;
+}
+
+// Replaces a line of values by the filter's at the reach's ends and at the texels between them, and
+// returns the filter's at its middle.
+Vec4 filter_line(std::array<Vec4, kMostCrossed>& line, const Reach& reach) {
+  if (reach.count == 1) return line[0];
+  const int last = reach.count - 1, before = std::min(static_cast<int>(reach.middle()), last - 1);
+  const Vec4 middle = mix(line[before], line[before + 1], reach.middle() - before);
+  const Vec4 start = mix(line[0], line[1], reach.low);
+  line[last] = mix(line[last - 1], line[last], reach.high - (last - 1));
+  line[0] = start;
+  return middle;
+}
+
+Filtered filter_across(const Texels& texels, const Reach& x, const Reach& y) {
+  Filtered found;
+  std::array<std::array<Vec4, kMostCrossed>, kMostCrossed> columns;
+  std::array<Vec4, kMostCrossed> line, middles;
+  for (int row = 0; row < y.count; ++row) {
+    for (int column = 0; column < x.count; ++column) {
+      line[column] = texels.at(column, row);
+      found.taps.include(line[column]);
+    }
+    middles[row] = filter_line(line, x);
+    for (int column = 0; column < x.count; ++column) columns[column][row] = line[column];
+  }
+  found.typical = filter_line(middles, y);
+  for (int column = 0; column < x.count; ++column) {
+    filter_line(columns[column], y);
+    for (int row = 0; row < y.count; ++row) found.color.include(columns[column][row]);
+  }
+  return found;
+}
+
+// How far a position is from a multiple of 1 / parts, in those parts.
+float off_grid(float position, float parts) {
+  const float scaled = position * parts;
+  return std::abs(scaled - static_cast<float>(static_cast<int>(scaled + 0.5F)));
+}
+
+Sample mixed(const Sample& a, const Sample& b, float weight) {
+  return {{mix(a.color.low, b.color.low, weight), mix(a.color.high, b.color.high, weight)},
+          mix(a.typical, b.typical, weight),
+          mix(a.contrast, b.contrast, weight),
+          mix(a.drift, b.drift, weight),
+          Vec4{},
+          weight < 0.5F ? a.on_texel : b.on_texel};
+}
+
+}  // namespace
+
+void Sample::include(const Sample& other) {
+  color.include(other.color);
+  drift = max(drift, other.drift) + abs(typical - other.typical);
+}
+
+Sample Sampler::anything() const {
+  const Colors color{Vec4{0, 0, 0, texture->levels[0].mip->opaque ? 255.0F : 0}, splat(255)};
+  if (layout.image->pixels().size() > 1) return {.color = color, .drift = color.width()};
+  return sample_level({}, 0);
+}
+
+Sample Sampler::sample_level(const CellSpot& spot, int level) const {
+  const auto& [mip, scale] = texture->levels[level];
+  const bool linear = layout.filter == Filter::linear;
+  const auto reach_along = [&, &scale = scale](int axis, Interval within, int size) {
+    const double length = layout.cell[axis] * scale[axis];
+    const double start = layout.corner[axis] * scale[axis] + spot.cell[axis] * length;
+    const auto [first, last] = texels_of_cell(start, length, size, layout.edge);
+    const double offset = faults->texel_offset[axis] * scale[axis];
+    const double early = faults->offset_after_clamp ? 0 : offset;
+    const double origin = start + layout.inset * length - 0.5 + early;
+    const double span = length * (1 - 2 * layout.inset);
+    const double error = freedom->subtexel + (freedom->coarse_grids ? 0x1p-16 : kFloatNoise) * size;
+    // The shader clamps to the cell; the sampler errs after that, and clamps to the sheet.
+    const auto place = [&, first = first, last = last](double share, double by) {
+      const double in_cell = std::clamp<double>(origin + share * span, first, last);
+      return std::clamp(in_cell + (offset - early) + by, 0.0, size - 1.0);
+    };
+    const double low = place(within.low, -error), high = place(within.high, error);
+    const int from = static_cast<int>(linear ? low : low + 0.5);
+    const int to = linear ? static_cast<int>(ceil_to_int(high)) : static_cast<int>(high + 0.5);
+    return Reach{from, to - from + 1, static_cast<float>(low - from),
+                 static_cast<float>(high - from)};
+  };
+  const Reach x = reach_along(0, spot.x, mip->width), y = reach_along(1, spot.y, mip->height);
+  const int longer = std::max(x.count, y.count);
+  if (longer > kMostScanned) return anything();
+  const Texels texels{&mip->texels[y.first * mip->width + x.first], mip->width, texture->light};
+
+  Sample found;
+  if (!linear || longer > kMostCrossed) {
+    found.color = extremes(texels, x, y);
+    found.typical = found.color.low;
+    found.drift = found.color.width();
+    found.on_texel = true;
+  } else {
+    const auto [color, taps, typical] =
+        x.count == 2 && y.count == 2 ? filter_within(texels, x, y) : filter_across(texels, x, y);
+    const Vec4 step = texels.light ? min(srgb_step(color.high), splat(1)) : splat(1);
+    const Colors rounded = color.widened(2 * freedom->lerp * step);
+    // However it rounds, a filter stays between its texels. This keeps flat areas tight.
+    found = {{max(rounded.low, taps.low), min(rounded.high, taps.high)}, typical, taps.width()};
+    const auto is_near = [](const Reach& reach, float parts) {
+      return off_grid(reach.middle(), parts) < parts / 200;
+    };
+    found.on_texel = is_near(x, 1) && is_near(y, 1);
+    // With weights in quarters, many results are ties, which may all go one way.
+    const bool ties = (is_near(x, 4) && !is_near(x, 1)) || (is_near(y, 4) && !is_near(y, 1));
+    // All pixels may be moved alike, which shows as far as the slopes go one way.
+    found.drift = color.width() * freedom->slope_drift +
+                  min(step * (2 * freedom->lerp_drift + (ties ? 0.5F : 0)), found.contrast);
+  }
+  if (texels.light) {
+    const Vec4 error = kRgb ? srgb_step(found.color.high) * freedom->srgb : Vec4{};
+    found.color = found.color.widened(error).clamped();
+    found.drift += error;
+  }
+  return found;
+}
+
+Sample Sampler::sample(const CellSpot& spot, Interval lod) const {
+  if (mipmap == Mipmap::nearest)
+    lod = {1.0 * ceil_to_int(lod.low - 0.5), 1.0 * static_cast<int>(lod.high + 0.5)};
+  int level = static_cast<int>(lod.low);
+  Sample upper = sample_level(spot, level);
+  if (lod.high == level) return upper;
+
+  Sample found{};
+  for (bool is_first = true; level < lod.high; ++level, is_first = false) {
+    const Sample lower = sample_level(spot, level + 1);
+    if (is_first) found = mixed(upper, lower, static_cast<float>(lod.low - level));
+    const Sample end = mixed(upper, lower, static_cast<float>(std::min(lod.high - level, 1.0)));
+    found.color.include(end.color);
+    found.lean = end.typical - found.typical;
+    // Each quad or band of a draw may err its own way, so not all of it cancels.
+    found.drift = max(found.drift, end.drift) + abs(found.lean) / 16;
+    if (mipmap == Mipmap::linear) {
+      Colors both = upper.color;
+      both.include(lower.color);
+      const Colors rounded = found.color.widened(splat(freedom->lerp));
+      found.color.include({max(rounded.low, both.low), min(rounded.high, both.high)});
+      // A mix of two levels ties as often as their difference is odd.
+      if (off_grid(static_cast<float>(lod.low + lod.high) / 2, 4) < 0.03F && !found.on_texel)
+        found.drift += min(splat(0.25F), both.width());
+    }
+    upper = lower;
+  }
+  return found;
+}
+
+}  // namespace tileref::bounds

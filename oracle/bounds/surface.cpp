@@ -1,0 +1,171 @@
+// No factor is negative, so each stage takes low ends to low ends.
+#include "oracle/bounds/surface.h"
+
+namespace tileref::bounds {
+namespace {
+
+constexpr Vec4 kLuma{0.2126F, 0.7152F, 0.0722F, 0};
+constexpr float kSpillReach = 0.3F;
+// Of a distance or an alpha from 0 to 1: float arithmetic, and texels held in 16 bits.
+constexpr float kThresholdError = 1e-4F;
+
+Vec4 rgb_of(const Color& color, ColorSpace space) {
+  const Color c = color.in(space);
+  return Vec4{c.r, c.g, c.b, 0};
+}
+
+float rise(float start, float width, float x) {
+  if (x <= start) return 0;
+  if (x >= start + width) return 1;
+  const float t = (x - start) / width;
+  return t * t * (3 - 2 * t);
+}
+
+// The least and the greatest magnitude in each interval.
+Colors magnitudes(const Colors& of) {
+  return {max(max(of.low, -of.high), Vec4{}), max(-of.low, of.high)};
+}
+
+Vec4 off_whole(Vec4 x) { return abs(x - truncate(x + 0.5F)); }
+
+}  // namespace
+
+Surface::Surface(const Material& m, ColorSpace space, const Sampler& material_sampler)
+    : sampler(material_sampler),
+      flip_below(static_cast<std::uint32_t>(std::lround(m.flip_chance * 65536))),
+      transpose(m.transpose),
+      flip_x(m.flip_x),
+      flip_y(m.flip_y),
+      key_mode_(m.key_mode),
+      key_color_(rgb_of(m.key_color, space) * 255),
+      base_color_(kRgb ? rgb_of(m.base_color, space) : splat(1)),
+      key_tolerance_(m.key_tolerance),
+      key_softness_(m.key_softness),
+      key_despill_(m.key_despill),
+      cutoff_(m.alpha_cutoff),
+      shade_bottom_(m.shade_bottom),
+      top_band_(m.top_band),
+      radial_(m.radial_power > 0 ? m.radial : 0),
+      radial_power_(m.radial_power),
+      v_up_(m.v_up),
+      in_light_(space == ColorSpace::linear),
+      blend_(m.blend) {
+  const float opacity = m.base_color.a, fog = m.fog_mix, clear = opacity * (1 - fog);
+  const Vec4 tint =
+      sampler.faults->tint_before_key && m.key_mode != KeyMode::off ? splat(1) : base_color_;
+  gain_ = kRgb ? tint * clear : splat(opacity);
+  glow_ = rgb_of(m.emissive, space) * clear + rgb_of(m.fog_color, space) * (opacity * fog);
+  top_ =
+      rgb_of(m.top_color, space) * (m.top_band > 0 ? static_cast<float>(m.top_light) * clear : 0);
+  // A sampler may return whole steps. Times a constant gain near a simple fraction, those all round
+  // the same way.
+  const Int4 in_step = (off_whole(gain_ * 4) < 0.125F) & ((gain_ != 1) | (glow_ + top_ > 0));
+  light_drift_ = in_step & (splat(shade_bottom_) < 0.1F) ? splat(0.5F) : Vec4{};
+}
+
+bool Surface::key(Colors& c) const {
+  if (sampler.faults->tint_before_key) c = {c.low * base_color_, c.high * base_color_};
+  const Colors off{c.low - key_color_, c.high - key_color_};
+  float near = 0, far = 0;
+  if (key_mode_ == KeyMode::rgb) {
+    const auto [least, most] = magnitudes(off);
+    near = std::sqrt(sum(kRgb ? least * least : Vec4{}));
+    far = std::sqrt(sum(kRgb ? most * most : Vec4{}));
+  } else {
+    const auto [least, most] =
+        magnitudes({splat(sum(off.low * kLuma)), splat(sum(off.high * kLuma))});
+    near = least[0];
+    far = most[0];
+  }
+  near = near / 255 - kThresholdError;
+  far = far / 255 + kThresholdError;
+
+  const float solid_from = key_tolerance_ + key_softness_;
+  const float most_spill = key_despill_ * (1 - rise(solid_from, kSpillReach, near));
+  const float least_spill = key_despill_ * (1 - rise(solid_from, kSpillReach, far));
+  const auto despill = [](Vec4 color, float spill) {
+    return mix(color, kRgb ? splat(sum(color * kLuma)) : color, spill);
+  };
+  const float least_solid = rise(key_tolerance_, key_softness_, near);
+  c = {min(despill(c.low, least_spill), despill(c.low, most_spill)) * least_solid,
+       max(despill(c.high, least_spill), despill(c.high, most_spill)) *
+           rise(key_tolerance_, key_softness_, far)};
+  return least_solid == 1 && most_spill == 0;
+}
+
+Colors Surface::pool(Interval u, Interval v) const {
+  const auto centred = [](double a, double b) {
+    return Vec4{static_cast<float>(2 * a - 1), static_cast<float>(2 * b - 1), 0, 0};
+  };
+  const auto [least, most] = magnitudes({centred(u.low, v.low), centred(u.high, v.high)});
+  const auto fade = [&](Vec4 offset, float error) {
+    const float inward = 1 - std::sqrt(sum(offset * offset)) + error;
+    return splat(1 - radial_ + (inward > 0 ? radial_ * std::pow(inward, radial_power_) : 0));
+  };
+  return {fade(most, -1e-6F), fade(least, 1e-6F)};
+}
+
+Fragment Surface::shade(const Sample& sample, Interval u, Interval v) const {
+  const AlphaFault alpha_fault = sampler.faults->alpha;
+  const auto times_alpha = [](Vec4 c) { return kRgb ? c * (c[3] / 255) : c; };
+  Fragment out{.blend = blend_, .pooled = radial_ > 0};
+  Colors c = sample.color;
+  if (alpha_fault == AlphaFault::multiplied_late) c = {times_alpha(c.low), times_alpha(c.high)};
+  const bool plain = key_mode_ == KeyMode::off || key(c);
+  if (cutoff_ > 0) {
+    const float to_share = gain_[3] / 255;
+    if (c.high[3] * to_share < cutoff_ - kThresholdError) return out;
+    // A cutoff that equals the opacity keeps opaque texels, or not, by the last bit of a float.
+    out.sure = c.low[3] * to_share >= cutoff_ + kThresholdError;
+  }
+
+  const Interval below_sky = v_up_ ? v : v.mirrored();
+  const auto gain_at = [&](float below) {
+    return kRgb ? gain_ * std::max(1 - shade_bottom_ * below * below, 0.0F) : gain_;
+  };
+  const auto light = [&](Vec4 color, float below) {
+    const Vec4 lit =
+        color * gain_at(below) + color[3] * (glow_ + top_ * (1 - rise(0, top_band_, below)));
+    return min(lit, splat(lit[3]));
+  };
+  const float lowest = below_sky.high, highest = std::max(below_sky.low, 0.0);
+  out.color = {light(c.low, lowest), light(c.high, highest)};
+  // A shader need not clamp colour to alpha where nothing can raise it; sRGB rounding still does.
+  if (alpha_fault == AlphaFault::straight_texels || sampler.texture->light)
+    out.color.high = max(out.color.high, min(c.high * gain_at(highest), splat(255)));
+
+  const Vec4 gain = gain_at(highest), typical = light(sample.typical, lowest);
+  out.drift = sample.drift * gain + sample.drift[3] * (glow_ + top_) +
+              (light(sample.typical, highest) - typical);
+  out.lean = light(sample.typical + sample.lean, lowest) - typical;
+  if (sample.on_texel) {
+    // Far from a tie, all GPUs round alike, unless a blender or sRGB comes after.
+    if (out.is_opaque() && !in_light_) out.dithered = off_whole(typical) < 0.4F;
+  } else {
+    out.dithered = sample.contrast * gain >= 1.5F;
+    out.drift += light_drift_;
+  }
+  if (radial_ > 0) {
+    const Colors fade = pool(u, v);
+    out.color = {out.color.low * fade.low, out.color.high * fade.high};
+    out.drift = out.drift * fade.high + typical * fade.width() * 0.25F;
+    out.lean *= fade.high;
+    out.dithered = typical * (fade.low - (1 - radial_)) >= 2;
+  }
+  if (!plain) {
+    out.dithered = Int4{};
+    out.drift = out.color.width();
+  }
+
+  if (alpha_fault == AlphaFault::straight_output && !out.is_clear()) {
+    const auto divided = [](Vec4 color, float alpha) {
+      return kRgb ? color * (255 / std::max(alpha, 1e-20F)) : color;
+    };
+    out.color =
+        Colors{divided(out.color.low, out.color.high[3]), divided(out.color.high, out.color.low[3])}
+            .clamped();
+  }
+  return out;
+}
+
+}  // namespace tileref::bounds

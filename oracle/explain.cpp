@@ -1,0 +1,149 @@
+#include <fmt/core.h>
+#include <tileref/oracle/explain.h>
+
+#include <bit>
+
+#include "reference/shader.h"
+#include "scene/prepare/footprint.h"
+#include "scene/prepare/lod.h"
+#include "scene/prepare/quads.h"
+
+namespace tileref {
+namespace {
+
+using namespace records;
+
+// What the records leave out, for each quad that prepare keeps.
+class QuadNotes final : public QuadSink {
+ public:
+  struct Note {
+    int frame_base;
+    bool textured;
+    int first_mip;
+  };
+
+  QuadNotes(const Scene& scene, const Region& pixel) : canvas_(scene.canvas()), pixel_(pixel) {
+    for_each_quad(scene, pixel, *this);
+  }
+
+  std::vector<Note> notes;
+
+ private:
+  void use(const Material& material, int /*draw*/, bool /*only_tiling_changed*/) override {
+    material_ = &material;
+  }
+  void add(const Mapping& mapping, const Tiling& tiling) override {
+    if (intersection(Footprint(mapping, canvas_).bounds(), pixel_).empty()) return;
+    notes.push_back(
+        {tiling.frame_base, static_cast<bool>(material_->base_color_texture),
+         mapping.is_affine() ? MipChoice(*material_).lod(mapping, tiling.tiles) / kOne : 0});
+  }
+
+  Region canvas_, pixel_;
+  const Material* material_ = nullptr;
+};
+
+struct Located {
+  Shader::Spot u, v;
+  int lod;
+};
+
+// The first lines of tile.glsl's shade, which keeps them to itself.
+Located locate(Shader& shader, const Quad& quad, uvec2 pixel) {
+  uvec2 u = shader.evaluate(quad.u.place, pixel), v = shader.evaluate(quad.v.place, pixel);
+  int lod = quad.lod;
+  if (quad.projection != kNone) {
+    const Projection& projection = shader.projection_at(quad.projection);
+    const int depth = shader.depth_at(projection, pixel);
+    u = shader.divide(static_cast<int>(u.y) >> 7, depth, projection.u);
+    v = shader.divide(static_cast<int>(v.y) >> 7, depth, projection.v);
+    lod = shader.level_of_detail(projection, pixel, depth);
+  }
+  return {shader.repeat(quad.u, u), shader.repeat(quad.v, v), lod};
+}
+
+std::vector<TexelRead> texels_read(Shader& shader, const Prepared& prepared, const Quad& quad,
+                                   const Located& at, ivec2 pick, int first_mip) {
+  const Paint& paint = shader.paint_at(quad.paint);
+  const auto share = [](int which, int weight) {
+    return (which ? weight : kOne - weight) / double{kOne};
+  };
+  std::vector<TexelRead> texels;
+  for (int lower = 0; lower <= (at.lod % kOne != 0); ++lower) {
+    const int level = at.lod / kOne + lower;
+    const Cell& cell =
+        shader.cell_at(quad.cells + level * static_cast<int>(paint.variants) + pick.x);
+    const auto u = shader.find_taps(cell.u, at.u.within, quad.u.mirror ^ pick.y, paint.weight_mask);
+    const auto v = shader.find_taps(cell.v, at.v.within, quad.v.mirror, paint.weight_mask);
+    const int width = prepared.levels[cell.level]->width;
+    for (int tap = 0; tap < 4; ++tap) {
+      const int index = (tap & 1 ? u.second : u.first) + (tap & 2 ? v.second : v.first);
+      const double weight =
+          share(tap & 1, u.weight) * share(tap & 2, v.weight) * share(lower, at.lod % kOne);
+      if (weight == 0) continue;
+      texels.push_back({first_mip + level, index % width, index / width,
+                        std::bit_cast<Rgba>(shader.texel_at(cell.level, index)), weight});
+    }
+  }
+  return texels;
+}
+
+void follow_stages(Shader& shader, const Quad& quad, const Located& at, Touch& touch) {
+  const Paint& paint = shader.paint_at(quad.paint);
+  const auto note = [&](const char* stage, ivec4 c) {
+    constexpr double kStep = kFull / 255.0;
+    touch.stages.push_back({stage, {c.r / kStep, c.g / kStep, c.b / kStep, c.a / kStep}});
+    return c;
+  };
+  ivec4 c = note("sample", shader.sample_sheet(quad, paint, at.u, at.v, at.lod));
+  if (paint.key_mode != kKeyOff) c = note("key", shader.key(paint, c));
+  touch.cut_off = c.a < paint.cutoff;
+  touch.additive = paint.additive != 0;
+  if (touch.cut_off) return;
+  c = note("light", shader.apply_light(shader.light_at(paint, at.v.unit), c));
+  if (paint.radial != 0)
+    note("pool", shader.mul15(c, ivec4(shader.pool_at(paint, at.u.unit, at.v.unit))));
+}
+
+}  // namespace
+
+Explanation explain(const Scene& scene, int x, int y) {
+  if (x < 0 || y < 0 || x >= scene.width || y >= scene.height)
+    throw Error(
+        fmt::format("pixel {},{} is not on the {}x{} canvas", x, y, scene.width, scene.height));
+  const Prepared prepared = prepare(scene, {x, y, 1, 1});
+  const auto notes = QuadNotes(scene, prepared.region).notes;
+  if (notes.size() != prepared.quads.size())
+    throw std::logic_error("explain and prepare see different quads");
+
+  Shader shader(prepared);
+  std::uint32_t color = prepared.background;
+  Explanation found{x, y, std::bit_cast<Rgba>(color)};
+  for (std::size_t i = 0; i < notes.size(); ++i) {
+    const Quad& quad = prepared.quads[i];
+    const uvec2 pixel(x - quad.left, y - quad.top);
+    if (quad.outline != kNone && !shader.covers(shader.outline_at(quad.outline), pixel)) continue;
+    const Located at = locate(shader, quad, pixel);
+    const ivec2 pick = shader.vary(quad, shader.paint_at(quad.paint), at.u.tile, at.v.tile);
+    color = shader.shade(quad, x, y, color);
+    Touch touch{.draw = quad.draw,
+                .material = scene.draws[quad.draw].material_name,
+                .u = at.u.unit * 0x1p-30,
+                .v = at.v.unit * 0x1p-30,
+                .tile_x = at.u.tile,
+                .tile_y = at.v.tile,
+                .frame = notes[i].frame_base + pick.x,
+                .mirrored = pick.y != 0,
+                .level_of_detail = notes[i].first_mip + at.lod / double{kOne},
+                .after = std::bit_cast<Rgba>(color)};
+    if (notes[i].textured)
+      touch.texels = texels_read(shader, prepared, quad, at, pick, notes[i].first_mip);
+    follow_stages(shader, quad, at, touch);
+    found.touches.push_back(std::move(touch));
+  }
+  found.frame = found.picture = std::bit_cast<Rgba>(color);
+  to_straight_alpha({&found.picture, 1, 1}, scene.color_space);
+  return found;
+}
+
+}  // namespace tileref

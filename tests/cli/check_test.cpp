@@ -1,0 +1,110 @@
+#include <tileref/scene/image.h>
+#include <unistd.h>
+
+#include "tests/cli/program.h"
+
+namespace tileref {
+namespace {
+
+using testing::AllOf;
+using testing::Not;
+
+class CheckCommand : public Program {
+ protected:
+  void SetUp() override {
+    folder.write("s.json", R"({"version": 1, "size": [6, 4], "background": [0, 0, 0, 0],
+      "materials": {"</pre><b>&{{place}}": {"base_color": "#c8643280"}},
+      "draws": [{"material": "</pre><b>&{{place}}", "rect": [1, 0, 4, 1]}]})");
+    ASSERT_EQ(run("render s.json good.png"), 0) << err;
+    Image bad = load_image(folder / "good.png");
+    bad.at(2, 0) = {7, 201, 93, 3};
+    save_image(bad, folder / "bad.png");
+  }
+};
+
+TEST_F(CheckCommand, PassesFailsAndReports) {
+  for (const char* shader : {"exact", "FLOAT --profile vulkan-minimum"}) {
+    EXPECT_EQ(run(fmt::format("check s.json good.png --junit j.xml --shader {}", shader)), 0)
+        << err;
+    EXPECT_THAT(out, HasSubstr("PASS"));
+    EXPECT_THAT(read_file(folder / "j.xml"), HasSubstr(R"(tests="1" failures="0" errors="0")"));
+    EXPECT_EQ(run(fmt::format("check s.json bad.png --json --junit j.xml --shader {}", shader)), 1);
+    EXPECT_THAT(out, AllOf(HasSubstr(R"("passed":false)"), HasSubstr(R"("bounds":[2,0,1,1])"),
+                           HasSubstr(R"("material":"</pre><b>&{{place}}")")));
+    EXPECT_THAT(read_file(folder / "j.xml"),
+                AllOf(HasSubstr(R"(failures="1")"), Not(HasSubstr("<b>"))));
+  }
+  EXPECT_EQ(run("check s.json none.png --junit j.xml"), 2);
+  EXPECT_THAT(read_file(folder / "j.xml"), HasSubstr(R"(errors="1")"));
+  EXPECT_EQ(run("check s.json good.png --report ./good.png"), 2);
+  EXPECT_EQ(run("check s.json good.png --region 0,0,3,3 --report r.html"), 1);
+  EXPECT_THAT(out, HasSubstr("the image is 6x4, but the scene is 3x3"));
+}
+
+TEST_F(CheckCommand, ReadsBareBytes) {
+  std::string bytes(4 * 32, '\0');
+  for (int x = 1; x < 5; ++x) bytes.replace(3 * 32 + 4 * x, 4, "\x19\x32\x64\x80");
+  folder.write("f.bgra", bytes);
+  folder.write("f.dump", bytes);
+  EXPECT_EQ(run("check s.json f.bgra --stride 32 --bottom-up"), 0) << out << err;
+  EXPECT_EQ(run("check s.json f.dump --format bgra --stride 32 --bottom-up"), 0) << out << err;
+  EXPECT_EQ(run("check s.json f.bgra --stride 32"), 1);
+  EXPECT_THAT(out, HasSubstr("flipped vertically"));
+  EXPECT_EQ(run("check s.json f.bgra"), 2);
+  EXPECT_THAT(err, HasSubstr("is the stride 32?"));
+  ASSERT_EQ(run("render s.json own.rgba"), 0);
+  EXPECT_EQ(run("check s.json own.rgba"), 0) << out;
+  EXPECT_EQ(run("check s.json own.rgba --alpha premultiplied"), 1);
+}
+
+TEST_F(CheckCommand, ExplainFollowsAPixel) {
+  EXPECT_EQ(run("explain s.json 2,0"), 0) << err;
+  EXPECT_THAT(out, AllOf(HasSubstr("draws[0] (material"), HasSubstr("frame (100, 50, 25, 128)")));
+  EXPECT_EQ(run("explain s.json 2,0 --json"), 0);
+  EXPECT_THAT(out, HasSubstr(R"("color":[100,50,25,128])"));
+  EXPECT_EQ(run("explain s.json 6,0"), 2);
+  EXPECT_THAT(err, HasSubstr("s.json: pixel 6,0 is not on the 6x4 canvas"));
+}
+
+TEST_F(CheckCommand, TheReportWorksInChromium) {
+  if (std::system("command -v chromium >/dev/null") != 0)
+    SKIP_OR_FAIL_IN_CI("no chromium on the PATH");
+  ASSERT_EQ(run("check s.json bad.png --shader float --report r.html"), 1) << err;
+  // Uses the page as a person would, and writes down what it shows.
+  folder.write("used.html",
+               read_file(folder / "r.html") + R"(<script>addEventListener("load", () => {
+    const note = text => document.body.append(`[${text}]`);
+    const table = () => note([...document.querySelectorAll("#values th, #values td")].map(cell => cell.textContent).join(" "));
+    const shown = (id, x, y) => byId(id).getContext("2d").getImageData(x, y, 1, 1).data.join();
+    table();
+    note("heat " + shown("view", 2, 0));
+    note("zoom " + shown("zoom-actual", 82, 82));
+    dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight"}));
+    table();
+    const box = view.getBoundingClientRect();
+    view.dispatchEvent(new MouseEvent("click", {clientX: box.right - 3, clientY: box.bottom - 3}));
+    table();
+    byId("show-blink").click();
+    setTimeout(() => note("first " + shown("view", 2, 0)), 200);
+    setTimeout(() => note("then " + shown("view", 2, 0)), 650);
+  });</script>)");
+  const std::string command = fmt::format(
+      "cd '{0}' && timeout 120 chromium --headless {1} --disable-gpu --user-data-dir=profile "
+      "--no-first-run --disable-quic "
+      "--disable-background-networking --disable-component-update --disable-sync "
+      "'--host-resolver-rules=MAP * ~NOTFOUND' "
+      "--virtual-time-budget=2000 --dump-dom 'file://{0}/used.html' >dom 2>log",
+      folder.path().string(), geteuid() == 0 ? "--no-sandbox" : "");
+  ASSERT_EQ(std::system(command.c_str()), 0) << read_file(folder / "log");
+  const std::string dom = read_file(folder / "dom");
+  for (const char* text :
+       {"[Pixel 2,0 R G B A Expected 199 100 50 128 Allowed ",
+        "Actual 7 201 93 3 Difference -192 101 43 -125]", "[heat 255,0,0,255]",
+        "[zoom 7,201,93,255]", "[Pixel 3,0 ", "[Pixel 5,3 ", "[first 199,100,50,255]",
+        "[then 7,201,93,255]", "&lt;/pre&gt;&lt;b&gt;&amp;{{place}}"})
+    EXPECT_TRUE(dom.find(text) != std::string::npos)
+        << text << " is not in " << dom.substr(dom.rfind("</script>"));
+}
+
+}  // namespace
+}  // namespace tileref
