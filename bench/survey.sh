@@ -19,5 +19,5 @@ VK_ICD_FILENAMES=/usr/share/vulkan/icd.d/lvp_icd.$(uname -m).json survey lavapip
 VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json survey swiftshader vulkan "$@"
 GALLIUM_DRIVER=llvmpipe survey llvmpipe faults
 
-[[ -d node_modules ]] || npm install --silent --prefix . pixelmatch@7 odiff-bin@4 pngjs@7
+[[ -d node_modules ]] || npm install --silent --prefix . pixelmatch@8 odiff-bin@4 pngjs@7
 node "$peers" ./*-float ./*-plain ./*-vulkan ./*-faults
