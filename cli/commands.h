@@ -86,7 +86,7 @@ struct SuiteCommand {
   std::string folder;
   bool exports = false;
   std::optional<std::string> captures;
-  std::string shader = "exact", profile = "usual", alpha, junit;
+  std::string shader = "exact", profile = "usual", alpha, junit, reports;
   bool bottom_up = false, json = false;
   int row_alignment = 1;
 };

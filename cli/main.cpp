@@ -213,6 +213,9 @@ void describe(CLI::App& app, SuiteCommand& command) {
       ->check(CLI::Range(1, 65536))
       ->option_text("N")
       ->needs(check);
+  app.add_option("--reports", command.reports, "Write NAME.html here for each wrong frame")
+      ->option_text("FOLDER")
+      ->needs(check);
   app.add_flag("--json", command.json, "Print the results as JSON")->needs(check);
   app.add_option("--junit", command.junit, "Write the results as JUnit XML")
       ->option_text("FILE")

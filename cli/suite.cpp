@@ -37,7 +37,8 @@ ExitCode check_captures(const SuiteCommand& command) {
       .shader = command.shader == "float" ? ShaderKind::floating : ShaderKind::exact,
       .profile = command.profile == "usual" ? Profile::usual : Profile::vulkan_minimum,
       .bottom_up = command.bottom_up,
-      .row_alignment = command.row_alignment};
+      .row_alignment = command.row_alignment,
+      .reports = command.reports};
   if (!command.alpha.empty())
     options.alpha = command.alpha == "straight" ? Alpha::straight : Alpha::premultiplied;
   const std::vector<TestCase> results = check_suite(*command.captures, options);

@@ -6,6 +6,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "tilemap/files.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -52,16 +53,28 @@ Alpha alpha_of(const fs::path& path, const Scene& scene, const Image& frame) {
   return is_picture ? Alpha::straight : Alpha::premultiplied;
 }
 
+void update_report(const fs::path& page, const Scene& scene, const Image& frame,
+                   const TestCase& result) {
+  if (result.error.empty() && !result.verdict.passed) {
+    write_file(page, html_report(scene, frame, result.verdict));
+  } else {
+    std::error_code none_left;
+    fs::remove(page, none_left);
+  }
+}
+
 }  // namespace
 
 std::vector<TestCase> check_suite(const fs::path& captures, const SuiteOptions& options) {
   if (options.row_alignment < 1) throw Error("row_alignment: must be at least 1");
   Captures files = list_captures(captures);
+  if (!options.reports.empty()) make_folder(options.reports);
   std::vector<TestCase> results;
   for (const auto& [name, purpose, scene] : conformance_suite()) {
     TestCase& result = results.emplace_back(TestCase{name});
     std::vector<fs::path>& found = files[name];
     std::ranges::sort(found);
+    Image frame;
     try {
       if (found.empty()) throw Error(fmt::format("{}.png: no capture", (captures / name).string()));
       // One of them may be left from an earlier run, and pass in place of the other.
@@ -69,13 +82,15 @@ std::vector<TestCase> check_suite(const fs::path& captures, const SuiteOptions& 
         throw Error(fmt::format("{}: there is also {}; keep one", found[0].string(),
                                 found[1].filename().string()));
       }
-      const Image frame = load_capture(found[0], scene, options);
+      frame = load_capture(found[0], scene, options);
       result.verdict = check(scene, frame,
                              {options.shader, options.profile,
                               options.alpha ? *options.alpha : alpha_of(found[0], scene, frame)});
     } catch (const Error& error) {
       result.error = error.what();
     }
+    if (!options.reports.empty())
+      update_report(options.reports / (name + ".html"), scene, frame, result);
   }
   return results;
 }

@@ -192,7 +192,11 @@ TEST_F(Program, WritesTheSuiteAndChecksCapturesOfIt) {
   EXPECT_EQ(run("suite --check s/expected --bottom-up"), 1);
 
   std::filesystem::rename(folder / "s/expected/fog.png", folder / "s/expected/tint.png");
-  EXPECT_EQ(run("suite --check s/expected --json --junit out.xml"), 1);
+  make_folder(folder / "pages");
+  folder.write("pages/seed.html", "from an earlier run");
+  EXPECT_EQ(run("suite --check s/expected --json --junit out.xml --reports pages"), 1);
+  EXPECT_THAT(read_file(folder / "pages/tint.html"), HasSubstr("FAIL"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "pages/seed.html"));
   EXPECT_THAT(out, HasSubstr(R"({"passed":false,"failed":2,)"));
   EXPECT_THAT(out, HasSubstr(R"({"name":"fog","passed":false,"error":"s/expected/fog.png: no)"));
   EXPECT_THAT(read_file(folder / "out.xml"), HasSubstr(R"(failures="1" errors="1")"));

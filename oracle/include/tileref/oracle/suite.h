@@ -31,6 +31,8 @@ struct SuiteOptions {
   std::optional<Alpha> alpha;
   bool bottom_up = false;  ///< captures have their last row first
   int row_alignment = 1;   ///< bare rows are padded to a multiple of this many bytes
+  /// A folder to get NAME.html for each wrong frame. The other scenes' pages are removed from it.
+  std::filesystem::path reports;
 };
 
 /// Judges the folder's capture of each scene, in the suite's order. A capture is NAME.png, .bmp,
