@@ -42,6 +42,7 @@ struct RenderCommand {
   InputArguments input;            // but for its path
   BackendArguments backend;
   std::string pyramid, format, shard = "1/1", compress = "fast";
+  int frames = 0, frame_duration = 100;  // of an animation, in milliseconds
 };
 ExitCode run(const RenderCommand& command);
 

@@ -7,9 +7,13 @@ namespace {
 
 Color parse_background(const std::string& text) {
   if (text == "none") return {0, 0, 0, 0};
-  // A shell takes an unquoted # for a comment, so it may be left out.
-  return with_context("--background",
-                      [&] { return Color(text.starts_with('#') ? text : '#' + text); });
+  try {
+    // A shell takes an unquoted # for a comment, so it may be left out.
+    return Color(text.starts_with('#') ? text : '#' + text);
+  } catch (const Error&) {
+    throw Error(
+        fmt::format("--background: expected '#rrggbb', '#rrggbbaa' or none, not \"{}\"", text));
+  }
 }
 
 Scene load_map_scene(const InputArguments& arguments, SheetCache& sheets) {
@@ -34,15 +38,13 @@ Scene load_map_scene(const InputArguments& arguments, SheetCache& sheets) {
 }
 
 Scene load(const InputArguments& arguments, SheetCache* shared) {
-  if (is_map_file(arguments.path)) {
-    SheetCache own;
-    return load_map_scene(arguments, shared ? *shared : own);
-  }
+  SheetCache own, &sheets = shared ? *shared : own;
+  if (is_map_file(arguments.path)) return load_map_scene(arguments, sheets);
   if (arguments.map != MapArguments{.time = arguments.map.time}) {
     throw Error(arguments.path +
                 ": the options for maps do not apply to a scene file; set them on its draws");
   }
-  return load_scene(arguments.path);
+  return load_scene(arguments.path, sheets);
 }
 
 void advance(Scene& scene, std::int64_t milliseconds) {
@@ -64,6 +66,13 @@ Input::Input(const InputArguments& arguments, SheetCache* sheets)
     for (const std::string& note : view->picture->notes()) {
       fmt::print(stderr, "tileref: {}: {}\n", path, note);
     }
+  }
+}
+
+void Input::find_images(const InputArguments& arguments, SheetCache& sheets) {
+  try {
+    load(arguments, &sheets);
+  } catch (const Error&) {  // told when its turn comes
   }
 }
 

@@ -107,6 +107,16 @@ void describe(CLI::App& app, RenderCommand& command) {
                  "In place of OUTPUT, write DIR/z/x/y.png for web map viewers")
       ->type_name("DIR")
       ->excludes("--format");
+  app.add_option("--frames", command.frames,
+                 "Write N frames of its animations, as NAME0.png and so on")
+      ->check(CLI::Range(0, 1'000'000))
+      ->option_text("N")
+      ->group("Maps")
+      ->excludes("--pyramid");
+  app.add_option("--frame-duration", command.frame_duration, "The time between them (default: 100)")
+      ->check(CLI::Range(0, 1'000'000'000))
+      ->option_text("MS")
+      ->group("Maps");
   app.add_option("--shard", command.shard, "Do only part I, from 1 to N, of a batch or a pyramid")
       ->option_text("I/N");
   app.footer(
@@ -243,11 +253,20 @@ void describe(CLI::App& app, SpritesCommand& command) {
 
 void describe(CLI::App& /*app*/, InfoCommand& /*command*/) {}
 
+// CLI11 takes a leading zero for octal, but scripts pad decimal numbers with them.
+void read_as_decimal(CLI::Option& option) {
+  if (!option.get_type_name().starts_with("INT")) return;
+  option.transform([](const std::string& text) {
+    return text.substr(std::min(text.find_first_not_of('0'), text.size() - 1));
+  });
+}
+
 template <class Command>
 void add_command(CLI::App& app, const char* name, const char* summary, ExitCode& exit_code) {
   const auto command = std::make_shared<Command>();
   CLI::App& subcommand = *app.add_subcommand(name, summary)->footer("");
   describe(subcommand, *command);
+  for (CLI::Option* option : subcommand.get_options()) read_as_decimal(*option);
   subcommand.callback([command, &exit_code] { exit_code = run(*command); });
 }
 
@@ -290,7 +309,9 @@ ExitCode parse_and_run(int argc, char** argv) {
 int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);  // a closed pipe is then an error like any other
   try {
-    return tileref::cli::parse_and_run(argc, argv);
+    const auto exit_code = tileref::cli::parse_and_run(argc, argv);
+    if (std::fflush(stdout) == 0) return exit_code;
+    std::perror("tileref: standard output: cannot write");
   } catch (const std::bad_alloc&) {
     std::fputs("tileref: out of memory\n", stderr);
   } catch (const std::exception& error) {

@@ -79,28 +79,65 @@ class Renderer {
   // Small pictures are one band each, so a batch is spread over the threads as well.
   ExitCode run() {
     std::atomic<ExitCode> result = kSuccess;
-    const auto attempt = [&](std::size_t index) {
+    const auto attempt = [&](const Job& job) {
       try {
-        // Isolated, a thread that waits for bands does not start on another input meanwhile.
-        tbb::this_task_arena::isolate([&] { render(jobs_[index]); });
+        return render(job);
       } catch (const Error& error) {
         progress_.print(stderr, fmt::format("tileref: {}", error.what()));
-        result = kFailure;
+      } catch (const std::bad_alloc&) {
+        progress_.print(stderr, fmt::format("tileref: {}: out of memory", job.input));
       }
+      result = kFailure;
     };
     const int threads = command_.backend.threads;
     tbb::task_arena(threads > 0 ? threads : tbb::task_arena::automatic).execute([&] {
-      tbb::parallel_for(std::size_t{0}, jobs_.size(), attempt);
+      // A picture named after one input may be the art of another, in this shard or not.
+      if (jobs_.size() * shard_.count > 1 && std::ranges::any_of(jobs_, [&](const Job& job) {
+            return is_file(frame_of(job, 0).output);
+          })) {
+        for_each(plan(command_, {}),
+                 [&](const Job& job) { Input::find_images(arguments_for(job), sheets_); });
+      }
+      for_each(jobs_, attempt);
     });
     return result;
   }
 
  private:
-  void render(const Job& job) {
+  // Isolated, a thread that waits for bands does not start on another input meanwhile.
+  template <class Work>
+  static void for_each(const std::vector<Job>& jobs, const Work& work) {
+    tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) {
+      tbb::this_task_arena::isolate([&] { work(jobs[i]); });
+    });
+  }
+
+  static bool is_file(const fs::path& path) {
+    std::error_code missing;
+    return fs::is_regular_file(path, missing);
+  }
+
+  InputArguments arguments_for(const Job& job) const {
     InputArguments arguments = command_.input;
     arguments.path = job.input;
-    const Input input(arguments);
-    with_context(input.path, [&] { write(input, job); });
+    return arguments;
+  }
+
+  // Frames of an animation are numbered before the extension, as tmxrasterizer numbers them.
+  Job frame_of(Job job, int frame) const {
+    if (command_.frames == 0 || job.output == "-") return job;
+    job.output.replace_filename(
+        fmt::format("{}{}{}", job.output.stem().string(), frame, job.output.extension().string()));
+    return job;
+  }
+
+  void render(const Job& job) {
+    const Input input(arguments_for(job), &sheets_);
+    with_context(input.path, [&] {
+      write(input, frame_of(job, 0));
+      for (int frame = 1; frame < command_.frames; ++frame)
+        write(input.later(std::int64_t{frame} * command_.frame_duration), frame_of(job, frame));
+    });
   }
 
   void write(const Input& input, const Job& job) {
@@ -109,7 +146,8 @@ class Renderer {
         .raster = {.instruction_set = command_.backend.instruction_set},
         .compression = command_.compress == "best" ? Compression::best : Compression::fast,
         .progress = [&](double share) {
-          progress_.advance((share - std::exchange(done, share)) / jobs_.size());
+          progress_.advance((share - std::exchange(done, share)) / jobs_.size() /
+                            std::max(command_.frames, 1));
         }};
     if (command_.backend.name != "fast") {
       options.draw = [&](const Prepared& prepared, ImageView frame) {
@@ -126,6 +164,9 @@ class Renderer {
       render_to_stream(input.scene, input.region, format_for(command_), write_standard_output,
                        options);
     } else {
+      if (sheets_.has_seen(job.output))
+        throw Error(job.output.string() +
+                    ": is an image that the input uses; write the picture elsewhere");
       if (job.makes_folder) make_folder(job.output.parent_path());
       render_to_file(input.scene, input.region, job.output, options);
     }
@@ -136,6 +177,7 @@ class Renderer {
   std::vector<Job> jobs_;
   Backend backend_;
   std::mutex backend_in_use_;
+  SheetCache sheets_;
   Progress progress_;
 };
 

@@ -30,6 +30,7 @@ tileref_library(scene
   prepare/projection.cpp
   prepare/quads.cpp
   sheet.cpp
+  sheet_cache.cpp
   srgb.cpp
   terrain_art.cpp
   validate.cpp

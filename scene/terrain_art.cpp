@@ -5,9 +5,11 @@
 
 namespace tileref {
 
-TerrainArt::TerrainArt(TerrainSet set, const std::filesystem::path& folder) : set_(std::move(set)) {
+TerrainArt::TerrainArt(TerrainSet set, const std::filesystem::path& folder, SheetCache* cache)
+    : set_(std::move(set)) {
   set_.check_files(folder);
-  for (const std::string& file : set_.files()) sheets_.push_back(load_sheet(folder / file));
+  for (const std::string& file : set_.files())
+    sheets_.push_back(cache ? cache->load(folder / file) : load_sheet(folder / file));
   measure();
 }
 

@@ -14,7 +14,7 @@ namespace {
 constexpr Range kCoordinate{-1e30, 1e30};
 
 [[noreturn]] void fail_range(const char* field, double value, const Range& range) {
-  throw Error(fmt::format("{}: must be {} {:.10g} and {} {:.10g}, not {:.10g}", field,
+  throw Error(fmt::format("{}: must be {} {:.10g} and {} {:.10g}, not {}", field,
                           range.open & Range::kLow ? "above" : "at least", range.low,
                           range.open & Range::kHigh ? "below" : "at most", range.high, value));
 }

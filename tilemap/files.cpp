@@ -61,11 +61,16 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   constexpr int kFlags = O_WRONLY | O_CLOEXEC, kMode = 0666;
   std::error_code missing;
   const fs::file_status old = fs::status(path_, missing);
-  if (fs::exists(old) && !fs::is_regular_file(old)) {  // renaming would replace a device or a pipe
-    check((descriptor_ = open(path_.c_str(), kFlags)) >= 0);
+  // Renaming would replace a device or a pipe, or take a file from the shell that opened it.
+  const bool is_open_file = path_ == "/dev/stdout" || path_.parent_path() == "/dev/fd";
+  if (is_open_file || (fs::exists(old) && !fs::is_regular_file(old))) {
+    check((descriptor_ = open(path_.c_str(), kFlags | O_APPEND)) >= 0);
     return;
   }
-  target_ = fs::exists(old) ? fs::canonical(path_) : fs::absolute(path_);  // links stay links
+  target_ = fs::absolute(path_);
+  for (int hops = 0; hops < 40 && fs::is_symlink(target_, missing); ++hops) {  // links stay links
+    target_ = target_.parent_path() / fs::read_symlink(target_);
+  }
   draft_ = target_.parent_path() / fmt::format(".tileref-{:08x}.tmp", std::random_device()());
 #ifdef O_TMPFILE
   if (fs::exists(kOwnFiles))

@@ -124,8 +124,10 @@ TerrainSet::TerrainSet(const std::vector<std::string>& hierarchy,
 }
 
 void TerrainSet::check_files(const std::filesystem::path& folder) const {
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(folder, ignored))
+    throw Error(folder.string() + ": there is no such folder");
   for (const std::string& file : files_) {
-    std::error_code ignored;
     if (!std::filesystem::is_regular_file(folder / file, ignored)) {
       throw Error(fmt::format("{}: this terrain image is missing", (folder / file).string()));
     }

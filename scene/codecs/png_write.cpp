@@ -119,7 +119,7 @@ PngBand::PngBand() = default;
 PngBand::~PngBand() = default;
 
 void PngBand::encode(ConstImageView rows, const PngOptions& options) {
-  if (!buffers_) buffers_ = std::make_unique_for_overwrite<Buffers>();
+  if (!buffers_) buffers_ = std::make_unique<Buffers>();
   const int channels = options.has_alpha ? 4 : 3;
   const Bytes filtered = buffers_->filter.apply(
       rows, channels, buffers_->choose_filter(rows, channels, options.compression));

@@ -18,13 +18,16 @@ namespace {
 struct Source {
   std::string_view rest;
   bool ran_out = false;
+  const char* buffer = nullptr;
 
   static int read(void* user, char* out, int wanted) {
     Source& self = *static_cast<Source*>(user);
     const std::size_t count = self.rest.copy(out, wanted);
     self.rest.remove_prefix(count);
-    // It refills its own buffer 128 bytes at a time; other reads are for bytes that it needs.
-    self.ran_out |= wanted == 128 ? count == 0 : count < static_cast<std::size_t>(wanted);
+    // Its first read is into its own buffer, which need not fill. Others are for bytes that it
+    // needs.
+    if (!self.buffer) self.buffer = out;
+    self.ran_out |= out == self.buffer ? count == 0 : count < static_cast<std::size_t>(wanted);
     return static_cast<int>(count);
   }
   static void skip(void* user, int count) {
@@ -48,23 +51,41 @@ std::string encode(ConstImageView view, Writer writer, Options... options) {
   return bytes;
 }
 
-[[noreturn]] void fail_to_decode() {
-  throw Error(fmt::format("damaged, or not a PNG, JPEG, BMP, TGA or GIF image ({})",
-                          stbi_failure_reason() ? stbi_failure_reason() : "no reason given"));
+// TGA has no signature, but its second byte is 0 or 1, which that of no other format is.
+bool is_tga(std::string_view bytes) {
+  return bytes.size() >= 18 && (bytes[1] == 0 || bytes[1] == 1);
+}
+
+[[noreturn]] void fail_to_decode(std::string_view reason) {
+  throw Error(
+      fmt::format("damaged, or not a PNG, JPEG, TGA, GIF or uncompressed BMP image ({})", reason));
 }
 
 }  // namespace
 
 Image decode_with_stb(std::string_view bytes) {
+  if (!is_tga(bytes) && !bytes.starts_with("\xFF\xD8") && !bytes.starts_with("BM") &&
+      !bytes.starts_with("GIF8"))
+    fail_to_decode("unknown signature");
   int width = 0, height = 0, channels = 0;
+  stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
+                        static_cast<int>(bytes.size()), &width, &height, &channels);
+  // GIF packs the tightest, at under 4096 pixels a byte, so a short file cannot make us allocate
+  // much.
+  if (std::abs(1.0 * width * height) > 4096.0 * bytes.size())
+    fail_to_decode(fmt::format("too short for {}x{} pixels", width, std::abs(height)));
   Source source{bytes};
   const stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
       stbi_load_from_callbacks(&callbacks, &source, &width, &height, &channels, 4),
       stbi_image_free);
-  if (!pixels) fail_to_decode();
+  if (!pixels) fail_to_decode(stbi_failure_reason() ? stbi_failure_reason() : "no reason given");
   if (source.ran_out) throw Error("damaged image: the file ends too soon");
-  return Image(ConstImageView{reinterpret_cast<const Rgba*>(pixels.get()), width, height});
+  Image image(ConstImageView{reinterpret_cast<const Rgba*>(pixels.get()), width, height});
+  if (is_tga(bytes) && (bytes[17] & 0x10)) {  // stored right to left, which stb overlooks
+    for (int y = 0; y < height; ++y) std::reverse(image.view().row(y), image.view().row(y) + width);
+  }
+  return image;
 }
 
 void check_fits_stb(int width, int height) {

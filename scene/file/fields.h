@@ -15,7 +15,10 @@ inline bool contains(const Names& names, std::string_view name) {
 }
 
 [[noreturn]] inline void fail_unknown(const JsonField& field, const Names& known) {
-  field.fail("unknown property" + did_you_mean(field.key(), known));
+  std::string_view word = field.key();  // other engines' words stand for ours
+  if (contains({"color", "colour", "tint", "opacity", "alpha"}, word)) word = "base_color";
+  if (contains({"image", "sheet", "sprite"}, word)) word = "base_color_texture";
+  field.fail("unknown property" + did_you_mean(word, known));
 }
 
 inline void allow_only(const JsonField& object, const Names& known) {

@@ -76,7 +76,8 @@ GridLayer read_grid_layer(const JsonField& draw, const Material& material,
   return layer;
 }
 
-TerrainMap read_terrain_map(const JsonField& draw, const std::filesystem::path& folder) {
+TerrainMap read_terrain_map(const JsonField& draw, const std::filesystem::path& folder,
+                            SheetCache& sheets) {
   TerrainMap map{.grid = read_grid(draw, folder)};
   const auto read_extra = [&](const char* name, std::shared_ptr<const Grid>& grid) {
     const auto field = draw.find(name);
@@ -93,8 +94,8 @@ TerrainMap read_terrain_map(const JsonField& draw, const std::filesystem::path& 
 
   const JsonField terrain = draw.at("terrain");
   const std::filesystem::path images = read_path(terrain, folder);
-  map.art =
-      with_context(terrain, [&] { return std::make_shared<TerrainArt>(std::move(set), images); });
+  map.art = with_context(
+      terrain, [&] { return std::make_shared<TerrainArt>(std::move(set), images, &sheets); });
   read_placement(draw, map.art->tile_size(), map);
   return map;
 }

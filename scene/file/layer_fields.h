@@ -9,6 +9,7 @@ namespace tileref {
 
 GridLayer read_grid_layer(const JsonField& draw, const Material& material,
                           const std::filesystem::path& folder);
-TerrainMap read_terrain_map(const JsonField& draw, const std::filesystem::path& folder);
+TerrainMap read_terrain_map(const JsonField& draw, const std::filesystem::path& folder,
+                            SheetCache& sheets);
 
 }  // namespace tileref

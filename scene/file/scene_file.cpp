@@ -102,9 +102,11 @@ Plane read_plane(const JsonField& draw) {
 
 class SceneReader {
  public:
-  explicit SceneReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  SceneReader(std::filesystem::path folder, SheetCache& cache)
+      : folder_(std::move(folder)), cache_(cache) {}
 
   Scene read(const JsonField& root) {
+    if (!root.find("version")) allow_only(root, kSceneKeys);  // it may be misspelt
     const JsonField version = root.at("version");
     if (version.number() != kSceneVersion) {
       version.fail(fmt::format("unknown version {}; this tileref reads version {}",
@@ -171,9 +173,9 @@ class SceneReader {
     } else if (keys == &kPlaneKeys) {
       draw.shape = read_plane(field);
     } else if (keys == &kMapKeys) {
-      draw.shape = read_map_view(field, folder_, map_sheets_);
+      draw.shape = read_map_view(field, folder_, cache_);
     } else if (keys == &kTerrainKeys) {
-      draw.shape = read_terrain_map(field, folder_);
+      draw.shape = read_terrain_map(field, folder_, cache_);
     } else if (keys == &kGridKeys) {
       draw.shape = read_grid_layer(field, draw.material, folder_);
     } else {
@@ -193,7 +195,10 @@ class SceneReader {
     Names all;
     for (const Names* keys : kShapeKeys) all.insert(all.end(), keys->begin(), keys->end());
     if (!contains(all, member.key())) fail_unknown(member, with_material_properties(all));
-    if (own_keys) member.fail(fmt::format("does not go with \"{}\"", own_keys->front()));
+    if (!own_keys) return;
+    const bool means_angle = own_keys == &kRectKeys && member.key() == "rotation";
+    member.fail(fmt::format("does not go with \"{}\"{}", own_keys->front(),
+                            means_angle ? "; did you mean \"angle\"?" : ""));
   }
 
   bool read_property(const JsonField& field, Material& material) {
@@ -240,22 +245,27 @@ class SceneReader {
     Sheet& loaded = sheets_[field.string()];
     if (!loaded) {
       const std::filesystem::path path = read_path(field, folder_);
-      loaded = with_context(field, [&] { return load_sheet(path); });
+      loaded = with_context(field, [&] { return cache_.load(path); });
     }
     sheet = loaded;
   }
 
   std::filesystem::path folder_;
+  SheetCache& cache_;
   Scene scene_;
   std::map<std::string_view, Material> materials_;
   std::map<std::string, Sheet> sheets_;
-  SheetCache map_sheets_;
 };
 
 }  // namespace
 
+Scene load_scene(const std::filesystem::path& path, SheetCache& sheets) {
+  return SceneReader(path.parent_path(), sheets).read(JsonFile(path).root());
+}
+
 Scene load_scene(const std::filesystem::path& path) {
-  return SceneReader(path.parent_path()).read(JsonFile(path).root());
+  SheetCache sheets;
+  return load_scene(path, sheets);
 }
 
 }  // namespace tileref

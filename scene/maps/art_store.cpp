@@ -4,25 +4,9 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <atomic>
-
-#include "scene/codecs/codecs.h"
 
 namespace tileref {
 namespace {
-
-Rgba to_bytes(const MapColor& color) {
-  const glm::vec<4, std::uint8_t> bytes = color * 255.0 + 0.5;
-  return {bytes.r, bytes.g, bytes.b, bytes.a};
-}
-
-Sheet decode(const MapImage& image) {
-  Image pixels = image.path.empty() ? decode_image(image.bytes) : load_image(image.path);
-  if (image.transparent)
-    std::ranges::replace(pixels.pixels(), to_bytes(*image.transparent), Rgba{});
-  return with_context(image.path.empty() ? "the embedded image" : image.path.string(),
-                      [&] { return Sheet(std::move(pixels)); });
-}
 
 // Tiled counts the tiles that fit the image as it is now, whatever size the tileset recalls.
 SourceRect cut_tile(const MapTileset& tileset, TileId id, const Sheet& sheet) {
@@ -48,42 +32,6 @@ SourceRect cut_tile(const MapTileset& tileset, TileId id, const Sheet& sheet) {
 }
 
 }  // namespace
-
-struct SheetCache::State {
-  struct Entry {
-    std::mutex loading;
-    Sheet sheet;
-  };
-  std::mutex mutex;
-  std::map<std::string, std::shared_ptr<Entry>> entries;
-  std::atomic<std::int64_t> texels = 0;
-};
-
-SheetCache::SheetCache() : state_(std::make_unique<State>()) {}
-SheetCache::~SheetCache() = default;
-
-Sheet SheetCache::load(const MapImage& image) {
-  constexpr std::int64_t kMaxTexels = 1 << 25;  // each is held twice, as read and premultiplied
-  if (image.path.empty()) return decode(image);
-  const Rgba key = to_bytes(image.transparent.value_or(MapColor(0)));
-  const std::string name =
-      fmt::format("{},{},{},{} {}", key.r, key.g, key.b, key.a, image.path.string());
-  std::shared_ptr<State::Entry> entry;
-  {
-    const std::lock_guard lock(state_->mutex);
-    if (state_->texels > kMaxTexels && !state_->entries.contains(name)) {
-      state_->entries.clear();
-      state_->texels = 0;
-    }
-    entry = state_->entries.emplace(name, std::make_shared<State::Entry>()).first->second;
-  }
-  const std::lock_guard lock(entry->loading);
-  if (!entry->sheet) {
-    entry->sheet = decode(image);
-    state_->texels += std::ssize(entry->sheet.image().pixels());
-  }
-  return entry->sheet;
-}
 
 Art& ArtStore::still_tile(const MapTileset& tileset, TileId id, const Place& place) {
   Art*& art = known_[{&tileset, id}];

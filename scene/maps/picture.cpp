@@ -32,9 +32,11 @@ Box canvas_of(const World& world) {
 
 // An image that nothing draws is not decoded, but one that is missing is still a fault.
 void check_exists(const std::optional<MapImage>& image, const Map& map, const char* kind,
-                  const std::string& owner) {
+                  const std::string& owner, SheetCache& sheets) {
+  if (!image || image->path.empty()) return;
+  sheets.note(image->path);
   std::error_code error;
-  if (!image || image->path.empty() || std::filesystem::exists(image->path, error)) return;
+  if (std::filesystem::exists(image->path, error)) return;
   throw Error(fmt::format("{}: {} \"{}\": the image {} is missing", map.path.string(), kind, owner,
                           image->path.string()));
 }
@@ -54,7 +56,7 @@ class PictureBuilder {
     picture_.cell_size = world_.maps[0].geometry.cell_size;
     picture_.bounds = canvas_of(world_);
     for (Map& map : world_.maps) {
-      check_images(map);
+      check_images(map, sheets);
       if (!alone && map.background && !options_.hide_background) plans_.push_back({&map});
       choose_layers(map);
     }
@@ -69,16 +71,17 @@ class PictureBuilder {
   }
 
  private:
-  void check_images(const Map& map) {
+  void check_images(const Map& map, SheetCache& sheets) {
     for (const auto& [first_id, tileset] : map.tilesets) {
       if (!checked_.insert(tileset.get()).second) continue;
       picture_.tilesets.push_back(tileset);
-      check_exists(tileset->image, map, "tileset", tileset->name);
+      check_exists(tileset->image, map, "tileset", tileset->name, sheets);
       for (const auto& [id, tile] : tileset->tiles) {
-        check_exists(tile.image, map, "tileset", tileset->name);
+        check_exists(tile.image, map, "tileset", tileset->name, sheets);
       }
     }
-    for (const MapLayer& layer : map.layers) check_exists(layer.image, map, "layer", layer.name);
+    for (const MapLayer& layer : map.layers)
+      check_exists(layer.image, map, "layer", layer.name, sheets);
   }
 
   bool is_listed(const std::string& name, const Names& list) {

@@ -21,7 +21,7 @@ TEST_F(Program, RendersTheDemoTheSameOnEachBackEnd) {
 
 TEST_F(Program, RendersARegionOnAnotherBackground) {
   folder.write("a.json", scene_with(R"("base_color": [1, 0, 0, 0.4])"));
-  ASSERT_EQ(run("render --region 2,1,2,1 a.json a.png --background none"), 0) << err;
+  ASSERT_EQ(run("render --region 02,1,002,1 a.json a.png --background none"), 0) << err;
   EXPECT_TRUE(same_pixels(load_image(folder / "a.png"), image_of(2, {{255, 0, 0, 102}, {}})));
   ASSERT_EQ(run("render a.json a.png --region 0,0,1,1 --background '#102030'"), 0) << err;
   EXPECT_EQ(load_image(folder / "a.png").at(0, 0), (Rgba{16, 32, 48, 255}));
@@ -63,6 +63,8 @@ TEST_F(Program, BadArgumentsExitWith2) {
     EXPECT_NE(err, "") << arguments;
   }
   EXPECT_FALSE(exists(folder / "a.png"));
+  EXPECT_EQ(run("render a.json a.png --region 010,0,1,1"), 2);
+  EXPECT_THAT(err, HasSubstr("region 10,0,1,1"));
 }
 
 TEST_F(Program, WritesToStandardOutput) {
@@ -89,6 +91,30 @@ TEST_F(Program, ABatchKeepsItsFoldersApartAndGoesOnPastAFailure) {
   folder.write("in/a/map.txt", "");
   EXPECT_EQ(run("render in/a/map.json in/a/map.txt out"), 2);
   EXPECT_THAT(err, HasSubstr("would both be written to out/map.png"));
+}
+
+TEST_F(Program, NoPictureReplacesAnInputsArt) {
+  save_image(Image(4, 4, kMagenta), folder / "wall.png");
+  folder.write("wall.json", scene_with(R"("angle": 0)"));
+  folder.write("z.json", scene_with(R"("base_color_texture": "./wall.png")"));
+  for (const char* arguments : {"render z.json wall.png", "render wall.json z.json . --threads 1",
+                                "render wall.json z.json . --shard 1/2"}) {
+    EXPECT_EQ(run(arguments), 2);
+    EXPECT_THAT(err, HasSubstr("wall.png: is an image that the input uses"));
+    EXPECT_EQ(load_image(folder / "wall.png").at(0, 0), kMagenta);
+  }
+}
+
+TEST_F(Program, WritesTheFramesOfAnAnimation) {
+  save_image(image_of(2, {kWhite, kMagenta}), folder / "tiles.png");
+  folder.write("a.tmx",
+               R"(<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">
+      <tileset firstgid="1" name="t" tilewidth="1" tileheight="1"><image source="tiles.png" width="2" height="1"/>
+      <tile id="0"><animation><frame tileid="0" duration="50"/><frame tileid="1" duration="50"/></animation></tile></tileset>
+      <layer name="l" width="1" height="1"><data encoding="csv">1</data></layer></map>)");
+  ASSERT_EQ(run("render a.tmx a.png --frames 3 --frame-duration 040"), 0) << err;
+  EXPECT_EQ(load_image(folder / "a1.png").at(0, 0), kWhite);
+  EXPECT_EQ(load_image(folder / "a2.png").at(0, 0), kMagenta);
 }
 
 // The recipe in docs/command-line.md.

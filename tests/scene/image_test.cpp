@@ -1,4 +1,6 @@
 // Image files, sheets and colours.
+#include <stb_image.h>
+
 #include <cmath>
 #include <numbers>
 
@@ -44,6 +46,20 @@ TEST(ImageFile, EveryFormatIsReadWholeAndRefusedWhenCutShort) {
               HasSubstr("a.webp: cannot write .webp files"));
 }
 
+TEST(ImageFile, ATgaIsReadAsItsHeaderSays) {
+  std::string tga(18, 0);  // uncompressed, 32x1, 32 bits: a row as long as stb's buffer
+  tga[2] = 2;
+  tga[12] = tga[16] = 32;
+  tga[14] = 1;
+  tga += std::string(4, '\xFF') + std::string(124, 0);
+  EXPECT_EQ(decode_with_stb(tga).at(0, 0), kWhite);
+  EXPECT_THAT(error_of([&] { decode_with_stb(tga.substr(0, 130)); }), HasSubstr("ends too soon"));
+  tga[17] = 0x10;
+  EXPECT_EQ(decode_with_stb(tga).at(31, 0), kWhite);
+  tga[13] = tga[15] = 64;
+  EXPECT_THAT(error_of([&] { decode_with_stb(tga); }), HasSubstr("too short for 16416x16385"));
+}
+
 TEST(ImageFile, NoFlippedBitOfAPngGoesUnnoticed) {
   Random random(2);
   const std::string png = encode_png(random_image(random, 9, 9, false));
@@ -54,12 +70,21 @@ TEST(ImageFile, NoFlippedBitOfAPngGoesUnnoticed) {
   }
 }
 
+Image decode_png_with_stb(const std::string& bytes) {
+  int width = 0, height = 0, channels = 0;
+  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
+      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
+                            static_cast<int>(bytes.size()), &width, &height, &channels, 4),
+      stbi_image_free);
+  return Image(ConstImageView{reinterpret_cast<const Rgba*>(pixels.get()), width, height});
+}
+
 TEST(ImageFile, PngSuiteReadsAsAnotherDecoderReadsIt) {
   REQUIRE_CORPUS();
   int count = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus() / "pngsuite")) {
     if (entry.path().extension() != ".png") continue;
-    EXPECT_TRUE(same_pixels(load_image(entry.path()), decode_with_stb(read_file(entry.path()))))
+    EXPECT_TRUE(same_pixels(load_image(entry.path()), decode_png_with_stb(read_file(entry.path()))))
         << entry.path();
     ++count;
   }

@@ -105,6 +105,7 @@ TEST_F(SceneFile, ABadDrawIsNamedWithItsFieldAndCause) {
   const std::pair<const char*, const char*> cases[] = {
       {R"("fog_mixx": 1)", R"(draws[0].fog_mixx: unknown property; did you mean "fog_mix"?)"},
       {R"("texture": "a.png")", R"(did you mean "base_color_texture"?)"},
+      {R"("color": "#ff0000")", R"(did you mean "base_color"?)"},
       {R"("angel": 3)", R"(did you mean "angle"?)"},
       {R"("fog_mix": 1.5)", "draws[0]: fog_mix: must be at least 0 and at most 1, not 1.5"},
       {R"("fog_mix": "1")", R"(draws[0].fog_mix: expected a number, not "1")"},

@@ -20,6 +20,9 @@ TEST(Files, WritingFollowsALink) {
   fs::create_symlink(folder.write("a", "old"), folder / "link");
   write_file(folder / "link", "new");
   EXPECT_EQ(read_file(folder / "a"), "new");
+  fs::create_symlink("b", folder / "dangling");
+  write_file(folder / "dangling", "made");
+  EXPECT_EQ(read_file(folder / "b"), "made");
 }
 
 TEST(Files, ErrorsNameTheFileAndTheCause) {

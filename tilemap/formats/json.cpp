@@ -59,10 +59,12 @@ class StrictBuilder final : public nlohmann::json_sax<Json> {
     return true;
   }
 
-  bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
+  bool parse_error(std::size_t offset, const std::string& /*token*/,
                    const Json::exception& error) override {
     const std::string_view message = error.what();
-    fail(message.substr(message.find("] ") + 2, 300));
+    const std::string_view cause = message.substr(message.find("] ") + 2, 300);
+    fail(cause.starts_with("parse error at") ? std::string(cause)
+                                             : fmt::format("byte {}: {}", offset, cause));
   }
 
  private:

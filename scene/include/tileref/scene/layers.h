@@ -2,7 +2,7 @@
 // only the cells in view cost time.
 #pragma once
 
-#include <tileref/scene/sheet.h>
+#include <tileref/scene/sheet_cache.h>
 #include <tileref/tilemap/autotile.h>
 #include <tileref/tilemap/terrain.h>
 
@@ -29,7 +29,7 @@ struct GridLayer {
 class TerrainArt {
  public:
   /// Throws an Error that names a missing or damaged file.
-  TerrainArt(TerrainSet set, const std::filesystem::path& folder);
+  TerrainArt(TerrainSet set, const std::filesystem::path& folder, SheetCache* cache = nullptr);
   /// From one sheet for each of set.files().
   TerrainArt(TerrainSet set, std::vector<Sheet> sheets);
 

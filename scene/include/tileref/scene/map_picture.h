@@ -4,6 +4,7 @@
 #pragma once
 
 #include <tileref/scene/scene.h>
+#include <tileref/scene/sheet_cache.h>
 #include <tileref/tilemap/map.h>
 
 #include <memory>
@@ -11,21 +12,6 @@
 #include <vector>
 
 namespace tileref {
-
-/// Lets maps share their images. Any number of threads may use it at once. It lets go of what it
-/// holds when that passes 256 MiB.
-class SheetCache {
- public:
-  SheetCache();
-  ~SheetCache();
-
-  /// Throws an Error that names a missing or damaged file.
-  Sheet load(const MapImage& image);
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
 
 /// What to draw of a map. Names match in any letter case, and a group's stands for its layers.
 struct MapOptions {

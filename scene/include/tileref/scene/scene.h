@@ -4,6 +4,7 @@
 #include <tileref/scene/layers.h>
 #include <tileref/scene/map_view.h>
 #include <tileref/scene/material.h>
+#include <tileref/scene/sheet_cache.h>
 #include <tileref/tilemap/error.h>
 
 #include <filesystem>
@@ -59,5 +60,6 @@ struct Scene {
 
 /// Reads a scene file and the images that it names. Throws Error, naming the file and the field.
 Scene load_scene(const std::filesystem::path& path);
+Scene load_scene(const std::filesystem::path& path, SheetCache& sheets);
 
 }  // namespace tileref
