@@ -3,7 +3,15 @@ target_link_libraries(workloads PUBLIC tileref::scene)
 
 if(TILEREF_GL)
   tileref_program(render_bench render_bench.cpp)
-  target_link_libraries(render_bench PRIVATE workloads tileref::gpu benchmark::benchmark fmt::fmt)
+  target_link_libraries(render_bench PRIVATE workloads tileref::gpu benchmark::benchmark fmt::fmt TBB::tbb)
+  target_compile_definitions(render_bench PRIVATE TILEREF_VULKAN=$<BOOL:${TILEREF_VULKAN}>)
+endif()
+
+pkg_check_modules(pixman QUIET IMPORTED_TARGET pixman-1)
+if(pixman_FOUND)
+  tileref_program(scaling_bench scaling_bench.cpp)
+  target_link_libraries(scaling_bench PRIVATE
+    workloads tileref::raster PkgConfig::pixman benchmark::benchmark fmt::fmt TBB::tbb)
 endif()
 
 tileref_program(tilemap_bench tilemap_bench.cpp)

@@ -1,32 +1,36 @@
-// Times each workload on the rasterizer and on llvmpipe, then prints their best frames side by
+// Times each workload on the rasterizer and on its peers, then prints their best frames side by
 // side.
 //
-// Our frame includes prepare. The peer's does not include building or uploading its instances, nor
+// Our frame includes prepare. A peer's does not include building or uploading its instances, nor
 // reading the frame back.
-#include <benchmark/benchmark.h>
 #include <fmt/core.h>
+#include <tbb/parallel_for.h>
 #include <tileref/gpu/gl.h>
-#include <tileref/raster/rasterizer.h>
+#include <tileref/gpu/vulkan.h>
 
-#include <algorithm>
-#include <chrono>
-#include <cmath>
 #include <cstdlib>
-#include <map>
+#include <cstring>
 
+#include "bench/chart.h"
+#include "bench/frames.h"
 #include "bench/workloads.h"
+#include "tilemap/files.h"
 
 namespace tileref {
 namespace {
 
 constexpr const char* kUsage =
     "usage: render_bench [--seed=N] [--width=N] [--height=N] [--threads=N] [--linear]\n"
-    "                    [--instruction-set=NAME] [SCENE.json ...] [Google Benchmark's flags]\n";
+    "                    [--instruction-set=NAME] [--chart=FILE.svg]\n"
+    "                    [SCENE.json ...] [Google Benchmark's flags]\n";
+
+constexpr const char* kSwiftShader = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
 struct Settings {
   int seed = 1, width = 1920, height = 1080;
   ColorSpace space = ColorSpace::gamma;
   RasterOptions raster;
+  std::string chart;
   std::vector<Workload> workloads;
 };
 
@@ -43,6 +47,8 @@ Settings read_settings(std::span<char*> arguments) {
       *numbers.at(flag) = std::stoi(value);
     } else if (flag == "--instruction-set") {
       settings.raster.instruction_set = value;
+    } else if (flag == "--chart") {
+      settings.chart = value;
     } else if (flag == "--linear") {
       settings.space = ColorSpace::linear;
     } else if (flag.starts_with("-")) {
@@ -59,82 +65,80 @@ Settings read_settings(std::span<char*> arguments) {
   return settings;
 }
 
-struct BestFrames {
-  double tileref = INFINITY, llvmpipe = INFINITY;  // milliseconds
-};
-
-template <class Frame>
-void time_frames(benchmark::State& state, double& best_ms, const Frame& frame) {
-  frame();  // builds mips, or compiles shaders
-  while (state.KeepRunning()) {
-    const auto start = std::chrono::steady_clock::now();
-    frame();
-    const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
-    state.SetIterationTime(seconds.count());
-    best_ms = std::min(best_ms, seconds.count() * 1000);
-  }
-  state.counters["best_ms"] = best_ms;
+template <class Peer>
+void add_peer(Race& race, const Workload& workload, const std::string& driver) {
+  race.add(workload.name, driver, [&workload, driver] {
+    const auto peer = std::make_shared<Peer>(workload.scene);
+    if (!peer->device().starts_with(driver))
+      throw Error(fmt::format("the peer is not {} but {}", driver, peer->device()));
+    return [peer] { peer->draw(); };
+  });
 }
 
-void add_benchmarks(const Workload& workload, Rasterizer& rasterizer, BestFrames& best) {
-  const auto add = [&](const char* renderer, const auto& body) {
-    benchmark::RegisterBenchmark(fmt::format("{}/{}", workload.name, renderer).c_str(), body)
-        ->UseManualTime()
-        ->Unit(benchmark::kMillisecond);
+void print_table(const Settings& settings, const Race& race) {
+  fmt::print(
+      "\n| workload | tileref, ms | fills | llvmpipe, ms | ratio | SwiftShader, ms | ratio |\n| "
+      "--- | ---: | ---: | ---: | ---: | ---: | ---: |\n");
+  const auto figure = [](double value, const char* unit = "") {
+    return std::isnan(value) ? "-" : fmt::format("{:.1f}{}", value, unit);
   };
-  add("tileref", [&](benchmark::State& state) {
-    Image frame(workload.scene.width, workload.scene.height);
-    time_frames(state, best.tileref, [&] { rasterizer.draw(workload.scene, frame); });
-  });
-  add("llvmpipe", [&](benchmark::State& state) {
-    GlFloatRenderer peer(workload.scene);
-    if (!peer.device().starts_with("llvmpipe"))
-      throw Error("the peer is not llvmpipe but " + peer.device());
-    state.SetLabel(peer.device());
-    time_frames(state, best.llvmpipe, [&] { peer.draw(); });
-  });
-}
-
-void print_table(const std::vector<Workload>& workloads, const std::vector<BestFrames>& best) {
-  fmt::print("\n| workload | tileref, ms | llvmpipe, ms | ratio |\n| --- | ---: | ---: | ---: |\n");
-  double log_sum = 0;
-  int count = 0;
-  for (std::size_t i = 0; i < workloads.size(); ++i) {
-    if (std::isinf(best[i].tileref + best[i].llvmpipe)) continue;  // filtered out
-    const double ratio = best[i].llvmpipe / best[i].tileref;
-    fmt::print("| {} | {:.2f} | {:.1f} | {:.1f}× |\n", workloads[i].name, best[i].tileref,
-               best[i].llvmpipe, ratio);
-    log_sum += std::log(ratio);
-    ++count;
+  std::vector<std::pair<std::string, double>> ratios;
+  glm::dvec2 log_sums(0);
+  for (const auto& [name, scene] : settings.workloads) {
+    const double ours = race.best_ms(name, "tileref");
+    if (std::isnan(ours)) continue;  // filtered out
+    const glm::dvec2 peers(race.best_ms(name, "llvmpipe"), race.best_ms(name, "SwiftShader"));
+    fmt::print("| {} | {:.2f} | {} | {} | {} | {} | {} |\n", name, ours,
+               figure(ours / race.best_ms(name, "fill")), figure(peers.x),
+               figure(peers.x / ours, "×"), figure(peers.y), figure(peers.y / ours, "×"));
+    log_sums += glm::dvec2(std::log(peers.x / ours), std::log(peers.y / ours));
+    ratios.emplace_back(name, peers.x / ours);
   }
-  if (count > 0) fmt::print("| geometric mean | | | {:.1f}× |\n", std::exp(log_sum / count));
+  log_sums /= static_cast<double>(ratios.size());
+  fmt::print("| geometric mean | | | | {} | | {} |\n", figure(std::exp(log_sums.x), "×"),
+             figure(std::exp(log_sums.y), "×"));
+  if (!settings.chart.empty())
+    write_file(settings.chart, bar_chart("Speed, as a multiple of llvmpipe's", ratios));
 }
 
 void run(const Settings& settings) {
-  Rasterizer rasterizer(settings.raster);
-  const std::string threads = std::to_string(rasterizer.threads());
+  const Rasterizer rasterizer(settings.raster);
+  const int threads = rasterizer.threads();
   setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
   setenv("GALLIUM_DRIVER", "llvmpipe", 1);
-  setenv("LP_NUM_THREADS", threads.c_str(), 1);
-  benchmark::AddCustomContext("threads", threads);
+  setenv("LP_NUM_THREADS", std::to_string(threads).c_str(), 1);
+  setenv("VK_ICD_FILENAMES", kSwiftShader, 1);
+  benchmark::AddCustomContext("threads", std::to_string(threads));
   benchmark::AddCustomContext("instruction set", rasterizer.instruction_set());
 
-  std::vector<BestFrames> best(settings.workloads.size());
-  for (std::size_t i = 0; i < best.size(); ++i)
-    add_benchmarks(settings.workloads[i], rasterizer, best[i]);
+  Race race;
+  for (const Workload& workload : settings.workloads) {
+    race.add(workload.name, "tileref", rasterizing(workload.scene, settings.raster));
+    race.add(workload.name, "fill", [&] {  // the least that any renderer must do
+      return
+          [threads, frame = std::make_shared<Image>(workload.scene.width, workload.scene.height)] {
+            const std::size_t share = frame->pixels().size() / threads;
+            tbb::parallel_for(0, threads, [&](int i) {
+              std::memset(static_cast<void*>(&frame->pixels()[i * share]), 1, share * sizeof(Rgba));
+            });
+          };
+    });
+    add_peer<GlFloatRenderer>(race, workload, "llvmpipe");
+#if TILEREF_VULKAN
+    // It always uses every core.
+    if (std::filesystem::exists(kSwiftShader) && threads == Rasterizer().threads())
+      add_peer<VulkanFloatRenderer>(race, workload, "SwiftShader");
+#endif
+  }
   benchmark::RunSpecifiedBenchmarks();
-  print_table(settings.workloads, best);
+  print_table(settings, race);
 }
 
 }  // namespace
 }  // namespace tileref
 
 int main(int argc, char** argv) {
-  benchmark::Initialize(&argc, argv);
-  try {
-    tileref::run(tileref::read_settings(std::span(argv, argc).subspan(1)));
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 2;
-  }
+  return tileref::benchmark_main(argc, argv, [](std::span<char*> arguments) {
+    tileref::run(tileref::read_settings(arguments));
+  });
 }

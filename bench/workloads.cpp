@@ -177,4 +177,23 @@ std::vector<Workload> make_workloads(int seed, int width, int height, ColorSpace
       builder.build("sprites", &Builder::sprites),   builder.build("stage", &Builder::stage)};
 }
 
+Scene sprites_as_grids(const Scene& sprites) {
+  const double side = std::get<Rect>(sprites.draws[0].shape).width;
+  Scene scene = sprites;
+  scene.draws.clear();
+  for (const int layer : {0, 1}) {
+    const glm::ivec2 size(std::ceil(scene.width / side), std::ceil(scene.height / side));
+    const auto grid = std::make_shared<Grid>(size.x, size.y, glm::dvec2(side));
+    for (const Draw& draw : sprites.draws) {
+      const Rect& rect = std::get<Rect>(draw.shape);
+      const glm::ivec2 cell(rect.x / side, rect.y / side);
+      if (draw.material.frame_base / 128 == layer)
+        grid->set(cell.x, cell.y, draw.material.frame_base + 1);
+    }
+    scene.draws.push_back({sprites.draws[0].material, GridLayer{grid}});
+    scene.draws.back().material.frame_base = 0;
+  }
+  return scene;
+}
+
 }  // namespace tileref

@@ -24,4 +24,7 @@ struct Workload {
 std::vector<Workload> make_workloads(int seed, int width, int height,
                                      ColorSpace space = ColorSpace::gamma);
 
+/// The `sprites` workload as two grid layers.
+Scene sprites_as_grids(const Scene& sprites);
+
 }  // namespace tileref

@@ -34,10 +34,10 @@ class Blanks {
       for (int row = top; row <= bottom; ++row) {
         const int block = row * level.block_columns() + first_column_ + column;
         const Ints high = load(&level.block_high[block]);
-        Mask blank = hn::Eq(hn::ShiftRight<24>(high), hn::Zero(kInts));
-        if (keyed)
-          blank = hn::Or(blank, key.removes_all(space.unpack(load(&level.block_low[block])),
-                                                space.unpack(high)));
+        // Never both: between an empty texel and the background lie colours that the key keeps.
+        const Mask blank =
+            keyed ? key.removes_all(space.unpack(load(&level.block_low[block])), space.unpack(high))
+                  : hn::Eq(hn::ShiftRight<24>(high), hn::Zero(kInts));
         first = hn::IfThenElse(blank, first, hn::Min(first, ints(row)));
         last = hn::IfThenElse(blank, last, ints(row));
       }

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "bench/workloads.h"
+#include "tests/support/allocations.h"
 #include "tests/support/frames.h"
 #include "tests/support/random_scene.h"
 
@@ -82,6 +83,57 @@ TEST_F(EveryRasterizer, MatchesTheReferenceAtEveryScaleOfAnAlignedSheet) {
   }
 }
 
+// Large flat areas make whole blocks blank, or opaque, and the key's edge falls near some of them.
+TEST_F(EveryRasterizer, MatchesTheReferenceWhereBlocksOfASheetAreSkipped) {
+  for (int seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    Image image(150, 100, seed % 3 ? kMagenta : Rgba{});
+    std::fill_n(image.pixels().begin(), 150 * 8 * random.integer(0, 6), Rgba{});
+    for (int patch = 0; patch < 4; ++patch) {
+      const Region part = intersection({random.integer(0, 149), random.integer(0, 99),
+                                        1 << random.integer(0, 6), 1 << random.integer(0, 6)},
+                                       {0, 0, 150, 100});
+      const Rgba color{static_cast<std::uint8_t>(random.integer(0, 255)),
+                       static_cast<std::uint8_t>(100 + patch), 255, 255};
+      for (int y = 0; y < part.height; ++y)
+        std::fill_n(&image.at(part.x, part.y + y), part.width, color);
+    }
+    const int frames = random.integer(1, 5);
+    const Material m{.base_color_texture = Sheet(image),
+                     .frames_x = frames,
+                     .frames_y = frames,
+                     .tiles_x = 1.0 * random.integer(1, 2),
+                     .frame_base = random.integer(0, frames * frames - 1),
+                     .flip_x = random.chance(0.5),
+                     .flip_y = random.chance(0.5),
+                     .mipmap = Mipmap::nearest,
+                     .key_mode = static_cast<KeyMode>(seed % 3),
+                     .key_tolerance = random.uniform(0.38, 0.41),
+                     .key_softness = 0};
+    const Rect rect{random.uniform(-9, 9), random.uniform(-9, 9), random.magnitude(5, 9),
+                    random.magnitude(5, 8)};
+    ASSERT_TRUE(matches_reference(
+        {280, 100, {0.2, 0.3, 0.4}, static_cast<ColorSpace>(seed % 2), {}, {{m, rect}}}))
+        << "seed " << seed;
+  }
+}
+
+// More powers than there are tables, on a ramp that has every byte for their faint rims to fall on.
+TEST_F(EveryRasterizer, MatchesTheReferenceOnPoolsWithAndWithoutTables) {
+  for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
+    Random random(6);
+    Scene scene{300, 260, {0, 0, 0}, space, {}, {{{.shade_bottom = 1}, Rect{0, 0, 300, 260}}}};
+    for (int i = 0; i < 80; ++i) {
+      const Material m{.base_color = {1, 0.5, 0},
+                       .radial = i % 5 ? 1 : 0.999,
+                       .radial_power = 2 + i * 0.2,
+                       .blend = static_cast<Blend>(i % 2)};
+      scene.draws.push_back({m, Rect{random.uniform(-30, 250), random.uniform(-30, 200), 90, 90}});
+    }
+    EXPECT_TRUE(matches_reference(scene));
+  }
+}
+
 TEST_F(EveryRasterizer, MatchesTheReferenceUnderThousandsOfOccluders) {
   Random random(5);
   Scene scene{300, 70};
@@ -89,9 +141,10 @@ TEST_F(EveryRasterizer, MatchesTheReferenceUnderThousandsOfOccluders) {
     const Color color{random.uniform(), random.uniform(), random.uniform(),
                       random.chance(0.5) ? 1 : 0.3};
     const double size = i < 1500 ? 90 : 20;
-    scene.draws.push_back({{.base_color = color},
-                           Rect{random.uniform(-20, 300), random.uniform(-20, 70),
-                                random.uniform(0, size), random.uniform(0, size)}});
+    scene.draws.push_back(
+        {{.base_color = color},
+         Rect{random.uniform(-20, 300), random.uniform(-20, 70), random.uniform(0, size),
+              random.uniform(0, size), i % 4 ? 0 : random.uniform(0, 90)}});
   }
   EXPECT_TRUE(matches_reference(scene));
 }
@@ -109,6 +162,19 @@ TEST(Rasterizer, DrawsIntoAnyStrideAndTouchesNothingElse) {
     for (std::ptrdiff_t i = 0; i < std::ssize(memory); ++i) {
       ASSERT_TRUE(memory[i] == 0xAB || (i > 0 && (i - 1) % kStride < kRow)) << "byte " << i;
     }
+  }
+}
+
+TEST(Rasterizer, AllocatesNothingOnceWarm) {
+  std::vector<Workload> workloads = make_workloads(1, 640, 360);
+  workloads.push_back({"grids", sprites_as_grids(workloads[6].scene)});
+  Image frame(640, 360);
+  for (const auto& [name, scene] : workloads) {
+    Rasterizer rasterizer({.threads = 1});
+    rasterizer.draw(scene, frame);
+    const std::size_t before = allocation_count();
+    rasterizer.draw(scene, frame);
+    EXPECT_EQ(allocation_count(), before) << name;
   }
 }
 

@@ -4,24 +4,9 @@
 #include <glm/common.hpp>
 #include <set>
 
+#include "tests/support/allocations.h"
 #include "tests/support/testing.h"
 #include "tests/tilemap/grids.h"
-
-namespace {
-thread_local std::size_t allocations = 0;
-}  // namespace
-
-void* operator new(std::size_t size) {
-  ++allocations;
-  if (void* memory = std::malloc(size + 1)) return memory;
-  throw std::bad_alloc();
-}
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
-  return std::malloc(size + 1);
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 namespace tileref {
 namespace {
@@ -207,13 +192,13 @@ TEST(Move, ListsTriggersUpToTheWall) {
 TEST(Move, DoesNotAllocate) {
   const Grid grid = parse_grid("2.2.1\n33111");
   std::vector<Contact> triggers;
-  const std::size_t at_start = allocations;
+  const std::size_t at_start = allocation_count();
   triggers.reserve(8);
-  ASSERT_EQ(allocations, at_start + 1);
+  ASSERT_EQ(allocation_count(), at_start + 1);
   move(grid, box_at(0, 0), {8, 1});
   move(grid, box_at(0, 0), {8, 1}, kRules, triggers);
   raycast(grid, {0.5, 0.5}, {8, 1}, kRules);
-  EXPECT_EQ(allocations, at_start + 1);
+  EXPECT_EQ(allocation_count(), at_start + 1);
 }
 
 TEST(Collision, RefusesWhatIsNotFinite) {

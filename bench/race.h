@@ -1,0 +1,66 @@
+// Times contenders on the same jobs through Google Benchmark, and keeps each one's best time.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+
+namespace tileref {
+
+class Race {
+ public:
+  using Frame = std::function<void()>;
+
+  /// `start` sets the contender up, untimed, and returns what to time.
+  void add(const std::string& job, const std::string& contender,
+           const std::function<Frame()>& start) {
+    const std::string name = job + "/" + contender;
+    const auto body = [this, name, start](benchmark::State& state) {
+      const Frame frame = start();
+      frame();  // builds mips, or compiles shaders
+      double& best = best_ms_.try_emplace(name, INFINITY).first->second;
+      while (state.KeepRunning()) {
+        const auto began = std::chrono::steady_clock::now();
+        frame();
+        const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - began;
+        state.SetIterationTime(seconds.count());
+        best = std::min(best, seconds.count() * 1000);
+      }
+      state.counters["best_ms"] = best;
+    };
+    benchmark::RegisterBenchmark(name.c_str(), body)
+        ->UseManualTime()
+        ->Unit(benchmark::kMillisecond);
+  }
+
+  /// NaN if it did not run.
+  double best_ms(const std::string& job, const std::string& contender) const {
+    const auto found = best_ms_.find(job + "/" + contender);
+    return found == best_ms_.end() ? NAN : found->second;
+  }
+
+ private:
+  std::map<std::string, double> best_ms_;
+};
+
+/// Calls run(arguments) with those that are not Google Benchmark's, and reports what it throws.
+template <class Run>
+int benchmark_main(int argc, char** argv, const Run& run) {
+  benchmark::Initialize(&argc, argv);
+  try {
+    run(std::span(argv, argc).subspan(1));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+  }
+  return 0;
+}
+
+}  // namespace tileref
