@@ -8,6 +8,7 @@
 #endif
 
 #include "raster/blanks-inl.h"
+#include "raster/copy-inl.h"
 #include "raster/lines-inl.h"
 #include "reference/shader.h"
 
@@ -29,14 +30,6 @@ HWY_INLINE bool suits_aligned_path(const records::Quad& quad) {
   return one_tile ||
          static_cast<float>(std::int64_t{1} << (quad.u.tile_shift + quad.v.tile_shift)) >=
              kLeastTileArea * u_step * v_step;
-}
-
-// With such a paint, an opaque texel replaces the pixel and an empty one leaves it.
-HWY_INLINE bool leaves_texels_alone(const records::Paint& p) {
-  return p.tint.r == kUnitGain && p.tint.g == kUnitGain && p.tint.b == kUnitGain &&
-         p.opacity == kUnitGain &&
-         (p.glow.r | p.glow.g | p.glow.b | p.key_mode | p.radial | p.additive) == 0 &&
-         !light_varies(p) && p.cutoff <= kFull;
 }
 
 template <class Space, bool kOpaque>
@@ -155,28 +148,9 @@ class AlignedQuad {
     if (may_overhang(strip))
       return levels_[0].for_each_packed_row(
           taps, [&](Ints texels) HWY_ATTR { store(texels, target += BinPixels::kStride); });
-    const Mask drawn = first_lanes(strip.width);
     levels_[0].for_each_packed_row(taps, [&](Ints texels) HWY_ATTR {
-      target += BinPixels::kStride;
-      const Mask opaque = hn::Eq(hn::ShiftRight<24>(texels), ints(-1));
-      if (kOpaque || HWY_LIKELY(all(hn::Or(opaque, hn::Eq(texels, hn::Zero(kInts)))))) {
-        store(hn::IfThenElse(hn::And(drawn, opaque), texels, load(target)), target);
-      } else {
-        blend_texels(texels, strip.width, target);
-      }
+      put_texels<Space, kOpaque>(paint_, texels, strip.width, target += BinPixels::kStride);
     });
-  }
-
-  HWY_NOINLINE void blend_texels(Ints texels, int width, std::uint32_t* target) const {
-    const Space space;
-    Colors c = space.unpack(texels);
-    const Mask drawn =
-        hn::AndNot(hn::Lt(hn::ShiftRight<16>(as_ints(c.green_alpha)), ints(paint_.cutoff)),
-                   first_lanes(width));
-    const Ints under = load(target);
-    store(hn::IfThenElse(drawn, blend(space, false, apply_light(even_light(paint_), c), under),
-                         under),
-          target);
   }
 
   AlignedSurface surface_;

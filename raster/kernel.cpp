@@ -65,22 +65,20 @@ HWY_NOINLINE void draw_along(const Piece& piece, BinPixels& bin) {
   Path<Space, kOpaque>(piece, bin).draw();
 }
 
-template <class Space>
+template <class Space, bool kOpaque>
 HWY_INLINE void draw_in(const Piece& piece, BinPixels& bin) {
-  if (!suits_aligned_path(piece.quad)) {
-    return piece.opaque ? draw_along<WarpedQuad, Space, true>(piece, bin)
-                        : draw_along<WarpedQuad, Space, false>(piece, bin);
-  }
-  if (piece.first_level().width == 1 && piece.first_level().height == 1 &&
-      piece.paint().blend < records::kPlus)
+  if (!suits_aligned_path(piece.quad)) return draw_along<WarpedQuad, Space, kOpaque>(piece, bin);
+  const MipLevel& level = piece.first_level();
+  if (level.width == 1 && level.height == 1 && piece.paint().blend < records::kPlus)
     return draw_flat<Space>(piece, bin);
-  piece.opaque ? draw_along<AlignedQuad, Space, true>(piece, bin)
-               : draw_along<AlignedQuad, Space, false>(piece, bin);
+  if (!blit<Space, kOpaque>(piece, bin)) draw_along<AlignedQuad, Space, kOpaque>(piece, bin);
 }
 
 void draw(const Piece& piece, BinPixels& bin) {
-  piece.prepared.color_space == ColorSpace::linear ? draw_in<Linear>(piece, bin)
-                                                   : draw_in<Gamma>(piece, bin);
+  if (piece.prepared.color_space == ColorSpace::linear) {
+    return piece.opaque ? draw_in<Linear, true>(piece, bin) : draw_in<Linear, false>(piece, bin);
+  }
+  piece.opaque ? draw_in<Gamma, true>(piece, bin) : draw_in<Gamma, false>(piece, bin);
 }
 
 void tabulate_pool(const Prepared& /*prepared*/, const records::Paint& paint, PoolTable& table) {

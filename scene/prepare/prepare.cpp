@@ -40,12 +40,10 @@ AxisScale scale_for(double tiles) {
   return {mantissa * 0x1p30, 30 - std::max(exponent, 0), std::clamp(-exponent, 0, 31)};
 }
 
-records::Axis make_axis(const AxisScale& scale, int tile_origin, bool mirror) {
-  return {.last = static_cast<int>(ceil_to_int(scale.length)) - 1,
-          .tile_shift = scale.tile_shift,
-          .to_unit = static_cast<std::uint32_t>(0x1p61 / scale.length),
-          .tile_origin = tile_origin,
-          .mirror = mirror};
+void set_scale(const AxisScale& scale, records::Axis& axis) {
+  axis.last = static_cast<int>(ceil_to_int(scale.length)) - 1;
+  axis.tile_shift = scale.tile_shift;
+  axis.to_unit = static_cast<std::uint32_t>(0x1p61 / scale.length);
 }
 
 template <class Record>
@@ -74,51 +72,106 @@ class RecordWriter final : public QuadSink {
   }
 
   void add(const Mapping& mapping, const Tiling& tiling) override {
-    const Footprint footprint(mapping, canvas_);
-    const Region& bounds = footprint.bounds();
-    if (intersection(bounds, prepared_.region).empty()) return;
-    if (prepared_.quads.size() == kMaxQuads) throw Error("the frame has over 33 million quads");
+    if (!add_like_last(mapping, tiling)) add_anew(mapping, tiling);
+  }
 
+ private:
+  // The last quad, if it fills whole pixels inside the canvas. Another of its size and tiles on
+  // whole pixels has the same gradients to the bit, as most quads of a tile layer do.
+  struct Pattern {
+    Mapping mapping;
+    glm::dvec2 tiles;
+    records::Quad quad;
+  };
+
+  std::optional<Region> on_whole_pixels(const Mapping& mapping, int width, int height) const {
+    const glm::dvec2 at = mapping.anchor;
+    if (!(at.x >= 0 && at.y >= 0 && at.x + width <= canvas_.width &&
+          at.y + height <= canvas_.height))
+      return std::nullopt;
+    const Region box{static_cast<int>(at.x), static_cast<int>(at.y), width, height};
+    return box.x == at.x && box.y == at.y ? std::optional(box) : std::nullopt;
+  }
+
+  bool add_like_last(const Mapping& mapping, const Tiling& tiling) {
+    if (!has_pattern_ || mapping.u != pattern_.mapping.u || mapping.v != pattern_.mapping.v ||
+        mapping.w != pattern_.mapping.w || tiling.tiles != pattern_.tiles)
+      return false;
+    const Region last = bounds_of(pattern_.quad);
+    const auto box = on_whole_pixels(mapping, last.width, last.height);
+    if (!box) return false;
+    if (intersection(*box, prepared_.region).empty()) return true;
+    const int lod = mips_.lod(mapping, tiling.tiles);
+    records::Quad& quad = append_quad(pattern_.quad);
+    quad.left = box->x;
+    quad.top = box->y;
+    quad.right = box->x + box->width;
+    quad.bottom = box->y + box->height;
+    dress(quad, tiling, lod);
+    return true;
+  }
+
+  records::Quad& append_quad(const records::Quad& quad) {
+    if (prepared_.quads.size() == kMaxQuads) throw Error("the frame has over 33 million quads");
+    return prepared_.quads.emplace_back(quad);
+  }
+
+  // Sets what does not depend on where the quad is. A quad in perspective gets every level.
+  void dress(records::Quad& quad, const Tiling& tiling, int lod) {
     const Material& material = *material_;
     if (paint_ == kNone)
       paint_ = append(prepared_.paints, make_paint(material, prepared_.color_space));
-    const AxisScale u = scale_for(tiling.tiles.x), v = scale_for(tiling.tiles.y);
-    records::Quad quad{
-        .left = bounds.x,
-        .top = bounds.y,
-        .right = bounds.x + bounds.width,
-        .bottom = bounds.y + bounds.height,
-        .u = make_axis(u, tiling.tile_origin.x, material.flip_x),
-        .v = make_axis(v, tiling.tile_origin.y, material.flip_y),
-        .seed = tiling.seed,
-        .paint = paint_,
-        .outline = mapping.is_aligned() ? kNone : append(prepared_.outlines, footprint.outline()),
-        .projection = kNone,
-        .draw = draw_};
+    quad.u.tile_origin = tiling.tile_origin.x;
+    quad.v.tile_origin = tiling.tile_origin.y;
+    quad.u.mirror = material.flip_x;
+    quad.v.mirror = material.flip_y;
+    quad.seed = tiling.seed;
+    quad.paint = paint_;
+    quad.lod = lod % kOne;
+    quad.draw = draw_;
+    const CellRequest request{.frame_base = tiling.frame_base,
+                              .first_level = lod / kOne,
+                              .level_count = quad.projection != kNone ? mips_.lowest() + 1
+                                             : quad.lod == 0          ? 1
+                                                                      : 2,
+                              .stretch_shift = {scale_for(tiling.tiles.x).stretch_shift,
+                                                scale_for(tiling.tiles.y).stretch_shift},
+                              .transpose = material.transpose};
+    quad.cells = cells_.find(material.base_color_texture, layout_, request);
+  }
 
-    CellRequest request{.frame_base = tiling.frame_base,
-                        .stretch_shift = {u.stretch_shift, v.stretch_shift},
-                        .transpose = material.transpose};
+  void add_anew(const Mapping& mapping, const Tiling& tiling) {
+    const Footprint footprint(mapping, canvas_);
+    const Region& bounds = footprint.bounds();
+    if (intersection(bounds, prepared_.region).empty()) return;
+    const AxisScale u = scale_for(tiling.tiles.x), v = scale_for(tiling.tiles.y);
+    records::Quad& quad = append_quad({});
+    quad.left = bounds.x;
+    quad.top = bounds.y;
+    quad.right = bounds.x + bounds.width;
+    quad.bottom = bounds.y + bounds.height;
+    set_scale(u, quad.u);
+    set_scale(v, quad.v);
+    quad.outline = mapping.is_aligned() ? kNone : append(prepared_.outlines, footprint.outline());
+    quad.projection = kNone;
     if (mapping.is_affine()) {
       quad.u.place = footprint.gradient(mapping.u * u.length, kTieBreak);
       quad.v.place = footprint.gradient(mapping.v * v.length, kTieBreak);
-      const int lod = mips_.lod(mapping, tiling.tiles);
-      quad.lod = lod % kOne;
-      request.first_level = lod / kOne;
-      request.level_count = quad.lod == 0 ? 1 : 2;
     } else {
       records::Projection projection =
           project(mapping, footprint, {u.length, v.length}, mips_.texels(tiling.tiles), quad);
       projection.lod_limit = mips_.lowest() * kOne;
-      projection.lod_nearest = material.mipmap == Mipmap::nearest;
+      projection.lod_nearest = material_->mipmap == Mipmap::nearest;
       quad.projection = append(prepared_.projections, projection);
-      request.level_count = mips_.lowest() + 1;
     }
-    quad.cells = cells_.find(material.base_color_texture, layout_, request);
-    prepared_.quads.push_back(quad);
+    dress(quad, tiling, mapping.is_affine() ? mips_.lod(mapping, tiling.tiles) : 0);
+
+    has_pattern_ = on_whole_pixels(mapping, bounds.width, bounds.height) == bounds &&
+                   mapping.is_aligned() && mapping.u == glm::dvec3(1.0 / bounds.width, 0, 0) &&
+                   mapping.v == glm::dvec3(0, 1.0 / bounds.height, 0);
+    if (has_pattern_) pattern_ = {mapping, tiling.tiles, quad};
   }
 
- private:
   Region canvas_;
   Prepared& prepared_;
   CellTable cells_;
@@ -127,6 +180,8 @@ class RecordWriter final : public QuadSink {
   int draw_ = 0;
   SheetLayout layout_;
   MipChoice mips_;
+  Pattern pattern_{};
+  bool has_pattern_ = false;
   int paint_ = kNone;  // until a quad needs it
 };
 
@@ -141,7 +196,12 @@ void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
   prepared.region = region;
   prepared.color_space = scene.color_space;
   RecordWriter writer(scene.canvas(), prepared);
-  for_each_quad(scene, region, writer);
+  try {
+    for_each_quad(scene, region, writer);
+  } catch (...) {
+    prepared.quads.clear();  // the last one may be unfinished
+    throw;
+  }
   prepared.background = premultiplied_pixel(scene.background, scene.color_space);
 }
 

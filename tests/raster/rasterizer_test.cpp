@@ -83,6 +83,25 @@ TEST_F(EveryRasterizer, MatchesTheReferenceAtEveryScaleOfAnAlignedSheet) {
   }
 }
 
+// Within a hair of one texel a pixel, on either side of where a blit stops being exact.
+TEST_F(EveryRasterizer, MatchesTheReferenceOnBlitsAndNearBlits) {
+  Random random(8);
+  for (int i = 0; i < 600; ++i) {
+    const auto hair = [&] {
+      return random.chance(0.5) ? 0 : random.magnitude(-18, 0) * (random.chance(0.5) ? 1 : -1);
+    };
+    const Material m{.base_color_texture = Sheet(random_image(random, 80, 20, i % 3 == 0)),
+                     .frames_x = 2,
+                     .frame_base = i / 4 % 2,
+                     .filter = static_cast<Filter>(i / 2 % 2),
+                     .mipmap = Mipmap::none};
+    const Rect rect{230 + hair(), -3 + hair(), 40 + hair(), 20 + hair()};
+    ASSERT_TRUE(matches_reference(
+        {280, 20, {0.2, 0.3, 0.4}, static_cast<ColorSpace>(i % 2), {}, {{m, rect}}}))
+        << "case " << i;
+  }
+}
+
 // Large flat areas make whole blocks blank, or opaque, and the key's edge falls near some of them.
 TEST_F(EveryRasterizer, MatchesTheReferenceWhereBlocksOfASheetAreSkipped) {
   for (int seed = 0; seed < 200; ++seed) {

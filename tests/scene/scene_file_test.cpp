@@ -2,6 +2,7 @@
 
 #include "scene/properties.h"
 #include "tests/support/frames.h"
+#include "tests/support/random_scene.h"
 
 namespace tileref {
 namespace {
@@ -172,6 +173,25 @@ TEST(Prepare, ChecksASceneBuiltInCpp) {
               }),
               HasSubstr("region 2,0,3,1 is not a part of the 4x4 canvas"));
   EXPECT_THAT(error_of([] { prepare({}); }), HasSubstr("size: must be at least 1"));
+}
+
+TEST(Prepare, AQuadsRecordDoesNotDependOnTheQuadBeforeIt) {
+  Random random(1);
+  for (int i = 0; i < 300; ++i) {
+    Scene scene{60, 60};
+    for (int k = 0; k < 2; ++k) {
+      scene.draws.push_back(
+          {random_material(random, Extremes::no),
+           Rect{random.integer(-4, 100) / 2.0, random.integer(-2, 50) * 1.0, 13, 11}});
+      scene.draws[k].material.tiles_x = 3;
+      scene.draws[k].material.tiles_y = 0.3;
+    }
+    scene.draws[0].material.base_color.a = 0;
+    scene.draws[0].material.blend = Blend::over;
+    const Image after_another = reference_frame(scene);
+    scene.draws.erase(scene.draws.begin());
+    ASSERT_TRUE(same_pixels(after_another, reference_frame(scene))) << "case " << i;
+  }
 }
 
 TEST(Docs, DescribeEveryProperty) {
