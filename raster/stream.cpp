@@ -1,6 +1,7 @@
 #include <tbb/parallel_pipeline.h>
 
 #include <atomic>
+#include <utility>
 
 #include "raster/part_renderer.h"
 #include "raster/workers.h"
@@ -13,7 +14,7 @@ namespace {
 
 using Write = std::function<void(std::string_view)>;
 
-// For the bands in flight, of which there are still at least two.
+// For all threads' bands together, though at least two threads may work.
 constexpr std::int64_t kMostPixelsInFlight = 1 << 24;
 
 class BandStream {
@@ -23,91 +24,107 @@ class BandStream {
         region_(region),
         options_(options),
         renderer_(scene, region, options),
-        workers_(options.raster.threads) {
-    const std::int64_t rows = std::max<std::int64_t>(band_rows(region.width),
-                                                     renderer_.least_part_pixels() / region.width);
-    rows_ = static_cast<int>(std::min<std::int64_t>(rows, region.height));
-    count_ = (region.height - 1) / rows_ + 1;
-    const std::int64_t affordable =
-        std::max<std::int64_t>(2, kMostPixelsInFlight / rows_ / region.width);
-    slots_ = std::vector<Slot>(std::min<std::int64_t>(affordable, workers_.count() * 3 / 2));
-  }
+        rows_(static_cast<int>(std::min<std::int64_t>(
+            std::max<std::int64_t>(band_rows(region.width),
+                                   renderer_.least_part_pixels() / region.width),
+            region.height))),
+        count_((region.height - 1) / rows_ + 1),
+        workers_(affordable_threads()) {}
 
   void write_png(const Write& write) {
     const PngOptions png{needs_alpha(), options_.compression};
     PngFile file;
+    bool has_started = false;
     stream(
-        [&](Slot& slot) {
-          if (png.has_alpha) to_straight_alpha(slot.rows, scene_.color_space);
-          slot.png.encode(slot.rows, png);
+        [&](int /*top*/, ImageView rows) {
+          if (png.has_alpha) to_straight_alpha(rows, scene_.color_space);
+          return scratch_.local().png.encode(rows, png);
         },
-        [&](const Slot& slot) {
-          if (slot.index == 0) write(PngFile::start(region_.width, region_.height, png));
-          write(file.add(slot.png));
+        [&](const PngBand& band) {
+          if (!std::exchange(has_started, true))
+            write(PngFile::start(region_.width, region_.height, png));
+          write(file.add(band));
         });
     write(file.end());
   }
 
-  /// Calls take(y, rows) for each band in order.
-  template <class Take>
-  void for_each_picture_band(const Take& take) {
-    stream([&](Slot& slot) { to_straight_alpha(slot.rows, scene_.color_space); },
-           [&](const Slot& slot) { take(slot.index * rows_, slot.rows); });
+  void write_rgba(const Write& write) {
+    stream(
+        [&](int /*top*/, ImageView rows) {
+          to_straight_alpha(rows, scene_.color_space);
+          return encode_image(rows, ImageFormat::rgba);
+        },
+        write);
+  }
+
+  Image whole_picture() {
+    Image picture(region_.width, region_.height);
+    stream(
+        [&](int top, ImageView rows) {
+          to_straight_alpha(rows, scene_.color_space);
+          return std::copy_n(rows.pixels, rows.width * rows.height, &picture.at(0, top));
+        },
+        [](const Rgba* /*end*/) {});
+    return picture;
   }
 
  private:
-  struct Slot {
-    int index = -1;
+  // Each thread keeps its own, so that only compressed bytes move between cores' caches.
+  struct Scratch {
     Image pixels;
-    ImageView rows;
-    PngBand png;
+    PngEncoder png;
   };
+
+  int affordable_threads() const {
+    const std::int64_t affordable =
+        std::max<std::int64_t>(2, kMostPixelsInFlight / rows_ / region_.width);
+    const int asked = options_.raster.threads;
+    return Workers(asked).count() > affordable ? static_cast<int>(affordable) : asked;
+  }
 
   // The header comes first, so the bands are drawn an extra time, until one shows any transparency.
   bool needs_alpha() {
     if (scene_.background.a == 1) return false;  // no blend lowers alpha
     std::atomic<bool> found = false;
-    pipeline([&] { return found.load(); },
-             [&](Slot& slot) {
-               if (!is_opaque(slot.rows)) found = true;
-             },
-             [](const Slot&) {});
+    pipeline(
+        found, [&](int /*top*/, ImageView rows) { return is_opaque(rows); },
+        [&](bool opaque) { found = found || !opaque; });
     return found;
   }
 
   template <class Encode, class Emit>
   void stream(const Encode& encode, const Emit& emit) {
-    pipeline([] { return false; }, encode,
-             [&](const Slot& slot) {
-               emit(slot);
-               if (options_.progress) options_.progress((slot.index + 1.0) / count_);
-             });
+    double done = 0;
+    pipeline(false, encode, [&](const auto& encoded) {
+      emit(encoded);
+      if (options_.progress) options_.progress(++done / count_);
+    });
   }
 
-  // Bands leave in order, so a band's slot is free again by the time that it comes round.
-  template <class Stop, class Encode, class Emit>
-  void pipeline(const Stop& stop, const Encode& encode, const Emit& emit) {
+  // Draws and encodes bands in parallel, and emits them in order.
+  template <class Encode, class Emit>
+  void pipeline(const std::atomic<bool>& stop, const Encode& encode, const Emit& emit) {
+    using Encoded = std::invoke_result_t<Encode, int, ImageView>;
     int next = 0;
     const auto start = [&](tbb::flow_control& flow) {
-      if (next == count_ || stop()) flow.stop();
-      return next++;
+      if (next == count_ || stop) flow.stop();
+      return next++ * rows_;
     };
-    const auto work = [&](int index) {
-      Slot& slot = slots_[index % slots_.size()];
-      if (slot.pixels.width() == 0) slot.pixels = Image(region_.width, rows_);
-      const int top = index * rows_, height = std::min(rows_, region_.height - top);
-      slot.index = index;
-      slot.rows = slot.pixels.view().crop({0, 0, region_.width, height});
-      renderer_.draw({region_.x, region_.y + top, region_.width, height}, slot.rows);
-      encode(slot);
-      return &slot;
+    const auto work = [&](int top) {
+      Image& pixels = scratch_.local().pixels;
+      if (pixels.width() == 0) pixels = Image(region_.width, rows_);
+      const ImageView rows =
+          pixels.view().crop({0, 0, region_.width, std::min(rows_, region_.height - top)});
+      renderer_.draw({region_.x, region_.y + top, rows.width, rows.height}, rows);
+      return encode(top, rows);
     };
     workers_.run([&] {
-      tbb::parallel_pipeline(slots_.size(),
-                             tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, start) &
-                                 tbb::make_filter<int, Slot*>(tbb::filter_mode::parallel, work) &
-                                 tbb::make_filter<Slot*, void>(tbb::filter_mode::serial_in_order,
-                                                               [&](Slot* slot) { emit(*slot); }));
+      tbb::parallel_pipeline(
+          2 * static_cast<std::size_t>(workers_.count()),
+          tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, start) &
+              tbb::make_filter<int, Encoded>(tbb::filter_mode::parallel, work) &
+              tbb::make_filter<Encoded, void>(tbb::filter_mode::serial_in_order,
+                                              [&](const Encoded& band) { emit(band); }));
     });
   }
 
@@ -115,9 +132,9 @@ class BandStream {
   Region region_;
   const OutputOptions& options_;
   PartRenderer renderer_;
+  int rows_, count_;
   Workers workers_;
-  int rows_ = 0, count_ = 0;
-  std::vector<Slot> slots_;
+  tbb::enumerable_thread_specific<Scratch> scratch_;
 };
 
 }  // namespace
@@ -126,15 +143,9 @@ void render_to_stream(const Scene& scene, const Region& region, ImageFormat form
                       const Write& write, const OutputOptions& options) {
   BandStream bands(scene, region, options);
   if (format == ImageFormat::png) return bands.write_png(write);
-  if (format == ImageFormat::rgba)
-    return bands.for_each_picture_band(
-        [&](int /*y*/, ConstImageView rows) { write(encode_image(rows, format)); });
+  if (format == ImageFormat::rgba) return bands.write_rgba(write);
   check_fits_stb(region.width, region.height);
-  Image picture(region.width, region.height);
-  bands.for_each_picture_band([&](int y, ConstImageView rows) {
-    std::copy_n(rows.pixels, rows.width * rows.height, &picture.at(0, y));
-  });
-  write(encode_image(picture, format));
+  write(encode_image(bands.whole_picture(), format));
 }
 
 void render_to_file(const Scene& scene, const Region& region, const std::filesystem::path& path,

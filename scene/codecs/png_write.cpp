@@ -77,7 +77,7 @@ class Deflater {
 
 }  // namespace
 
-struct PngBand::Buffers {
+struct PngEncoder::Buffers {
   // Leaves the result kChunkHead bytes into `chunk`.
   std::size_t deflate(Bytes in, Compression compression) {
     const std::size_t bound = in.size() + in.size() / 8 + 1024;
@@ -115,18 +115,17 @@ struct PngBand::Buffers {
   std::size_t capacity = 0;
 };
 
-PngBand::PngBand() = default;
-PngBand::~PngBand() = default;
+PngEncoder::PngEncoder() = default;
+PngEncoder::~PngEncoder() = default;
 
-void PngBand::encode(ConstImageView rows, const PngOptions& options) {
+PngBand PngEncoder::encode(ConstImageView rows, const PngOptions& options) {
   if (!buffers_) buffers_ = std::make_unique<Buffers>();
   const int channels = options.has_alpha ? 4 : 3;
   const Bytes filtered = buffers_->filter.apply(
       rows, channels, buffers_->choose_filter(rows, channels, options.compression));
-  adler_ = isal_adler32(1, filtered.data(), filtered.size());
-  filtered_size_ = filtered.size();
+  const std::uint32_t adler = isal_adler32(1, filtered.data(), filtered.size());
   const std::size_t size = buffers_->deflate(filtered, options.compression);
-  chunk_ = frame_chunk("IDAT", size, buffers_->chunk.get());
+  return {std::string(frame_chunk("IDAT", size, buffers_->chunk.get())), adler, filtered.size()};
 }
 
 std::string PngFile::start(int width, int height, const PngOptions& options) {
@@ -139,8 +138,8 @@ std::string PngFile::start(int width, int height, const PngOptions& options) {
 }
 
 std::string_view PngFile::add(const PngBand& band) {
-  adler_ = adler32_combine(adler_, band.adler_, static_cast<z_off_t>(band.filtered_size_));
-  return band.chunk_;
+  adler_ = adler32_combine(adler_, band.adler, static_cast<z_off_t>(band.filtered_size));
+  return band.chunk;
 }
 
 std::string PngFile::end() const {
@@ -160,10 +159,10 @@ std::string encode_png(ConstImageView image, Compression compression) {
   const PngOptions options{!is_opaque(image), compression};
   std::string bytes = PngFile::start(image.width, image.height, options);
   PngFile file;
-  PngBand band;
+  PngEncoder encoder;
   for (int y = 0, rows = band_rows(image.width); y < image.height; y += rows) {
-    band.encode(image.crop({0, y, image.width, std::min(rows, image.height - y)}), options);
-    bytes += file.add(band);
+    bytes += file.add(
+        encoder.encode(image.crop({0, y, image.width, std::min(rows, image.height - y)}), options));
   }
   return bytes + file.end();
 }

@@ -13,21 +13,23 @@ struct PngOptions {
   Compression compression = Compression::fast;
 };
 
-/// Turns bands of rows into IDAT chunks, reusing its buffers.
-class PngBand {
- public:
-  PngBand();
-  ~PngBand();
+struct PngBand {
+  std::string chunk;        // an IDAT
+  std::uint32_t adler = 0;  // of the filtered bytes
+  std::size_t filtered_size = 0;
+};
 
-  void encode(ConstImageView rows, const PngOptions& options);
+/// Compresses one band after another, reusing its buffers.
+class PngEncoder {
+ public:
+  PngEncoder();
+  ~PngEncoder();
+
+  PngBand encode(ConstImageView rows, const PngOptions& options);
 
  private:
-  friend class PngFile;
   struct Buffers;
   std::unique_ptr<Buffers> buffers_;
-  std::string_view chunk_;
-  std::uint32_t adler_ = 0;  // of the filtered bytes
-  std::size_t filtered_size_ = 0;
 };
 
 /// Each call gives the file's next bytes.
