@@ -31,7 +31,7 @@ class Survey {
 
   // `group` is "correct", or a fault's name.
   Verdict record(const std::string& group, const Workload& workload, Image frame) {
-    const Verdict verdict = check(workload.scene, frame, {.shader = ShaderKind::floating});
+    Verdict verdict = check(workload.scene, frame, {.shader = ShaderKind::floating});
     const std::string actual = fmt::format("{}.{}.png", workload.name, group),
                       expected = workload.name + ".png";
     to_straight_alpha(frame, workload.scene.color_space);

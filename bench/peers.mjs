@@ -5,7 +5,7 @@
 import {spawnSync} from "node:child_process";
 import {readFileSync} from "node:fs";
 import {createRequire} from "node:module";
-import {join, resolve} from "node:path";
+import {basename, join, resolve} from "node:path";
 
 const require = createRequire(resolve("package.json"));
 const {default: pixelmatch} = await import(require.resolve("pixelmatch"));
@@ -43,8 +43,9 @@ for (const [name, tool] of Object.entries(tools)) {
   const fails = row => tool(...row.images, row.verdict);
   const alarms = correct.filter(fails);
   // A scene that the tool fails when it is drawn rightly says nothing about a fault.
-  const useless = new Set(alarms.filter(row => row.images[0].includes("llvmpipe-float")).map(row => row.images[0].split("/").pop()));
-  const catches = row => !useless.has(row.images[0].split("/").pop()) && fails(row);
+  const useless = new Set(alarms.filter(row => row.images[0].includes("llvmpipe-float"))
+    .map(row => basename(row.images[0])));
+  const catches = row => !useless.has(basename(row.images[0])) && fails(row);
   const missed = faults.filter(fault => !rows.some(row => row.group === fault && catches(row)));
   console.log(`| ${name} | ${alarms.length} | ${missed.length} | ${missed.join(", ")} |`);
 }

@@ -316,8 +316,8 @@ PixelBounds Model::at(int x, int y, Layers& layers, int pick) const {
   layers.clear();
   const auto& block =
       blocks_[((y - region_.y) >> kBlockBits) * block_columns_ + ((x - region_.x) >> kBlockBits)];
-  for (auto index = block.rbegin(); index != block.rend(); ++index) {
-    const Quad& quad = quads_[*index];
+  for (std::size_t i = block.size(); i-- > 0;) {
+    const Quad& quad = quads_[block[i]];
     const Region& bounds = quad.bounds;
     if (x < bounds.x || x >= bounds.x + bounds.width || y < bounds.y ||
         y >= bounds.y + bounds.height)
@@ -328,8 +328,8 @@ PixelBounds Model::at(int x, int y, Layers& layers, int pick) const {
     if (fragment.sure && fragment.is_opaque()) break;
   }
   PixelBounds pixel = background_;
-  for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
-    if (!layer->is_clear()) blender_.blend(*layer, pixel);
+  for (std::size_t i = layers.size(); i-- > 0;) {
+    if (!layers[i].is_clear()) blender_.blend(layers[i], pixel);
   }
   return pixel;
 }

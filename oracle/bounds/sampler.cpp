@@ -104,7 +104,7 @@ Filtered filter_across(const Texels& texels, const Reach& x, const Reach& y) {
 // How far a position is from a multiple of 1 / parts, in those parts.
 float off_grid(float position, float parts) {
   const float scaled = position * parts;
-  return std::abs(scaled - static_cast<float>(static_cast<int>(scaled + 0.5F)));
+  return std::abs(scaled - static_cast<float>(round_to_int(scaled)));
 }
 
 Sample mixed(const Sample& a, const Sample& b, float weight) {
@@ -147,8 +147,8 @@ Sample Sampler::sample_level(const CellSpot& spot, int level) const {
       return std::clamp(in_cell + (offset - early) + by, 0.0, size - 1.0);
     };
     const double low = place(within.low, -error), high = place(within.high, error);
-    const int from = static_cast<int>(linear ? low : low + 0.5);
-    const int to = linear ? static_cast<int>(ceil_to_int(high)) : static_cast<int>(high + 0.5);
+    const int from = linear ? static_cast<int>(low) : static_cast<int>(round_to_int(low));
+    const int to = static_cast<int>(linear ? ceil_to_int(high) : round_to_int(high));
     return Reach{from, to - from + 1, static_cast<float>(low - from),
                  static_cast<float>(high - from)};
   };
@@ -190,7 +190,7 @@ Sample Sampler::sample_level(const CellSpot& spot, int level) const {
 
 Sample Sampler::sample(const CellSpot& spot, Interval lod) const {
   if (mipmap == Mipmap::nearest)
-    lod = {1.0 * ceil_to_int(lod.low - 0.5), 1.0 * static_cast<int>(lod.high + 0.5)};
+    lod = {1.0 * ceil_to_int(lod.low - 0.5), 1.0 * round_to_int(lod.high)};
   int level = static_cast<int>(lod.low);
   Sample upper = sample_level(spot, level);
   if (lod.high == level) return upper;
