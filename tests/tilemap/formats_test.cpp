@@ -42,6 +42,7 @@ TEST(TextGrid, ReadsTablesAsPeopleSaveThem) {
            "# the cave; draft 2\n1,0,12\n// more\n0,3,0\n",
            "Level 1,,\n,,\n1,0,12\n0,3,0\n",
            "\"Cave; draft, 2\"\nA,B,C\n1,0,12\n0,3,0\n",
+           "=== Level 1 ===\n[walls]\n1,0,12\n0,3,0\n",
            "Level 1\n1 0 12\n0 3 0\n",
            "1.0 0.000 1.200000e+01\n0 +3 0\n",
            "# . 12\n. 3 .\n",
@@ -52,7 +53,8 @@ TEST(TextGrid, ReadsTablesAsPeopleSaveThem) {
 
 TEST(TextGrid, ReadsPictures) {
   const Grid expected = Grid::from_rows({{1, 1, 1}, {0, 2, 0}});
-  for (const char* text : {"###\n.2.", "111\n020\n", "# a room\n\n  ###\n  .2.\n", "###\n 2\n\n"}) {
+  for (const char* text : {"###\n.2.", "111\n020\n", "# a room\n\n  ###\n  .2.\n", "###\n 2\n\n",
+                           "\n\t###\n\t.2.\t\n", "\t\t###\n\t\t 2\n\t", "- cave -\n###\n.2."}) {
     EXPECT_EQ(parse_grid(text), expected) << text;
   }
 }
@@ -72,6 +74,8 @@ TEST(TextGrid, ErrorsNameThePlaceAndTheCause) {
       {"###\n#.", "line 2: a row of 2, but line 1 has 3"},
       {"####\n#PQ#", "line 2, cell 2: \"P\" is not a digit"},
       {"P..#\n####", "line 1, cell 1: \"P\" is not a digit"},
+      {"PQ..\n#..#", "line 1, cell 1: \"P\" is not a digit"},
+      {"-inf,1\n0,1", "line 1, cell 1: \"-inf\" is not an id"},
       {"#REF!,1\n0,1", "line 1, cell 1: \"#REF!\" is not an id"},
       {"0,-1", "line 1, cell 2: \"-1\" is not an id; air is 0"},
       {"0,1.5", "line 1, cell 2: \"1.5\""},

@@ -55,9 +55,12 @@ bool is_comment(Text line) {
   return is_blank(line[1]) || (is_wordy(line[1]) && !has(line, "!?/,;|\t"));
 }
 
-bool starts_with_letter(Text line) {
+// It starts with a letter, or has a word after a decoration such as "===" or "[".
+bool looks_like_title(Text line) {
   const std::size_t first = line.find_first_not_of(" \t\",;|");
-  return first != kNone && is_wordy(line[first]);
+  if (first == kNone || is_wordy(line[first])) return first != kNone;
+  const std::size_t cell = line.find_first_of("0123456789#.");
+  return has_word(line.substr(0, cell));
 }
 
 [[noreturn]] void fail(const Row& row, Text cause) {
@@ -274,33 +277,54 @@ Grid parse_picture(std::span<const Row> lines) {
   return grid;
 }
 
+bool has_walls(const Row& row) { return row.text.find("##") != kNone; }
+
 bool is_picture(std::span<const Row> rows) {
-  const auto has_walls = [](const Row& row) { return row.text.find("##") != kNone; };
   const auto has_fields = [](const Row& row) { return has(trim(row.text), " \t\""); };
   return std::any_of(rows.begin(), rows.end(), has_walls) ||
          std::none_of(rows.begin(), rows.end(), has_fields);
 }
 
-Grid parse_rows(const std::vector<Row>& rows) {
+// Tabs around a picture's rows are indentation, and not the separators of a table.
+void strip_tabs_of_picture(std::span<Row> rows) {
+  const auto has_inner_tab = [](const Row& row) { return has(trim(row.text), "\t"); };
+  if (std::ranges::none_of(rows, has_walls) || std::ranges::any_of(rows, has_inner_tab)) return;
+  std::size_t indent = kNone;
+  for (Row& row : rows) {
+    row.text = trim_end(row.text);
+    indent = std::min(indent, row.text.find_first_not_of('\t'));
+  }
+  for (Row& row : rows) row.text.remove_prefix(std::min(indent, row.text.size()));
+}
+
+Grid parse_rows(std::vector<Row> rows) {
   // Titles, which include Excel's "sep=;", end at the first row that has a cell and is not one.
   auto body = rows.begin();
   std::vector<Row> titles;
   for (auto row = rows.begin(); row != rows.end(); ++row) {
-    if (starts_with_letter(row->text)) {
+    if (looks_like_title(row->text)) {
       titles.push_back(*row);
       body = row + 1;
     } else if (row->text.find_first_not_of(" \t\",;|") != kNone) {
       break;
     }
   }
-  const std::span<const Row> lines(body, rows.end());
+  const std::span<Row> lines(body, rows.end());
+  strip_tabs_of_picture(lines);
   const char separator = find_separator(lines);
   if (separator != kBlanks || !is_picture(lines)) return parse_table(titles, lines, separator);
   for (const Row& title : titles) {
     // Not a title but a row with a letter in it, so let it fail as one.
     if (!has_word(title.text) || has(title.text, "#")) parse_picture({&title, 1});
   }
-  return parse_picture(lines);
+  Grid grid = parse_picture(lines);
+  for (const Row& title : titles) {
+    const Text text = trim(title.text);
+    if (std::ssize(text) == grid.width() && has(text, ".") && !has(text, " ")) {
+      parse_picture({&title, 1});  // as wide as the others, and with air in it
+    }
+  }
+  return grid;
 }
 
 }  // namespace
