@@ -1,9 +1,11 @@
 // A level, its history and its file.
 #pragma once
 
+#include <tileref/scene/image.h>
 #include <tileref/tilemap/editing.h>
 #include <tileref/tilemap/level.h>
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -13,10 +15,14 @@ namespace editor {
 
 inline constexpr glm::ivec2 kDefaultLevelSize{32, 21};
 
+/// What Tiled shows for each layer: a row of tiles, one for each id.
+using Tilesets = std::map<Layer, tileref::Image>;
+
 class Document {
  public:
   /// Opens the file, or starts an island of `size` cells if there is none. Throws Error for a map
-  /// that lacks one of the editor's layers, or has ids that it has no art for.
+  /// that lacks one of the editor's layers, or has ids that it has no art for, and for a new
+  /// name that no level can be saved under.
   explicit Document(std::filesystem::path path, glm::ivec2 size = kDefaultLevelSize);
 
   const std::filesystem::path& path() const { return path_; }
@@ -34,8 +40,9 @@ class Document {
   /// Whether saving over the file would drop something: an object or a flip that Tiled added, or
   /// whatever was saved there since it was opened.
   bool must_keep_file() const;
-  /// Saves to path(), which first moves to an unused name if must_keep_file().
-  void save();
+  /// Saves to path(), which first moves to an unused name if must_keep_file(). A layer that has no
+  /// tileset gets one of `tilesets`, whose image goes in a folder beside the level.
+  void save(const Tilesets& tilesets = {});
   /// Saves under an unused name such as "cave.unsaved.tmj", and returns it.
   std::filesystem::path rescue() const;
 

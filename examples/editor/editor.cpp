@@ -62,7 +62,7 @@ void Editor::perform(Command command) {
       break;
     case Command::save: {
       const std::filesystem::path before = document.path();
-      document.save();
+      document.save(tilesets);
       message = "Saved " + document.path().filename().string();
       if (document.path() != before) message += "; " + before.filename().string() + " is untouched";
       break;

@@ -39,6 +39,7 @@ struct Editor {
   glm::ivec2 pointed_cell() const;
 
   Document document;
+  Tilesets tilesets;  ///< to be saved with it
   glm::ivec2 window;
   glm::ivec2 pointer{-1};
   glm::dvec2 origin{0};  ///< the map's top left corner, in whole pixels

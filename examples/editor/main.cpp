@@ -5,7 +5,9 @@
 
 #include <bitset>
 #include <charconv>
+#include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include "examples/editor/view.h"
 
@@ -71,10 +73,27 @@ void rescue(const Editor& editor) {
                editor.document.rescue().c_str());
 }
 
+// A closed terminal, after which nobody may be there to answer a question.
+volatile std::sig_atomic_t hung_up = 0;
+
+void on_hangup(int /*signal*/) {
+  hung_up = 1;
+  std::raise(SIGTERM);  // which SDL turns into SDL_QUIT
+}
+
+// Xlib calls exit() when the display goes away, so there is no exception to catch.
+const Editor* running = nullptr;
+
+void rescue_at_exit() try {
+  if (running) rescue(*running);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "level_editor: %s\n", error.what());
+}
+
 void handle(const SDL_Event& event, Editor& editor, HeldKeys& keys) {
   switch (event.type) {
     case SDL_QUIT:  // also SIGINT and SIGTERM
-      if (editor.question) {
+      if (editor.question || hung_up) {
         rescue(editor);
         editor.done = true;
       } else {
@@ -176,12 +195,18 @@ void edit(const std::filesystem::path& path, glm::ivec2 size) {
   if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_GetCurrentVideoDriver() == std::string("offscreen")) {
     throw tileref::Error("there is no display to open a window on");
   }
+  editor.tilesets = tilesets_of(art);
+  if (std::signal(SIGHUP, on_hangup) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
+  std::atexit(rescue_at_exit);
+  running = &editor;
   try {
     run(editor, art);
   } catch (...) {
+    running = nullptr;
     rescue(editor);
     throw;
   }
+  running = nullptr;
   SDL_Quit();
   if (editor.document.path() != path) {
     std::fprintf(stderr, "level_editor: the level is now in %s\n", editor.document.path().c_str());

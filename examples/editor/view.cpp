@@ -1,6 +1,7 @@
 #include "examples/editor/view.h"
 
 #include <fmt/core.h>
+#include <tileref/raster/rasterizer.h>
 
 #include <algorithm>
 #include <glm/common.hpp>
@@ -53,6 +54,33 @@ void add_palette(std::vector<Button>& buttons) {
                          name, name + ": click to paint with it"});
     }
   }
+}
+
+Material walls(const Art& art, Color tint) {
+  return {.base_color_texture = art.walls,
+          .frames_x = kWallColumns,
+          .frames_y = kWallRows,
+          .base_color = tint};
+}
+
+// A map of one cell, on `ground` unless the brush is a terrain.
+void add_swatch(Scene& scene, const Art& art, Brush brush, TileId ground, glm::dvec2 at, int side) {
+  const auto one_cell = [&](Layer layer, TileId otherwise) {
+    return std::make_shared<Grid>(Grid::from_rows({{brush.layer == layer ? brush.id : otherwise}}));
+  };
+  const auto add = [&](const Material& material, int margin) {
+    scene.draws.push_back({material, Rect{at.x + margin, at.y, side - 2.0 * margin, 1.0 * side}});
+  };
+  scene.draws.push_back({Material(), TerrainMap{.art = art.terrain,
+                                                .grid = one_cell(Layer::terrain, ground),
+                                                .origin = at,
+                                                .cell = glm::dvec2(side),
+                                                .features = one_cell(Layer::roads, kAir)}});
+  if (brush.layer == Layer::walls) add(walls(art, {1, 1, 1}), 0);
+  if (brush.layer != Layer::props) return;
+  const Sheet& prop = art.terrain->sheet(
+      int(art.terrain->set().files().size() - names_in(Layer::props).size() + brush.id - 1));
+  add({.base_color_texture = prop}, side * (prop.height() - prop.width()) / prop.height() / 2);
 }
 
 class View {
@@ -110,13 +138,6 @@ class View {
     write({(pixels.min.x + pixels.max.x - width_of(text)) / 2, pixels.min.y + y}, text, color);
   }
 
-  Material walls(Color tint) const {
-    return {.base_color_texture = art_.walls,
-            .frames_x = kWallColumns,
-            .frames_y = kWallRows,
-            .base_color = tint};
-  }
-
   // The scene shares the document's grids, so borders and wall frames follow each edit.
   void map() {
     const Document& document = editor_.document;
@@ -127,9 +148,9 @@ class View {
                                                    .cell = cell,
                                                    .features = document.shared(Layer::roads)}});
     GridLayer wall{document.shared(Layer::walls), origin + cell / 8.0, cell, Autotile::blob47};
-    scene_.draws.push_back({walls({0, 0, 0.1, 0.25}), wall});
+    scene_.draws.push_back({walls(art_, {0, 0, 0.1, 0.25}), wall});
     wall.origin = origin;
-    scene_.draws.push_back({walls({1, 1, 1}), wall});
+    scene_.draws.push_back({walls(art_, {1, 1, 1}), wall});
     add({.base_color_texture = art_.walker},
         Box{editor_.to_window(editor_.walker.min), editor_.to_window(editor_.walker.max)});
     scene_.draws.push_back({Material(), TerrainMap{.art = art_.terrain,
@@ -230,29 +251,9 @@ class View {
     }
     const bool chosen = brush == editor_.brush;
     if (chosen || is_pointed(button)) fill(button.pixels, chosen ? kAccent : kHovered);
-    swatch(brush, placed(button.pixels.min + glm::ivec2(11, 6), glm::ivec2(kSwatch)));
-    write_centred(button.pixels, kSwatch + 9, button.label, chosen ? kBackdrop : kText);
-  }
-
-  // A map of one cell, on the ground that the brush is usually put on.
-  void swatch(Brush brush, const CellRect& pixels) {
-    const auto one_cell = [&](Layer layer, TileId otherwise) {
-      return std::make_shared<Grid>(
-          Grid::from_rows({{brush.layer == layer ? brush.id : otherwise}}));
-    };
     const TileId ground = brush == Brush{Layer::roads, kBridge} ? kWater : kGrass;
-    scene_.draws.push_back({Material(), TerrainMap{.art = art_.terrain,
-                                                   .grid = one_cell(Layer::terrain, ground),
-                                                   .origin = pixels.min,
-                                                   .cell = glm::dvec2(kSwatch),
-                                                   .features = one_cell(Layer::roads, kAir)}});
-    if (brush.layer == Layer::walls) add(walls({1, 1, 1}), pixels);
-    if (brush.layer != Layer::props) return;
-    const Sheet& prop = art_.terrain->sheet(
-        int(art_.terrain->set().files().size() - names_in(Layer::props).size() + brush.id - 1));
-    const int margin = kSwatch * (prop.height() - prop.width()) / prop.height() / 2;
-    add({.base_color_texture = prop},
-        CellRect{pixels.min + glm::ivec2(margin, 0), pixels.max - glm::ivec2(margin, 0)});
+    add_swatch(scene_, art_, brush, ground, button.pixels.min + glm::ivec2(11, 6), kSwatch);
+    write_centred(button.pixels, kSwatch + 9, button.label, chosen ? kBackdrop : kText);
   }
 
   const Editor& editor_;
@@ -293,5 +294,18 @@ std::optional<Button> pointed_button(const Editor& editor) {
 }
 
 Scene scene_of(const Editor& editor, const Art& art) { return View(editor, art).build(); }
+
+Tilesets tilesets_of(const Art& art) {
+  Tilesets tilesets;
+  for (const Layer layer : kLayers) {
+    const int count = int(names_in(layer).size());
+    Scene row{.width = count * kTile, .height = kTile, .background = {0, 0, 0, 0}};
+    for (int i = 0; i < count; ++i) {
+      add_swatch(row, art, {layer, TileId(i + 1)}, kAir, {i * kTile, 0}, kTile);
+    }
+    tilesets[layer] = render(row);
+  }
+  return tilesets;
+}
 
 }  // namespace editor

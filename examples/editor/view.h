@@ -29,4 +29,6 @@ std::optional<Button> pointed_button(const Editor& editor);
 
 tileref::Scene scene_of(const Editor& editor, const Art& art);
 
+Tilesets tilesets_of(const Art& art);
+
 }  // namespace editor

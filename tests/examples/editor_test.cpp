@@ -116,6 +116,7 @@ TEST_F(EditorWindow, PaintsWalksSavesAndReopens) {
     EXPECT_EQ(to_csv(load_grid(path, kLayerNames[int(layer)])), to_csv(expected.grid(layer)));
   }
   EXPECT_TRUE(shows_saved_level());
+  EXPECT_TRUE(eventually([&] { return fs::exists(folder / "editor_tiles/props.png"); }));
 
   // The walker comes to rest against the wall, and stays there while the key is held.
   desktop->xdotool("keydown Right");
@@ -157,6 +158,22 @@ TEST_F(EditorWindow, AsksBeforeQuittingAndRescuesWhenItCannot) {
   EXPECT_EQ(count_of(load_grid(path, "walls"), 1), 1);
 }
 
+TEST_F(EditorWindow, RescuesWhenItsTerminalOrItsDisplayCloses) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  click({14, 8});
+  ASSERT_TRUE(shows_stone({14.5, 8.3}));
+  program->signal(SIGHUP);
+  ASSERT_TRUE(program->succeeds());
+  EXPECT_EQ(count_of(load_grid(folder / "level.unsaved.tmj", "walls"), 1), 1);
+
+  ASSERT_NO_FATAL_FAILURE(start());
+  click({14, 8});
+  ASSERT_TRUE(shows_stone({14.5, 8.3}));
+  desktop.reset();
+  ASSERT_TRUE(eventually([&] { return program->has_ended(); }));
+  EXPECT_EQ(count_of(load_grid(folder / "level.unsaved2.tmj", "walls"), 1), 1);
+}
+
 void paint_wall(Editor& editor, int x) {
   editor.document.history.paint(editor.document.grid(Layer::walls), {x, 0}, 1);
 }
@@ -181,6 +198,30 @@ TEST(EditorFiles, AMapThatTiledChangedIsNeverReplaced) {
   EXPECT_EQ(first.message, "Saved cave.edited2.tmj; cave.tmj is untouched");
   EXPECT_EQ(read_file(path), map);
   EXPECT_EQ(count_of(load_grid(folder / "cave.edited.tmj", "walls"), 1), 2);
+}
+
+TEST(EditorFiles, ALevelMovesWithTheImagesThatTiledShows) {
+  const ScratchFolder folder;
+  fs::create_directory(folder / "old");
+  Document(folder / "old/cave.tmj").save();  // with no tilesets
+  const Tilesets tilesets = tilesets_of(Art(fs::path(TILEREF_EDITOR).parent_path() / "art"));
+  Document(folder / "old/cave.tmj").save(tilesets);
+  fs::rename(folder / "old", folder / "new");
+  const Level level = load_level(folder / "new/cave.tmj");
+  for (const Layer layer : kLayers) {
+    const LevelTileset tileset = level.layers[int(layer)].tileset.value_or(LevelTileset{});
+    const Image image = load_image(tileset.image);
+    EXPECT_EQ(tileset.image_size, glm::ivec2(names_in(layer).size() * kTile, kTile));
+    EXPECT_TRUE(image == tilesets.at(layer));
+    EXPECT_EQ(image.at(kTile / 2, kTile / 2).a, 255);
+    EXPECT_EQ(image.at(0, 0).a == 255, layer == Layer::terrain) << "the layers below show";
+  }
+
+  Document reopened(folder / "new/cave.tmj");
+  EXPECT_FALSE(reopened.must_keep_file());
+  folder.write("new/editor_tiles/walls.png", "repainted");
+  reopened.save(tilesets);
+  EXPECT_EQ(read_file(folder / "new/editor_tiles/walls.png"), "repainted");
 }
 
 TEST(EditorFiles, AFailedSaveOrReopenKeepsTheWork) {
@@ -213,6 +254,7 @@ TEST(EditorFiles, OpensItsSampleAndRefusesWhatItCannotShow) {
   save_grid(folder / "plain.tmj", Grid(2, 2));
   EXPECT_THAT(error_of([&] { Document(folder / "plain.tmj"); }),
               HasSubstr("not a level of this editor: no tile layer is named \"terrain\""));
+  EXPECT_THAT(error_of([&] { Document(folder / "new.tmx"); }), HasSubstr("must end in .tmj"));
   Document odd(folder / "odd.tmj");
   odd.grid(Layer::props).set(0, 0, 99);
   odd.save();
