@@ -136,9 +136,16 @@ Flattener::Flattener(const MapView& view) : view_(view), bounds_(view.picture->b
   }
 }
 
-int Flattener::block_side() const {
+int Flattener::part_side() const {
   const double pixels_per_sample = std::min(view_.scale.x, view_.scale.y) * step_;
   return static_cast<int>(std::clamp((kPatchSide - 2) * pixels_per_sample, 1.0, 128.0));
+}
+
+// Each block becomes a sheet, which costs kilobytes however few pixels it has.
+int Flattener::block_side() const {
+  constexpr int kLeast = 8;
+  const int side = part_side();
+  return (kLeast + side - 1) / side * side;
 }
 
 // The pixel's own extent, but at least a sample wide, which makes it a linear interpolation. One
@@ -163,7 +170,23 @@ Box Flattener::source_of(const Region& block) const {
 }
 
 Image Flattener::flatten(std::span<const StampLayer* const> layers, const Region& block) const {
-  return Sums(*this, layers, block).averages();
+  const int side = part_side();
+  if (std::max(block.width, block.height) <= side) return Sums(*this, layers, block).averages();
+  Image image;
+  for (int y = 0; y < block.height; y += side) {
+    for (int x = 0; x < block.width; x += side) {
+      const Region part = intersection({block.x + x, block.y + y, side, side}, block);
+      const Box source = source_of(part);
+      std::vector<const StampLayer*> near(layers.begin(), layers.end());
+      std::erase_if(near, [&](const StampLayer* layer) { return !layer->may_touch(source); });
+      const Image pixels = Sums(*this, near, part).averages();
+      if (pixels.width() > 0 && image.width() == 0) image = Image(block.width, block.height);
+      for (int row = 0; row < pixels.height(); ++row) {
+        std::copy_n(&pixels.at(0, row), part.width, &image.at(x, y + row));
+      }
+    }
+  }
+  return image;
 }
 
 }  // namespace tileref

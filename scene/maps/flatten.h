@@ -29,6 +29,8 @@ class Flattener {
     std::int64_t low, high;
   };
   Window window_of(int pixel, int axis) const;
+  /// The side of the largest block that one patch holds, but at least 1.
+  int part_side() const;
 
   class Sums;
 

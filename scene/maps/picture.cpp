@@ -16,6 +16,8 @@ using Kind = MapLayer::Kind;
 using Orientation = MapGeometry::Orientation;
 using Names = std::vector<std::string>;
 
+constexpr const char* kUnhide = "ignore visibility to draw it";
+
 Box whole_pixels(const Box& box) { return {glm::floor(box.min), glm::ceil(box.max)}; }
 
 // As tmxrasterizer 1.8 has it: the offsets of a single map's layers, hidden or not, add margins.
@@ -72,6 +74,15 @@ class PictureBuilder {
 
  private:
   void check_images(const Map& map, SheetCache& sheets) {
+    if (world_.format == World::Format::ldtk) {  // only what is drawn must exist
+      for (const MapImage& image : map.images) {
+        if (!image.path.empty()) sheets.note(image.path);
+      }
+      for (const MapLayer& layer : map.layers) {
+        if (layer.image) sheets.note(layer.image->path);
+      }
+      return;
+    }
     for (const auto& [first_id, tileset] : map.tilesets) {
       if (!checked_.insert(tileset.get()).second) continue;
       picture_.tilesets.push_back(tileset);
@@ -109,8 +120,11 @@ class PictureBuilder {
   bool shows(const MapLayer& layer) {
     const bool kind_hidden[] = {options_.hide_tile_layers, options_.hide_object_layers,
                                 options_.hide_image_layers};
-    return passes(layer, options_.hide_layers, options_.show_layers) &&
-           !kind_hidden[int(layer.kind)] && (layer.visible || options_.ignore_visibility);
+    if (!passes(layer, options_.hide_layers, options_.show_layers) || kind_hidden[int(layer.kind)])
+      return false;
+    if (layer.visible || options_.ignore_visibility) return true;
+    hidden_.insert(layer.name);
+    return false;
   }
 
   std::string place_of(const Map& map, const MapLayer& layer) const {
@@ -265,9 +279,29 @@ class PictureBuilder {
           notes.push_back(fmt::format("no {} is named \"{}\"", kind, name));
       }
     }
+    for (const std::string& name : hidden_) {
+      if (!is_listed(name, options_.show_layers)) continue;
+      notes.push_back(fmt::format("layer \"{}\" is hidden in the file; {}", name, kUnhide));
+    }
+    if (notes.empty()) note_if_blank();
     for (const std::string& name : world_.other_worlds) {
       notes.push_back(fmt::format("this is the first world; there is also \"{}\"", name));
     }
+  }
+
+  void note_if_blank() {
+    bool any_outside = false;
+    for (std::size_t i = 0; i < plans_.size(); ++i) {
+      const StampLayer& layer = picture_.layers[i];
+      if (!plans_[i].layer) continue;
+      if (layer.may_touch(picture_.bounds)) return;
+      any_outside |= !layer.stamps.empty() || !layer.cells.runs.empty();
+    }
+    picture_.notes.push_back(
+        any_outside       ? "all that it draws is off its canvas; fit the bounds to the content"
+        : hidden_.empty() ? "no tile or image is drawn"
+                          : fmt::format("no tile or image is drawn, and layer \"{}\" is hidden; {}",
+                                        *hidden_.begin(), kUnhide));
   }
 
   World& world_;
@@ -277,6 +311,7 @@ class PictureBuilder {
   std::vector<LayerPlan> plans_;  // one for each of the picture's layers
   std::set<const MapTileset*> checked_;
   std::set<const std::string*> matched_;  // of the options' names
+  std::set<std::string> hidden_;          // layers that only the file leaves out
   std::int64_t shapes_ = 0;
   std::map<std::filesystem::path, int> entities_without_;  // 0 for an image that exists
 };

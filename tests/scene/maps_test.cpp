@@ -194,6 +194,23 @@ TEST_F(Maps, OptionsChooseLayersAndBounds) {
   EXPECT_EQ(scene_of(map, {}, {.fit = 50}).width, 4);
 }
 
+TEST_F(Maps, ABlankPictureIsExplained) {
+  const auto told = [&](const std::string& body, const MapOptions& options = {}) {
+    const Scene scene = scene_of(tmx(1, 1, kDots + body), options);
+    return notes(scene);
+  };
+  const std::string hidden = layer(1, 1, "1", R"(name="Walls" visible="0")"),
+                    seen = layer(1, 1, "2");
+  EXPECT_THAT(told(hidden + seen), ElementsAre());
+  EXPECT_THAT(told(hidden + seen, {.show_layers = {"walls", "L"}}),
+              ElementsAre(HasSubstr("layer \"Walls\" is hidden in the file")));
+  EXPECT_THAT(told(hidden), ElementsAre(HasSubstr("layer \"Walls\" is hidden")));
+  EXPECT_THAT(told(layer(1, 1, "0")), ElementsAre("no tile or image is drawn"));
+  const std::string far = R"(<objectgroup><object gid="1" x="-9" y="1"/></objectgroup>)";
+  EXPECT_THAT(told(far), ElementsAre(HasSubstr("off its canvas")));
+  EXPECT_THAT(told(far, {.fit_content = true}), ElementsAre());
+}
+
 TEST_F(Maps, GroupsMultiplyTintAndOpacityAndLayersBlend) {
   const std::string tinted = R"(<group opacity="0.5" tintcolor="#ff80ff">)" +
                              layer(1, 1, "4", R"(tintcolor="#ccffff00")") + "</group>";
@@ -227,6 +244,7 @@ TEST_F(Maps, AWorldPlacesMapsByListAndByPattern) {
   folder.write("a.tmx", tmx(2, 1, kDots + layer(2, 1, "1,0"), R"(backgroundcolor="#000000")"));
   folder.write("m_1_0.tmx", tmx(1, 1, kDots + layer(1, 1, "2")));
   folder.write("m_0_1.tmx", tmx(1, 1, kDots + layer(1, 1, "3")));
+  fs::copy(folder / "dots.png", folder / "m_0_1.tmx.png");  // matches, but is no map
   const std::string world = R"({"maps": [{"fileName": "a.tmx", "x": -2, "y": 0}],
       "patterns": [{"regexp": "m_(\\d+)_(\\d+)\\.tmx", "multiplierX": 2, "offsetX": -1}]})";
   EXPECT_EQ(drawn(world), "rk.g/.b..");
@@ -312,6 +330,25 @@ TEST_F(Maps, TilesSmallerThanAPixelAreAveragedOnAHugeMap) {
           "", 64),
       {}, {.fit = 8});
   EXPECT_TRUE(same_pixels(render(scene), Image(8, 8, {64, 64, 64, 255})));
+}
+
+TEST_F(Maps, AThumbnailDoesNotTakeASheetForEachPixel) {
+  // An odd cell has no mips to start from. Every other one is full.
+  save_image(Image(201, 201, kRed), folder / "odd.png");
+  std::string cells;
+  Image expected(11, 10);
+  for (int i = 0; i < 11 * 10; ++i) {
+    cells += i % 2 ? "1," : "0,";
+    if (i % 2) expected.pixels()[i] = kRed;
+  }
+  const Scene scene = scene_of(
+      tmx(11, 10,
+          R"(<tileset firstgid="1" tilewidth="201" tileheight="201"><image source="odd.png"/></tileset>)" +
+              layer(11, 10, cells),
+          "", 201),
+      {}, {.scale = (1 + 1e-12) / 201});
+  EXPECT_TRUE(same_pixels(render(scene), expected));
+  EXPECT_LE(prepare(scene).sheets.size(), 4);
 }
 
 TEST_F(Maps, ARegionIsACropOfTheWholeAtAnyScale) {
@@ -432,6 +469,7 @@ std::string ldtk_level(const std::string& name, const std::string& layers,
 
 std::string ldtk(const std::string& body, const std::string& fit = "Stretch") {
   return R"({"bgColor": "#ff00ff", "defs": {"tilesets": [{"uid": 1, "relPath": "dots.png", "tileGridSize": 2},
+      {"uid": 4, "relPath": "dots.png", "tileGridSize": 2, "pxWid": 2, "pxHei": 2},
       {"uid": 8, "relPath": null, "tileGridSize": 2}, {"uid": 9, "relPath": "gone.png", "tileGridSize": 2}],
       "layers": [{"uid": 2, "intGridValues": [{"value": 3, "color": "#000000"}]}],
       "entities": [{"uid": 3, "nineSliceBorders": [0, 0, 0, 1], "tileRenderMode": ")" +
@@ -489,6 +527,29 @@ TEST_F(Maps, LdtkFitsAnEntitysTileInEachWay) {
   }
   EXPECT_THAT(notes(scene_of(project("Cover", 8))), ElementsAre(HasSubstr("left out 1 entity")));
   EXPECT_THAT(notes(scene_of(project("Cover", 9))), ElementsAre(HasSubstr("gone.png is missing")));
+}
+
+TEST_F(Maps, LdtkDrawsThePartialTilesAtAnImagesEdge) {
+  const auto project = [](const std::string& layer) {
+    return ldtk(R"("levels": [)" + ldtk_level("A", layer) + "]");
+  };
+  EXPECT_EQ(drawn(project(ldtk_layer("Art", "Tiles", R"("__tilesetDefUid": 4, "gridTiles": [
+      {"px": [0, 0], "src": [1, 0], "f": 1, "t": 0}, {"px": [2, 0], "src": [0, 1], "f": 0, "t": 0}])"))),
+            ".gbw/.w..");
+  EXPECT_EQ(drawn(project(ldtk_layer("Things", "Entities", R"("entityInstances": [
+      {"__identifier": "E", "defUid": 3, "px": [0, 0], "__pivot": [0, 0], "width": 4, "height": 2,
+       "__tile": {"tilesetUid": 4, "x": 1, "y": 0, "w": 2, "h": 2}}])"))),
+            "gg../ww..");
+}
+
+TEST_F(Maps, LdtkTakesItsCellFromTilesAndNeedsOnlyTheImagesThatItDraws) {
+  const std::string entities =
+      R"({"__identifier": "E", "__type": "Entities", "__cWid": 4, "__cHei": 2, "__gridSize": 1})";
+  const std::string project =
+      ldtk(R"("levels": [)" +
+           ldtk_level("A", entities + "," + kWalls, R"("bgRelPath": "gone.png",)") + "]");
+  EXPECT_EQ(scene_of(project, {.hide_image_layers = true}, {.tile_size = 10}).width, 20);
+  EXPECT_THAT(error_of([&] { drawn(project); }), HasSubstr("gone.png"));
 }
 
 TEST_F(Maps, LdtkRepeatsABackgroundAndNamesFaults) {

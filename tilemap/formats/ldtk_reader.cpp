@@ -71,6 +71,22 @@ Box box_at(glm::dvec2 corner, glm::dvec2 size) { return {corner, corner + size};
 
 Box overlap(const Box& a, const Box& b) { return {glm::max(a.min, b.min), glm::min(a.max, b.max)}; }
 
+// LDtk offers the partial tiles at an image's right and bottom. This leaves a piece that is not
+// repeated with the part that the image has, by the size that the project gives for it.
+void trim_to_image(MapPiece& piece, const MapImage& image) {
+  const Box kept = overlap(piece.source, box_at({0, 0}, image.size));
+  if (kept == piece.source || kept.min != piece.source.min || kept.min.x >= kept.max.x ||
+      kept.min.y >= kept.max.y || overlap(piece.area, piece.copy) != piece.area) {
+    return;
+  }
+  const glm::dvec2 size = piece.copy.max - piece.copy.min,
+                   left = size * (kept.max - kept.min) / (piece.source.max - piece.source.min);
+  piece.source = kept;
+  piece.copy =
+      box_at(piece.copy.min + (size - left) * glm::dvec2(piece.flip_x, piece.flip_y), left);
+  piece.area = overlap(piece.area, piece.copy);
+}
+
 struct TilesetDef {
   MapImage image;  // with no path, LDtk's own icons
   int tile_side = 0;
@@ -131,6 +147,7 @@ class LdtkReader {
       if (const std::string file = text_in(field, "relPath"); !file.empty()) {
         def.image.path = path_beside(path_, file);
       }
+      def.image.size = pair_in(field, "pxWid", "pxHei");
       def.tile_side = field.at("tileGridSize").integer(1, kMaxGridSide);
     });
     for_each_in(defs, "layers", [&](const JsonField& field) {
@@ -222,6 +239,10 @@ class LdtkReader {
   void read_layers(const JsonField& level) {
     const JsonField layers = level.at("layerInstances");
     for (std::size_t i = layers.size(); i-- > 0;) map_.layers.push_back(read_layer(layers[i]));
+    // The level's cell is that of its lowest layer of tiles. Entities often snap to another grid.
+    const auto tiles = std::ranges::find(map_.layers, MapLayer::Kind::tiles, &MapLayer::kind);
+    if (layers.size() == 0) return;
+    map_.geometry.cell_size = (tiles != map_.layers.end() ? *tiles : map_.layers.back()).cell_size;
   }
 
   MapLayer read_layer(const JsonField& field) {
@@ -232,7 +253,6 @@ class LdtkReader {
                    .color = {1, 1, 1, opacity_in(field, "__opacity")},
                    .area = {{0, 0}, size_in(field, "__cWid", "__cHei", kMaxGridSide)},
                    .cell_size = size_in(field, "__gridSize", "__gridSize", kMaxGridSide)};
-    map_.geometry.cell_size = layer.cell_size;
     const std::string type = field.at("__type").string();
     if (type == "Entities") {
       layer.kind = MapLayer::Kind::objects;
@@ -267,12 +287,15 @@ class LdtkReader {
     const auto add = [&](const JsonField& tile) {
       const glm::dvec2 at = pair_of(tile.at("px"));
       const auto flips = tile.at("f").integer(0, 3);
+      const Box box = box_at(at + (cell_size - size) * def.tile_pivot, size);
       layer.pieces.push_back({.image = image,
                               .source = box_at(pair_of(tile.at("src")), size),
-                              .copy = box_at(at + (cell_size - size) * def.tile_pivot, size),
+                              .copy = box,
+                              .area = box,
                               .color = {1, 1, 1, opacity_in(tile, "a")},
                               .flip_x = (flips & 1) != 0,
                               .flip_y = (flips & 2) != 0});
+      trim_to_image(layer.pieces.back(), tileset.image);
       if (const glm::ivec2 cell = glm::floor(at / cell_size); layer.area.contains(cell)) {
         cells[std::size_t(cell.y) * layer.area.width() + cell.x] =
             1 + tile.at("t").integer(0, ~kTileFlags - 1);
@@ -320,6 +343,7 @@ class LdtkReader {
                     .area = box_at(object.position - object.size * pivot, object.size),
                     .color = {1, 1, 1, def.opacity}},
                    def, pivot);
+    for (MapPiece& piece : object.pieces) trim_to_image(piece, image);
     return object;
   }
 

@@ -54,7 +54,8 @@ void add_matches(const JsonField& pattern, const fs::path& path, std::vector<Ent
     if (regex.mark_count() != 2) text.fail_expecting("a pattern with two groups, for x and y");
     for (const std::string& name : with_context(text, [&] { return file_names_beside(path); })) {
       std::smatch match;
-      if (!std::regex_search(name, match, regex)) continue;
+      // A map's picture or backup, such as a_1_2.tmx.png, often matches too.
+      if (!has_map_extension(name) || !std::regex_search(name, match, regex)) continue;
       const auto group = [&](int i) { return std::strtoll(match.str(i).c_str(), nullptr, 10); };
       entries.push_back({path_beside(path, name), glm::dvec2(group(1), group(2)) * step + offset});
     }
