@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "tilemap/text.h"
+
 namespace tileref::cli {
 namespace {
 
@@ -40,11 +42,19 @@ Scene load_map_scene(const InputArguments& arguments, SheetCache& sheets) {
 Scene load(const InputArguments& arguments, SheetCache* shared) {
   SheetCache own, &sheets = shared ? *shared : own;
   if (is_map_file(arguments.path)) return load_map_scene(arguments, sheets);
-  if (arguments.map != MapArguments{.time = arguments.map.time}) {
-    throw Error(arguments.path +
-                ": the options for maps do not apply to a scene file; set them on its draws");
+  try {
+    if (arguments.map != MapArguments{.time = arguments.map.time}) {
+      throw Error(arguments.path +
+                  ": the options for maps do not apply to a scene file; set them on its draws");
+    }
+    return load_scene(arguments.path, sheets);
+  } catch (const Error& error) {
+    const std::string extension = std::filesystem::path(arguments.path).extension().string();
+    if (extension.empty() || same_letters(extension, ".json")) throw;
+    throw Error(fmt::format(
+        "{} (taken for a scene file: a map's name ends in .tmx, .tmj, .json, .world or .ldtk)",
+        error.what()));
   }
-  return load_scene(arguments.path, sheets);
 }
 
 void advance(Scene& scene, std::int64_t milliseconds) {

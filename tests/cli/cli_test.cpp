@@ -205,6 +205,8 @@ TEST_F(Program, DrawsAMapWithTmxrasterizersFlags) {
   folder.write("s.json", scene_with(R"("angle": 0)"));
   EXPECT_EQ(run("render s.json a.png -s 2"), 2);
   EXPECT_THAT(err, HasSubstr("do not apply to a scene file"));
+  EXPECT_EQ(run("render two.png b.png"), 2);
+  EXPECT_THAT(err, HasSubstr("taken for a scene file: a map's name ends in .tmx"));
 }
 
 TEST_F(Program, WritesTheSuiteAndChecksCapturesOfIt) {
