@@ -43,6 +43,13 @@ Outputs choose_outputs(const SpritesCommand& command) {
   if (lowercase(outputs.atlas.extension().string()) != ".png") {
     throw Error(outputs.atlas.string() + ": an atlas is a .png file");
   }
+  const auto same = [](const fs::path& a, const fs::path& b) {
+    return fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
+  };
+  if (same(outputs.ids, outputs.header) || same(outputs.ids, outputs.atlas) ||
+      same(outputs.header, outputs.atlas)) {
+    throw Error("--ids, --atlas and --header must be three different files");
+  }
   const auto protect = [](const fs::path& path, bool is_ours, const char* option) {
     if (is_ours || !fs::is_regular_file(path) || fs::is_empty(path)) return;
     throw Error(fmt::format("{}: tileref did not write this file; move it, or name another with {}",
