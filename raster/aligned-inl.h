@@ -92,8 +92,11 @@ class AlignedQuad {
       if (trims) {
         if (!std::exchange(has_blanks, true)) {
           const int last = taps_of(0, tile.x + tile.width - 1, 1).first_texel;
-          blanks_.find<Space>(paint_, levels_[0], std::min(taps.first_texel, last),
-                              std::max(taps.first_texel, last));
+          const int top = levels_[0].lowest_texel_row();
+          blanks_.find<Space>(
+              paint_, levels_[0].cell(), levels_[0].level(),
+              {std::min(taps.first_texel, last), top, std::abs(last - taps.first_texel) + 1,
+               levels_[0].highest_texel_row() - top + 1});
         }
         blanks_.trim(levels_[0], taps, rows);
         if (rows.first >= rows.end) continue;

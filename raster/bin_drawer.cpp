@@ -25,7 +25,8 @@ void BinDrawer::find_visible(const FramePlan& plan, std::uint32_t index, Occlusi
     return;
   }
   const int to_quad_x = bin.x - quad.left, to_quad_y = bin.y - quad.top;
-  const Spans spans(plan.prepared().outlines[quad.outline], moved(part, to_quad_x, to_quad_y));
+  const Spans spans(plan.prepared().outlines[quad.outline], plan.content_of(quad),
+                    moved(part, to_quad_x, to_quad_y));
   const std::size_t first_row = rows_.size();
   rows_.resize(first_row + part.height);
   bool shows = false;

@@ -15,14 +15,15 @@ namespace tileref::HWY_NAMESPACE {
 
 class Blanks {
  public:
-  /// For a tile that is not transposed, whose first taps are on texel columns `left` to `right`.
+  /// For a cell that is not transposed, where first taps are on these texels.
   template <class Space>
-  HWY_NOINLINE void find(const records::Paint& paint, const TileLevel& tile, int left, int right) {
-    const MipLevel& level = tile.level();
-    first_column_ = left >> kBits;
-    const int columns = block_of_second_tap(right, tile.cell().u) - first_column_ + 1;
-    const int top = tile.lowest_texel_row() >> kBits,
-              bottom = block_of_second_tap(tile.highest_texel_row(), tile.cell().v);
+  HWY_NOINLINE void find(const records::Paint& paint, const records::Cell& cell,
+                         const MipLevel& level, const Region& texels) {
+    first_column_ = texels.x >> kBits;
+    const int columns = columns_ =
+        block_of_second_tap(texels.x + texels.width - 1, cell.u) - first_column_ + 1;
+    const int top = texels.y >> kBits,
+              bottom = block_of_second_tap(texels.y + texels.height - 1, cell.v);
     known_ = columns <= kMostColumns &&
              bottom - top < BinPixels::kHeight;  // else they outnumber the pixels
     if (!known_) return;
@@ -59,6 +60,22 @@ class Blanks {
     rows = last < first ? Rows{} : tile.rows_on((first << kBits) - 1, ((last + 1) << kBits) - 1);
   }
 
+  /// Narrows the texels that were searched to a box around the first taps that may show.
+  Region trimmed(const Region& texels) const {
+    if (!known_) return texels;
+    int left = kMaxSheetSide, right = -1, top = kMaxSheetSide, bottom = -1;
+    for (int column = 0; column < columns_; ++column) {
+      if (last_row_[column] < 0) continue;
+      left = std::min(left, first_column_ + column);
+      right = first_column_ + column;
+      top = std::min(top, first_row_[column]);
+      bottom = std::max(bottom, last_row_[column]);
+    }
+    constexpr int kSide = 1 << kBits;
+    return intersection(texels, {left * kSide - 1, top * kSide - 1, (right - left + 1) * kSide + 1,
+                                 (bottom - top + 1) * kSide + 1});
+  }
+
  private:
   static constexpr int kBits = MipLevel::kBlockBits, kMostColumns = BinPixels::kWidth;
 
@@ -68,7 +85,7 @@ class Blanks {
 
   // For each column of blocks, the rows of its first and last block that is not blank.
   alignas(64) int first_row_[kMostColumns], last_row_[kMostColumns];
-  int first_column_;
+  int first_column_, columns_;
   bool known_ = false;
 };
 

@@ -42,10 +42,13 @@ void FramePlan::make(const Prepared& prepared, const Kernel& kernel, int bin_hei
   cell_texels_.assign(prepared.cells.size(), Texels::unknown);
   opaque_.resize(prepared.quads.size());
   pools_.clear();
+  content_.resize(prepared.outlines.size());
   for (std::size_t i = 0; i < prepared.quads.size(); ++i) {
     const records::Quad& quad = prepared.quads[i];
     const records::Paint& paint = prepared.paints[quad.paint];
     opaque_[i] = keeps_texels_opaque(paint) && has_opaque_texels(quad);
+    if (quad.outline != records::kNone)
+      content_[quad.outline] = find_content_edges(prepared, quad, kernel);
     if (paint.radial != 0) consider_pool_table(quad, kernel);
   }
 }

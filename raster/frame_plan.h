@@ -3,7 +3,7 @@
 
 #include <tileref/scene/bins.h>
 
-#include "raster/kernel.h"
+#include "raster/content_edges.h"
 
 namespace tileref {
 
@@ -16,6 +16,8 @@ class FramePlan {
   const Prepared& prepared() const { return *prepared_; }
   const Bins& bins() const { return bins_; }
   bool is_opaque(std::uint32_t quad) const { return opaque_[quad]; }
+  /// For a quad that has an outline.
+  const ContentEdges& content_of(const records::Quad& quad) const { return content_[quad.outline]; }
   const PoolTable* pool_of(const records::Quad& quad) const;
 
  private:
@@ -28,6 +30,7 @@ class FramePlan {
   enum class Texels : std::uint8_t { unknown, opaque, mixed };
   std::vector<Texels> cell_texels_;
   std::vector<PoolTable> pools_;
+  std::vector<ContentEdges> content_;
 };
 
 }  // namespace tileref

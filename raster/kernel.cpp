@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -51,6 +52,11 @@ void tabulate_pool(const Prepared& prepared, const records::Paint& paint, PoolTa
   }
 }
 
+Region trim_texels(const Prepared& /*prepared*/, const records::Quad& /*quad*/,
+                   const Region& texels) {
+  return texels;
+}
+
 #else
 
 void fill(const Region& part, std::uint32_t pixel, BinPixels& bin) {
@@ -87,9 +93,18 @@ void tabulate_pool(const Prepared& /*prepared*/, const records::Paint& paint, Po
     store(pool_fade(copy, lanes_from(radius)), table.fade + radius);
 }
 
+Region trim_texels(const Prepared& prepared, const records::Quad& quad, const Region& texels) {
+  const records::Cell& cell = prepared.cells[quad.cells];
+  const auto find =
+      prepared.color_space == ColorSpace::linear ? &Blanks::find<Linear> : &Blanks::find<Gamma>;
+  Blanks blanks;
+  (blanks.*find)(prepared.paints[quad.paint], cell, *prepared.levels[cell.level], texels);
+  return blanks.trimmed(texels);
+}
+
 #endif
 
-Kernel kernel() { return {hwy::TargetName(HWY_TARGET), fill, draw, tabulate_pool}; }
+Kernel kernel() { return {hwy::TargetName(HWY_TARGET), fill, draw, tabulate_pool, trim_texels}; }
 
 }  // namespace tileref::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

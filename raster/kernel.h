@@ -60,6 +60,8 @@ struct Kernel {
   void (*draw)(const Piece&, BinPixels&);
   /// Sets PoolTable::fade.
   void (*tabulate_pool)(const Prepared&, const records::Paint&, PoolTable&);
+  /// Narrows some texels of the quad's first cell to a box around the first taps that may show.
+  Region (*trim_texels)(const Prepared&, const records::Quad&, const Region& texels);
 };
 
 /// Those that run on this machine, best first.

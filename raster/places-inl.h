@@ -23,10 +23,11 @@ class Stepper {
     offsets_ = {ints(step) * lane, ints(step >> 32) * lane + mul_high(ints(step), lane)};
   }
 
-  HWY_INLINE Place evaluate(std::uint64_t first) const {
-    const Ints low = ints(first) + offsets_.low;
+  HWY_INLINE Place evaluate(std::uint64_t first) const { return evaluate(first, first >> 32); }
+  HWY_INLINE Place evaluate(std::uint32_t first_low, std::uint32_t first_high) const {
+    const Ints low = ints(first_low) + offsets_.low;
     const auto carry = hn::Lt(as_words(low), as_words(offsets_.low));
-    return {low, ints(first >> 32) + offsets_.high - as_ints(hn::VecFromMask(kWords, carry))};
+    return {low, ints(first_high) + offsets_.high - as_ints(hn::VecFromMask(kWords, carry))};
   }
 
  private:

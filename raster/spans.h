@@ -3,18 +3,19 @@
 
 #include <utility>
 
-#include "raster/kernel.h"
+#include "raster/content_edges.h"
 
 namespace tileref {
 
-// The pixels of each row that an Outline covers. Positions count from the quad's left and top.
+// The pixels of each row that an Outline and some further edges cover. Positions count from the
+// quad's left and top.
 class Spans {
  public:
-  Spans(const records::Outline& outline, const Region& part)
+  Spans(const records::Outline& outline, const ContentEdges& content, const Region& part)
       : left_(part.x), right_(part.x + part.width) {
-    for (const auto* gradient :
-         {&outline.u_start, &outline.u_end, &outline.v_start, &outline.v_end}) {
-      const Slope edge(*gradient);
+    for (const Slope& edge :
+         {Slope(outline.u_start), Slope(outline.u_end), Slope(outline.v_start),
+          Slope(outline.v_end), content[0], content[1], content[2], content[3]}) {
       const int bottom = part.y + part.height - 1;
       const std::uint64_t signs = edge.at(left_, part.y) | edge.at(right_ - 1, part.y) |
                                   edge.at(left_, bottom) | edge.at(right_ - 1, bottom);
@@ -37,7 +38,7 @@ class Spans {
   }
 
  private:
-  Slope edges_[4];
+  Slope edges_[8];
   int edge_count_ = 0;
   int left_, right_;
 };

@@ -14,15 +14,12 @@ HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
 // A Gradient along rows.
-class RowGradient {
- public:
-  explicit RowGradient(const records::Gradient& gradient)
-      : slope_(gradient), stepper_(slope_.per_x) {}
-  HWY_INLINE Place evaluate(int x, int y) const { return stepper_.evaluate(slope_.at(x, y)); }
+struct RowGradient {
+  explicit RowGradient(const records::Gradient& gradient) : slope(gradient), stepper(slope.per_x) {}
+  HWY_INLINE Place evaluate(int x, int y) const { return stepper.evaluate(slope.at(x, y)); }
 
- private:
-  Slope slope_;
-  Stepper stepper_;
+  Slope slope;
+  Stepper stepper;
 };
 
 // Positions count from the bin's top left, which is `to_quad` from the quad's.
@@ -112,7 +109,7 @@ class WarpedQuad {
     if (perspective_) {
       locate_in_perspective(count);
     } else {
-      locate(count, [&](int i) HWY_ATTR { return std::array{at(u_, i), at(v_, i)}; });
+      locate_affine(count);
     }
     const MipLevel& top = piece_.first_level();
     if (top.width == 1 && top.height == 1) {
@@ -157,6 +154,20 @@ class WarpedQuad {
       Pick pick = vary(quad, paint, columns[i], rows[i]);
       spots_[i].pick = {pick.variant, hn::Xor(pick.mirrored, mirrored)};
     }
+  }
+
+  // A word is broadcast faster from memory than from a general register, so all starts come first.
+  HWY_NOINLINE void locate_affine(int count) {
+    std::uint32_t starts[kBatch][4];
+    for (int i = 0; i < count; ++i) {
+      const int x = sites_[i].x + to_quad_.x, y = sites_[i].y + to_quad_.y;
+      const std::uint64_t both[2] = {u_.slope.at(x, y), v_.slope.at(x, y)};
+      std::memcpy(starts[i], both, sizeof(both));
+    }
+    locate(count, [&](int i) HWY_ATTR {
+      return std::array{u_.stepper.evaluate(starts[i][0], starts[i][1]),
+                        v_.stepper.evaluate(starts[i][2], starts[i][3])};
+    });
   }
 
   HWY_NOINLINE void locate_in_perspective(int count) {

@@ -104,7 +104,7 @@ TEST_F(EveryRasterizer, MatchesTheReferenceOnBlitsAndNearBlits) {
 
 // Large flat areas make whole blocks blank, or opaque, and the key's edge falls near some of them.
 TEST_F(EveryRasterizer, MatchesTheReferenceWhereBlocksOfASheetAreSkipped) {
-  for (int seed = 0; seed < 200; ++seed) {
+  for (int seed = 0; seed < 400; ++seed) {
     Random random(seed);
     Image image(150, 100, seed % 3 ? kMagenta : Rgba{});
     std::fill_n(image.pixels().begin(), 150 * 8 * random.integer(0, 6), Rgba{});
@@ -130,7 +130,7 @@ TEST_F(EveryRasterizer, MatchesTheReferenceWhereBlocksOfASheetAreSkipped) {
                      .key_tolerance = random.uniform(0.38, 0.41),
                      .key_softness = 0};
     const Rect rect{random.uniform(-9, 9), random.uniform(-9, 9), random.magnitude(5, 9),
-                    random.magnitude(5, 8)};
+                    random.magnitude(5, 8), seed % 5 < 2 ? random.uniform(-60, 60) : 0};
     ASSERT_TRUE(matches_reference(
         {280, 100, {0.2, 0.3, 0.4}, static_cast<ColorSpace>(seed % 2), {}, {{m, rect}}}))
         << "seed " << seed;
