@@ -41,7 +41,15 @@ ExitCode check_captures(const SuiteCommand& command) {
       .reports = command.reports};
   if (!command.alpha.empty())
     options.alpha = command.alpha == "straight" ? Alpha::straight : Alpha::premultiplied;
-  const std::vector<TestCase> results = check_suite(*command.captures, options);
+  std::vector<TestCase> results;
+  try {
+    results = check_suite(*command.captures, options);
+  } catch (const Error& error) {
+    // An error is recorded too, or CI would read the last run's file.
+    const TestCase whole{.name = "suite", .error = error.what()};
+    if (!command.junit.empty()) write_file(command.junit, junit_report({&whole, 1}));
+    throw;
+  }
   const auto failed =
       std::ranges::count_if(results, [](const TestCase& one) { return !one.verdict.passed; });
   if (command.json) {

@@ -20,6 +20,7 @@ class QuadNotes final : public QuadSink {
     int frame_base;
     bool textured;
     int first_mip;
+    Blend blend;
   };
 
   QuadNotes(const Scene& scene, const Region& pixel) : canvas_(scene.canvas()), pixel_(pixel) {
@@ -36,12 +37,15 @@ class QuadNotes final : public QuadSink {
     if (intersection(Footprint(mapping, canvas_).bounds(), pixel_).empty()) return;
     notes.push_back(
         {tiling.frame_base, static_cast<bool>(material_->base_color_texture),
-         mapping.is_affine() ? MipChoice(*material_).lod(mapping, tiling.tiles) / kOne : 0});
+         mapping.is_affine() ? MipChoice(*material_).lod(mapping, tiling.tiles) / kOne : 0,
+         material_->blend});
   }
 
   Region canvas_, pixel_;
   const Material* material_ = nullptr;
 };
+
+int wrapping_sum(int a, int b) { return static_cast<int>(std::int64_t{a} + b); }
 
 struct Located {
   Shader::Spot u, v;
@@ -98,7 +102,6 @@ void follow_stages(Shader& shader, const Quad& quad, const Located& at, Touch& t
   ivec4 c = note("sample", shader.sample_sheet(quad, paint, at.u, at.v, at.lod));
   if (paint.key_mode != kKeyOff) c = note("key", shader.key(paint, c));
   touch.cut_off = c.a < paint.cutoff;
-  touch.additive = paint.additive != 0;
   if (touch.cut_off) return;
   c = note("light", shader.apply_light(shader.light_at(paint, at.v.unit), c));
   if (paint.radial != 0)
@@ -130,11 +133,12 @@ Explanation explain(const Scene& scene, int x, int y) {
                 .material = scene.draws[quad.draw].material_name,
                 .u = at.u.unit * 0x1p-30,
                 .v = at.v.unit * 0x1p-30,
-                .tile_x = at.u.tile,
-                .tile_y = at.v.tile,
+                .tile_x = wrapping_sum(at.u.tile, quad.u.tile_origin),
+                .tile_y = wrapping_sum(at.v.tile, quad.v.tile_origin),
                 .frame = notes[i].frame_base + pick.x,
                 .mirrored = pick.y != 0,
                 .level_of_detail = notes[i].first_mip + at.lod / double{kOne},
+                .blend = notes[i].blend,
                 .after = std::bit_cast<Rgba>(color)};
     if (notes[i].textured)
       touch.texels = texels_read(shader, prepared, quad, at, pick, notes[i].first_mip);

@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t kSampleSize = 1000;
 constexpr double kLeastExplained = 0.9;
 constexpr std::size_t kMostMissingTried = 6;
-// A guess that only widens the bounds could explain fewer wrong pixels by luck.
+// A guess that only widens the bounds could explain fewer wrong pixels by luck, and would explain
+// any stray rounding: so this many must be more than a step out.
 constexpr std::int64_t kLeastForLooseGuess = 12;
 
 enum class Misreading { none, flipped, swapped, encoded, decoded, other_alpha, any_alpha };
@@ -179,15 +180,17 @@ void add_missing_guesses(const Scene& scene, const std::vector<Suspect>& suspect
 }
 
 std::vector<Guess> usual_guesses(const Evidence& evidence, const std::vector<Suspect>& suspects) {
-  std::vector<Guess> guesses = {{Cause::flipped_vertically,
-                                 "the image is flipped vertically. OpenGL reads the bottom row "
-                                 "first; for such a capture, use --bottom-up.",
-                                 {},
-                                 Misreading::flipped},
-                                {Cause::red_blue_swapped,
-                                 "red and blue are swapped. For a BGRA capture, use --format bgra.",
-                                 {},
-                                 Misreading::swapped}};
+  std::vector<Guess> guesses = {
+      {Cause::flipped_vertically,
+       "the image is flipped vertically. OpenGL reads the bottom row "
+       "first: use --bottom-up (RawLayout::bottom_up) for such a capture, and for no other.",
+       {},
+       Misreading::flipped},
+      {Cause::red_blue_swapped,
+       "red and blue are swapped. Use --format bgra, the extension .bgra or ChannelOrder::bgra for "
+       "a BGRA capture, and for no other.",
+       {},
+       Misreading::swapped}};
   add_missing_guesses(evidence.scene, suspects, guesses);
   add_color_guesses(evidence, guesses);
   add_alpha_guesses(evidence, guesses);
@@ -261,13 +264,14 @@ class Trial {
     if (misreading == Misreading::encoded || misreading == Misreading::decoded)
       bytes = converted(bytes, misreading);
     const auto fits_with = [&](Alpha kind) {
-      Vec4 over = excess(actual, in_frame(bytes, kind, evidence_.scene.color_space));
+      Vec4 over = excess(actual, in_frame(bytes, actual, kind, evidence_.scene.color_space));
       if (misreading == Misreading::any_alpha) over[3] = 0;
       return sum(over) == 0;
     };
     // The fault may lower the alpha of a frame that was saved as it is, being thought opaque.
     return fits_with(alpha) ||
-           (guess_.faults.alpha != AlphaFault::none && fits_with(Alpha::premultiplied));
+           (guess_.faults.alpha != AlphaFault::none && evidence_.scene.background.a == 1 &&
+            fits_with(Alpha::premultiplied));
   }
 
   const Evidence& evidence_;
@@ -298,13 +302,14 @@ std::vector<Finding> find_causes(const Evidence& evidence, const Freedom& freedo
   const auto wrong_sample = sample_of(excess, evidence.region.width, true, wrong);
   const auto right_sample = sample_of(excess, evidence.region.width, false, right);
   const auto enough = static_cast<std::int64_t>((1 - kLeastExplained) * wrong);
+  const std::int64_t far_out = wrong - std::ranges::count(excess, 1);
 
   std::vector<Finding> findings;
   for (const Guess& guess : usual_guesses(evidence, suspects)) {
     const auto earlier = std::ranges::find(findings, guess.cause, &Finding::cause);
     if (earlier != findings.end() && earlier->explained == 1) continue;
     const bool solved = std::ranges::count(findings, 1.0, &Finding::explained) > 0;
-    if (guess.is_loose() && (solved || wrong < kLeastForLooseGuess)) continue;
+    if (guess.is_loose() && (solved || far_out < kLeastForLooseGuess)) continue;
     const Trial trial(evidence, freedom, guess);
     if (trial.share_unexplained(wrong_sample) > 2 * (1 - kLeastExplained) ||
         trial.share_unexplained(right_sample) * right > 0.01 * right + wrong)

@@ -129,8 +129,8 @@ Verdict check(const Scene& scene, ConstImageView frame, const CheckOptions& opti
     sum_up(evidence, judgement.excess, verdict);
     if (auto& worst = verdict.worst) {
       Layers layers;
-      const Colors allowed =
-          in_frame(model.at(worst->x, worst->y, layers).bytes, options.alpha, scene.color_space);
+      const Colors allowed = in_frame(model.at(worst->x, worst->y, layers).bytes, worst->actual,
+                                      options.alpha, scene.color_space);
       worst->lowest = to_pixel(allowed.low);
       worst->highest = to_pixel(allowed.high);
     }

@@ -64,8 +64,10 @@ std::optional<Bias> worst_bias(const Tally& tally) {
 
 }  // namespace
 
-Colors in_frame(const Colors& premultiplied, Alpha alpha, ColorSpace space) {
+Colors in_frame(const Colors& premultiplied, Rgba actual, Alpha alpha, ColorSpace space) {
   if (alpha == Alpha::premultiplied || premultiplied.low[3] == 255) return premultiplied;
+  // An opaque pixel was divided by nothing, so it earns no slack for that.
+  if (actual.a == 255 && premultiplied.high[3] == 255) return premultiplied;
   // Straight colour rises with its own channel and falls with alpha, which the others may raise.
   const auto straight = [&](Vec4 bytes) {
     Rgba pixel = to_pixel(bytes);
@@ -101,11 +103,12 @@ Judgement judge_float(const Evidence& evidence, const Model& model) {
       if (is_exact && !for_bias) continue;
       const PixelBounds bounds = model.at(region.x + x, region.y + y, layers);
       if (!is_exact) {
-        const Vec4 over =
-            excess(actual[x], in_frame(bounds.bytes, evidence.options.alpha, scene.color_space));
+        const Vec4 over = excess(actual[x], in_frame(bounds.bytes, actual[x],
+                                                     evidence.options.alpha, scene.color_space));
         out[x] = largest_byte(over);
       }
-      if (for_bias && bounds.draw >= 0 && !(straight && bounds.bytes.low[3] < 255))
+      const bool divided = straight && std::min(actual[x].a, exact[x].a) < 255;
+      if (for_bias && bounds.draw >= 0 && !divided)
         by_draw[bounds.draw].add(bounds, to_floats(actual[x]), to_floats(exact[x]));
     }
   });

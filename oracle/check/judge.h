@@ -17,8 +17,8 @@ struct Evidence {
   CheckOptions options;
 };
 
-/// The bytes that the frame may hold, with its kind of alpha.
-Colors in_frame(const Colors& premultiplied, Alpha alpha, ColorSpace space);
+/// The bytes that the frame may hold in place of `actual`, with its kind of alpha.
+Colors in_frame(const Colors& premultiplied, Rgba actual, Alpha alpha, ColorSpace space);
 
 /// How far each byte is outside its bounds.
 inline Vec4 excess(Rgba pixel, const Colors& allowed) {

@@ -30,6 +30,9 @@ std::string escape_markup(std::string_view text) {
       escaped += "\xEF\xBF\xBD";
     } else {
       escaped += c;
+      // Nor can XML hold U+FFFE or U+FFFF.
+      if (escaped.ends_with("\xEF\xBF\xBE") || escaped.ends_with("\xEF\xBF\xBF"))
+        escaped.back() = '\xBD';
     }
   }
   return escaped;

@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "scene/properties.h"
+
 namespace tileref {
 namespace {
 
@@ -132,8 +134,8 @@ std::string text_report(const Explanation& explanation) {
       text +=
           fmt::format("  {:7} ({:.2f}, {:.2f}, {:.2f}, {:.2f})\n", stage, c[0], c[1], c[2], c[3]);
     text += touch.cut_off ? "  dropped by alpha_cutoff\n"
-                          : fmt::format("  blend   {}{}\n", bytes_of(touch.after),
-                                        touch.additive ? ", added" : "");
+                          : fmt::format("  blend   {}, {}\n", bytes_of(touch.after),
+                                        kBlendNames[static_cast<int>(touch.blend)]);
   }
   text += fmt::format("frame {}\n", bytes_of(explanation.frame));
   if (explanation.picture != explanation.frame)

@@ -66,6 +66,20 @@ TEST_F(CheckCommand, ExplainFollowsAPixel) {
   EXPECT_THAT(err, HasSubstr("s.json: pixel 6,0 is not on the 6x4 canvas"));
 }
 
+TEST_F(CheckCommand, ExplainNamesTheCellAndTheBlend) {
+  folder.write("g.json", R"({"version": 1, "size": [6, 4], "draws": [
+    {"grid": [[1, 1, 1], [1, 1, 1]], "cell": [2, 2], "blend": "multiply"}]})");
+  EXPECT_EQ(run("explain g.json 5,3"), 0) << err;
+  EXPECT_THAT(out, AllOf(HasSubstr("tile    2,1:"), HasSubstr("255), multiply\n")));
+}
+
+TEST_F(CheckCommand, JUnitIsNeverStaleOrIllFormed) {
+  EXPECT_EQ(run("check s.json good.png --junit j.xml"), 0);
+  EXPECT_EQ(run("suite --check 'none\uFFFF' --junit j.xml"), 2);
+  EXPECT_THAT(read_file(folder / "j.xml"),
+              AllOf(HasSubstr(R"(errors="1")"), HasSubstr("none\uFFFD")));
+}
+
 TEST_F(CheckCommand, TheReportWorksInChromium) {
   if (std::system("command -v chromium >/dev/null") != 0)
     SKIP_OR_FAIL_IN_CI("no chromium on the PATH");

@@ -70,6 +70,39 @@ TEST(Check, TheVulkanMinimumsAllowMore) {
   EXPECT_THAT(frame, MatchesScene(scene, {ShaderKind::floating, Profile::vulkan_minimum}));
 }
 
+TEST(Check, AnOpaquePictureIsJudgedAsItsFramebufferIs) {
+  Scene scene = two_squares();
+  scene.draws[0].material.base_color = {0.2, 0.6, 0.2, 0.5};
+  Image frame = reference_frame(scene);
+  CheckOptions options{ShaderKind::floating, Profile::vulkan_minimum};
+  while (check(scene, frame, options).passed) ++frame.at(3, 3).g;
+  options.alpha = Alpha::straight;
+  EXPECT_FALSE(check(scene, frame, options).passed);
+}
+
+TEST(Check, DoesNotTakeRoundingForMipSeams) {
+  const Scene& scene = suite_scene("mipmap_nearest");
+  Image frame = reference_frame(scene);
+  for (int y = 2; y < 34; ++y) --frame.at(126, y).b;
+  const Verdict verdict = check(scene, frame, kFloat);
+  EXPECT_GE(verdict.wrong.pixels, 12);
+  EXPECT_THAT(verdict.causes, IsEmpty());
+}
+
+TEST(Check, DoesNotBlameSheetsForLightThatAPictureLost) {
+  const Scene& scene = suite_scene("clear_background");
+  Image frame = reference_frame(scene);
+  for (Rgba& pixel : frame.pixels()) {
+    for (std::uint8_t* c : {&pixel.r, &pixel.g, &pixel.b}) {
+      if (pixel.a > 0) *c = static_cast<std::uint8_t>(std::min(255, *c * 255 / pixel.a));
+    }
+  }
+  const Verdict verdict =
+      check(scene, frame, {.shader = ShaderKind::floating, .alpha = Alpha::straight});
+  EXPECT_FALSE(verdict.passed);
+  EXPECT_THAT(verdict.causes, IsEmpty());
+}
+
 TEST(Check, TakesRegionsAndRefusesOtherSizes) {
   const Scene scene = two_squares();
   Image frame = reference_frame(scene);
@@ -155,7 +188,7 @@ TEST(Explain, AgreesWithTheFrameAndWithItself) {
       }
       EXPECT_NEAR(touch.stages.front().color[1], mixed, 0.05) << seed;
       const auto& last = touch.stages.back().color;
-      const double blended = last[1] + under * (touch.additive ? 1 : 1 - last[3] / 255);
+      const double blended = last[1] + under * (touch.blend == Blend::add ? 1 : 1 - last[3] / 255);
       EXPECT_NEAR(touch.after.g, touch.cut_off ? under : std::min(blended, 255.0), 0.55) << seed;
       under = touch.after.g;
     }

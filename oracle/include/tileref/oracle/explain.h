@@ -24,15 +24,15 @@ struct StageColor {
 struct Touch {
   int draw = 0;  ///< its index in the scene's draws
   std::string material;
-  double u = 0, v = 0;  ///< on the quad
-  int tile_x = 0, tile_y = 0;
+  double u = 0, v = 0;         ///< on the quad
+  int tile_x = 0, tile_y = 0;  ///< as the hash has it: with tile_origin, and a grid's cell
   int frame = 0;
   bool mirrored = false;  ///< by the hash
   double level_of_detail = 0;
   std::vector<TexelRead> texels;   ///< none without a sheet
   std::vector<StageColor> stages;  ///< those that the material uses, in order
   bool cut_off = false;            ///< alpha_cutoff dropped it after the last stage listed
-  bool additive = false;
+  Blend blend = Blend::over;
   Rgba after;  ///< the frame's pixel, premultiplied
 };
 
