@@ -29,7 +29,8 @@ if(TILEREF_RENDERER)
   find_package(CLI11 REQUIRED)
 endif()
 include(cmake/dependencies.cmake)
-option(TILEREF_GL "Build the OpenGL back end (needs libepoxy)" ${tileref_epoxy_FOUND})
+cmake_dependent_option(TILEREF_GL "Build the OpenGL back end (needs libepoxy)" ON
+  tileref_epoxy_FOUND OFF)
 include(cmake/shader_tools.cmake)
 
 add_subdirectory(tilemap)
