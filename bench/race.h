@@ -16,6 +16,9 @@ namespace tileref {
 
 class Race {
  public:
+  /// The same for all, since the best of more frames would be better by luck.
+  static constexpr int kFrames = 30;
+
   using Frame = std::function<void()>;
 
   /// `start` sets the contender up, untimed, and returns what to time.
@@ -36,6 +39,7 @@ class Race {
       state.counters["best_ms"] = best;
     };
     benchmark::RegisterBenchmark(name.c_str(), body)
+        ->Iterations(kFrames)
         ->UseManualTime()
         ->Unit(benchmark::kMillisecond);
   }

@@ -26,13 +26,25 @@ PixmanImage wrap(ConstImageView image) {
 // Each thread has a band of whole tiles, whose blits are listed beforehand.
 class PixmanSprites {
  public:
-  PixmanSprites(const Scene& scene, int threads) : frame_(scene.width, scene.height) {
+  /// With `zoom_first`, the sheet is enlarged once, untimed, and the blits do not scale.
+  PixmanSprites(const Scene& scene, int threads, bool zoom_first)
+      : frame_(scene.width, scene.height) {
     const int side = static_cast<int>(std::get<Rect>(scene.draws[0].shape).width),
               rows = (scene.height - 1) / side + 1;
+    const Material whole{.base_color_texture = scene.draws[0].material.base_color_texture,
+                         .filter = Filter::nearest};
+    const int size = 16 * (zoom_first ? side : 16);
+    sheet_ = Image(size, size);
+    Rasterizer().draw({size,
+                       size,
+                       {0, 0, 0, 0},
+                       ColorSpace::gamma,
+                       {},
+                       {{whole, Rect{0, 0, 1.0 * size, 1.0 * size}}}},
+                      sheet_);
     for (int i = 0; i < threads; ++i) {
-      bands_.push_back(
-          {wrap(scene.draws[0].material.base_color_texture.level(0, ColorSpace::gamma).view()),
-           wrap(frame_)});
+      bands_.push_back({wrap(sheet_), wrap(frame_)});
+      if (zoom_first) continue;
       pixman_transform_t zoom;
       pixman_transform_init_scale(&zoom, pixman_int_to_fixed(16) / side,
                                   pixman_int_to_fixed(16) / side);
@@ -71,7 +83,7 @@ class PixmanSprites {
     std::vector<Blit> blits;
   };
 
-  Image frame_;
+  Image sheet_, frame_;
   std::vector<Band> bands_;
 };
 
@@ -106,9 +118,13 @@ void run() {
     const std::string job = fmt::format("blits_{}", height);
     race.add(job, "quads", rasterizing(sprites, {}));
     race.add(job, "grid", rasterizing(scenes.emplace_back(sprites_as_grids(sprites)), {}));
-    race.add(job, "pixman", [&] {
-      return [peer = std::make_shared<PixmanSprites>(sprites, threads)] { peer->draw(); };
-    });
+    for (const bool zoom_first : {false, true}) {
+      race.add(job, zoom_first ? "pixman_zoomed_first" : "pixman", [&, zoom_first] {
+        return [peer = std::make_shared<PixmanSprites>(sprites, threads, zoom_first)] {
+          peer->draw();
+        };
+      });
+    }
   }
   for (const int count : {10'000, 100'000, 1'000'000}) {
     race.add("quads", std::to_string(count),
@@ -136,6 +152,8 @@ void run() {
     fmt::print("| {} | {:.2f} | {:.2f} ({:.1f}×) | {:.2f} ({:.1f}×) |\n", title, peer, quads,
                peer / quads, grid, peer / grid);
   }
+  fmt::print("\nWith its sheet enlarged beforehand, pixman takes {:.2f} ms at 2×.\n",
+             race.best_ms("blits_1080", "pixman_zoomed_first"));
   fmt::print("\n| quads of 8×8 pixels | ns a quad |\n| --- | ---: |\n");
   for (const int count : {10'000, 100'000, 1'000'000})
     fmt::print("| {} | {:.0f} |\n", count,

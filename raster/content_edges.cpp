@@ -8,23 +8,33 @@ namespace {
 // Edges are places without their low bits, so that they cannot wrap inside the quad's bounds.
 constexpr int kDroppedBits = 16, kLongestSide = 1 << 16;
 
+// In pixels, for two parallel edges that face each other.
+double width_between(const records::Gradient& one, const records::Gradient& other) {
+  const auto distance = [](const Slope& edge) {
+    const auto real = [](std::uint64_t value) {
+      return static_cast<double>(static_cast<std::int64_t>(value));
+    };
+    return real(edge.start) / std::hypot(real(edge.per_x), real(edge.per_y));
+  };
+  return distance(Slope(one)) + distance(Slope(other));
+}
+
 bool is_worth_trimming(const Prepared& prepared, const records::Quad& quad) {
-  constexpr int kLeastSide = 32;
+  constexpr int kLeastSide = 32, kLeastWidth = 8;  // a sliver's places wrap from pixel to pixel
   const records::Paint& paint = prepared.paints[quad.paint];
   const records::Cell& cell = prepared.cells[quad.cells];
   const Region bounds = bounds_of(quad);
-  const auto is_gentle = [](std::uint32_t step) {
-    return std::abs(std::int64_t{static_cast<int>(step)}) < 1 << 27;
+  const records::Outline& outline = prepared.outlines[quad.outline];
+  const auto is_one_tile = [](const records::Axis& axis, const records::CellAxis& along) {
+    return axis.last >> axis.tile_shift == 0 && along.stretch >> 16 > 0;
   };
-  const auto suits = [&](const records::Axis& axis, const records::CellAxis& along) {
-    return axis.last >> axis.tile_shift == 0 && along.stretch >> 16 > 0 &&
-           is_gentle(axis.place.per_x_high) && is_gentle(axis.place.per_y_high);
-  };
-  return std::min(bounds.width, bounds.height) >= kLeastSide &&
+  const bool is_thick = width_between(outline.u_start, outline.u_end) >= kLeastWidth &&
+                        width_between(outline.v_start, outline.v_end) >= kLeastWidth;
+  return is_thick && std::min(bounds.width, bounds.height) >= kLeastSide &&
          std::max(bounds.width, bounds.height) < kLongestSide &&
          quad.projection == records::kNone && quad.lod == 0 && paint.variants == 1 &&
-         paint.flip_below == 0 && cell.u.stride == 1 && suits(quad.u, cell.u) &&
-         suits(quad.v, cell.v) &&
+         paint.flip_below == 0 && cell.u.stride == 1 && is_one_tile(quad.u, cell.u) &&
+         is_one_tile(quad.v, cell.v) &&
          (paint.key_mode != records::kKeyOff || !prepared.levels[cell.level]->opaque);
 }
 
@@ -55,8 +65,7 @@ ContentEdges find_content_edges(const Prepared& prepared, const records::Quad& q
   ContentEdges edges{};
   if (!is_worth_trimming(prepared, quad)) return edges;
   const records::Cell& cell = prepared.cells[quad.cells];
-  const Region all{cell.u.first >> 16, cell.v.first >> 16, ((cell.u.last - cell.u.first) >> 16) + 1,
-                   ((cell.v.last - cell.v.first) >> 16) + 1};
+  const Region all = texels_of(cell);
   const Region shown = kernel.trim_texels(prepared, quad, all), bounds = bounds_of(quad);
   if (shown.empty()) {
     edges[0].start = ~std::uint64_t{0};

@@ -10,22 +10,6 @@ bool keeps_texels_opaque(const records::Paint& paint) {
          paint.radial == 0 && !paint.additive && paint.cutoff <= records::kFull;
 }
 
-bool is_cell_opaque(const records::Cell& cell, const MipLevel& level) {
-  constexpr int kToBlocks = 16 + MipLevel::kBlockBits;
-  constexpr int kMostBlocks = 1024;  // looking further could cost more than a small quad does
-  const bool transposed = cell.u.stride != 1;
-  const records::CellAxis &x = transposed ? cell.v : cell.u, &y = transposed ? cell.u : cell.v;
-  const int left = x.first >> kToBlocks, right = x.last >> kToBlocks, top = y.first >> kToBlocks,
-            bottom = y.last >> kToBlocks;
-  if ((right - left + 1) * (bottom - top + 1) > kMostBlocks) return false;
-  for (int row = top; row <= bottom; ++row) {
-    for (int column = left; column <= right; ++column) {
-      if (level.block_low[row * level.block_columns() + column] >> 24 != 255) return false;
-    }
-  }
-  return true;
-}
-
 // A factor this small moves no colour by half a step, even from sRGB's black.
 int dark_from(const PoolTable& table, ColorSpace space) {
   const int unseen = space == ColorSpace::linear ? 3 : 62;
@@ -63,7 +47,7 @@ bool FramePlan::has_opaque_texels(const records::Quad& quad) {
     return false;
   Texels& texels = cell_texels_[quad.cells];
   if (texels == Texels::unknown)
-    texels = is_cell_opaque(cell, level) ? Texels::opaque : Texels::mixed;
+    texels = level.is_surely_opaque(texels_of(cell)) ? Texels::opaque : Texels::mixed;
   return texels == Texels::opaque;
 }
 

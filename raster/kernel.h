@@ -53,6 +53,14 @@ struct Piece {
   const MipLevel& first_level() const { return *prepared.levels[prepared.cells[quad.cells].level]; }
 };
 
+/// The texels of its level that a cell's taps may read.
+inline Region texels_of(const records::Cell& cell) {
+  const bool transposed = cell.u.stride != 1;
+  const records::CellAxis &x = transposed ? cell.v : cell.u, &y = transposed ? cell.u : cell.v;
+  return {x.first >> 16, y.first >> 16, ((x.last - x.first) >> 16) + 1,
+          ((y.last - y.first) >> 16) + 1};
+}
+
 struct Kernel {
   std::string instruction_set;
   /// May also write the few pixels to the right of the part.

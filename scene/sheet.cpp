@@ -61,6 +61,19 @@ void find_block_ranges(MipLevel& level) {
 
 }  // namespace
 
+bool MipLevel::is_surely_opaque(const Region& part) const {
+  constexpr int kMostBlocks = 1024;  // looking further could cost more than a small quad does
+  const int left = part.x >> kBlockBits, right = (part.x + part.width - 1) >> kBlockBits;
+  const int top = part.y >> kBlockBits, bottom = (part.y + part.height - 1) >> kBlockBits;
+  if (opaque || (right - left + 1) * (bottom - top + 1) > kMostBlocks) return opaque;
+  for (int row = top; row <= bottom; ++row) {
+    for (int column = left; column <= right; ++column) {
+      if (block_low[row * block_columns() + column] >> 24 != 255) return false;
+    }
+  }
+  return true;
+}
+
 struct Sheet::Shared {
   struct LazyLevel {
     std::once_flag built;

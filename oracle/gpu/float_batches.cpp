@@ -68,8 +68,8 @@ class BatchWriter final : public QuadSink {
 
   void add(const Mapping& mapping, const Tiling& tiling) override {
     const bool even_lod = mapping.is_affine() || mips_.lowest() == 0;
-    const Variety variety{even_lod ? mips_.lod(mapping, tiling.tiles) / double{records::kOne} : -1,
-                          tiling.tiles.x <= 1 && tiling.tiles.y <= 1};
+    const double lod = even_lod ? mips_.lod(mapping, tiling.tiles) / double{records::kOne} : -1;
+    const Variety variety{lod, tiling.tiles.x <= 1 && tiling.tiles.y <= 1, is_opaque(tiling, lod)};
     if (open_ != variety) out_.batches.push_back(batch(variety));
     open_ = variety;
     ++out_.batches.back().instance_count;
@@ -81,9 +81,25 @@ class BatchWriter final : public QuadSink {
   // What sets quads of one material apart enough to need their own program.
   struct Variety {
     double lod;
-    bool one_tile;
+    bool one_tile, opaque;
     bool operator==(const Variety&) const = default;
   };
+
+  bool is_opaque(const Tiling& tiling, double lod) const {
+    const Material& m = *material_;
+    if (m.base_color.a < 1 || m.key_mode != KeyMode::off || m.radial > 0 || m.blend != Blend::over)
+      return false;
+    const MipLevel& level = m.base_color_texture.level(0, scene_.color_space);
+    if (lod != 0 || m.variants > 1 || m.edge != Edge::cell) return level.opaque;
+    const SheetLayout layout(m);
+    const glm::dvec2 corner =
+        layout.corner + layout.cell * glm::dvec2(glm::ivec2(tiling.frame_base % m.frames_x,
+                                                            tiling.frame_base / m.frames_x));
+    const glm::ivec2 first(corner), size = glm::ivec2(glm::ceil(corner + layout.cell)) - first;
+    return layout.cell.x >= 1 && layout.cell.y >= 1 &&
+           level.is_surely_opaque(
+               intersection({first.x, first.y, size.x, size.y}, {0, 0, level.width, level.height}));
+  }
 
   FloatBatch batch(const Variety& variety) const {
     const Material& m = *material_;
@@ -113,13 +129,11 @@ class BatchWriter final : public QuadSink {
     constants.add("kOneTile", variety.one_tile);
     constants.add("kLod", variety.lod);
     constants.add("kLowestMip", 1.0 * mips_.lowest());
-    const bool opaque = m.base_color.a == 1 && m.key_mode == KeyMode::off && m.radial == 0 &&
-                        m.blend == Blend::over && sheet.level(0, scene_.color_space).opaque;
     return {constants.text(),
             sheet,
             m.filter,
             variety.lod != 0,
-            opaque,
+            variety.opaque,
             static_cast<int>(out_.instances.size()),
             0};
   }

@@ -137,6 +137,16 @@ TEST_F(EveryRasterizer, MatchesTheReferenceWhereBlocksOfASheetAreSkipped) {
   }
 }
 
+// At these widths, a step across the quad is nearly a whole turn of its 64-bit place.
+TEST_F(EveryRasterizer, MatchesTheReferenceOnTurnedSliversOfAProp) {
+  Image prop(64, 64);
+  for (int y = 16; y < 48; ++y) std::fill_n(&prop.at(16, y), 32, kWhite);
+  const Material m{.base_color_texture = Sheet(prop), .mipmap = Mipmap::none};
+  for (const Rect& rect : {Rect{0, 50, 1900, 0.25, 1.5}, Rect{0, 50, 256, 0.177, 44}}) {
+    EXPECT_TRUE(matches_reference({1920, 100, {0, 0, 0}, ColorSpace::gamma, {}, {{m, rect}}}));
+  }
+}
+
 // More powers than there are tables, on a ramp that has every byte for their faint rims to fall on.
 TEST_F(EveryRasterizer, MatchesTheReferenceOnPoolsWithAndWithoutTables) {
   for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {

@@ -31,6 +31,8 @@ struct MipLevel {
   static constexpr int kBlockBits = 3;
   std::vector<std::uint32_t> block_low, block_high;
 
+  /// True only if all of these texels are opaque. It looks at whole blocks, and at few of them.
+  bool is_surely_opaque(const Region& part) const;
   int block_columns() const { return ((width - 1) >> kBlockBits) + 1; }
   ConstImageView view() const {
     return {reinterpret_cast<const Rgba*>(texels.data()), width, height};
