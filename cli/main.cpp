@@ -216,7 +216,7 @@ void describe(CLI::App& app, SuiteCommand& command) {
   choice("--alpha", command.alpha,
          "straight (the default for image files) or premultiplied (for bare bytes)",
          {"straight", "premultiplied"});
-  app.add_flag("--bottom-up", command.bottom_up, "Bare bytes have their last row first")
+  app.add_flag("--bottom-up", command.bottom_up, "Captures have their last row first")
       ->needs(check);
   app.add_option("--row-alignment", command.row_alignment,
                  "Bare rows are padded to a multiple of N bytes")

@@ -18,7 +18,7 @@ class BinDrawer {
     std::size_t first_row;
   };
 
-  void find_visible(const FramePlan& plan, std::uint32_t quad, Occlusion& occlusion);
+  void find_visible(const FramePlan& plan, std::uint32_t index, Occlusion& occlusion);
 
   BinPixels pixels_;
   std::vector<Visible> visible_;  // last quad first

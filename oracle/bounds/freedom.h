@@ -17,6 +17,7 @@ struct Freedom {
   float round_drift;          // its mean over many pixels
   float srgb;                 // error of decoding or encoding sRGB, in sRGB steps
   bool coarse_grids = false;  // see with_coarse_grids
+  bool other_mips = false;    // see with_other_mips
 };
 
 constexpr Freedom freedom_of(Profile profile) {
@@ -33,9 +34,16 @@ constexpr Freedom with_coarse_grids(Freedom freedom) {
   return freedom;
 }
 
+/// No API says how glGenerateMipmap and its like round a mean, so each level may add a step.
+constexpr Freedom with_other_mips(Freedom freedom) {
+  freedom.other_mips = true;
+  return freedom;
+}
+
 /// The one that the frame was judged by.
 inline Freedom freedom_of(const Verdict& verdict) {
-  const Freedom freedom = freedom_of(verdict.options.profile);
+  Freedom freedom = freedom_of(verdict.options.profile);
+  freedom.other_mips = verdict.other_mips;
   return verdict.coarse_grids ? with_coarse_grids(freedom) : freedom;
 }
 

@@ -180,6 +180,13 @@ Sample Sampler::sample_level(const CellSpot& spot, int level) const {
     found.drift = color.width() * freedom->slope_drift +
                   min(step * (2 * freedom->lerp_drift + (ties ? 0.5F : 0)), found.contrast);
   }
+  if (freedom->other_mips && level > 0) {
+    const Vec4 step =
+        kRgb ? (texels.light ? srgb_step(found.color.high) : splat(1)) : splat(mip->opaque ? 0 : 1);
+    // Only a quarter of means are ties, and a level's errors are averaged in those below it.
+    found.color = found.color.widened(step * static_cast<float>(std::min(level, 2))).clamped();
+    found.drift += step * (0.25F * level);
+  }
   if (texels.light) {
     const Vec4 error = kRgb ? srgb_step(found.color.high) * freedom->srgb : Vec4{};
     found.color = found.color.widened(error).clamped();

@@ -80,7 +80,7 @@ void sum_up(const Evidence& evidence, const Excess& steps, Verdict& verdict) {
 }
 
 // A frame comes from one GPU, so it must fit one kind of grid as a whole. Sets `coarse_grids`.
-Judgement judge_by_profile(const Evidence& evidence, Verdict& verdict) {
+Judgement judge_by_grid(const Evidence& evidence, Verdict& verdict) {
   const Freedom freedom = freedom_of(evidence.options.profile);
   Judgement fine = judge_float(evidence, Model(evidence.scene, evidence.region, freedom));
   if (fine.passed() || evidence.options.profile != Profile::usual) return fine;
@@ -89,6 +89,17 @@ Judgement judge_by_profile(const Evidence& evidence, Verdict& verdict) {
   // A faulty frame is put down to the coarse grid only if that explains most of its wrong pixels.
   verdict.coarse_grids = coarse.passed() || coarse.wrong_pixels < fine.wrong_pixels / 2;
   return std::move(verdict.coarse_grids ? coarse : fine);
+}
+
+// An engine may build its own mips. That is allowed only where it explains the whole frame.
+Judgement judge_by_profile(const Evidence& evidence, Verdict& verdict) {
+  Judgement found = judge_by_grid(evidence, verdict);
+  constexpr int kMostExplained = 16;  // steps: two of a mip's, under the largest tint and sRGB
+  if (found.passed() || std::ranges::max(found.excess) > kMostExplained) return found;
+  Judgement other = judge_float(
+      evidence, Model(evidence.scene, evidence.region, with_other_mips(freedom_of(verdict))));
+  verdict.other_mips = other.passed();
+  return std::move(verdict.other_mips ? other : found);
 }
 
 }  // namespace

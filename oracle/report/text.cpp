@@ -75,9 +75,10 @@ std::string headline(const Verdict& verdict) {
   const std::int64_t all = std::int64_t{region.width} * region.height, wrong = verdict.wrong.pixels;
   const bool exact = verdict.options.shader == ShaderKind::exact;
   const std::string bounds = fmt::format(
-      "the float bounds for {}{}",
+      "the float bounds for {}{}{}",
       verdict.options.profile == Profile::usual ? "usual hardware" : "the Vulkan minimums",
-      verdict.coarse_grids ? " with 4 sub-pixel bits" : "");
+      verdict.coarse_grids ? " with 4 sub-pixel bits" : "",
+      verdict.other_mips ? " and mips that round another way" : "");
   if (verdict.passed) {
     return exact ? fmt::format("PASS: all {} pixels are exact", all)
                  : fmt::format("PASS: all {} pixels are within {}, with no bias", all, bounds);

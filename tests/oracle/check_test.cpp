@@ -80,10 +80,34 @@ TEST(Check, AnOpaquePictureIsJudgedAsItsFramebufferIs) {
   EXPECT_FALSE(check(scene, frame, options).passed);
 }
 
+TEST(Check, AllowsMipsThatRoundTiesDown) {
+  Random random(1);
+  const Image image = random_image(random, 128, 128, true);
+  Image mip(64, 64, kBlack);
+  for (int y = 0; y < 64; ++y) {
+    for (int x = 0; x < 64; ++x) {
+      for (const auto channel : {&Rgba::r, &Rgba::g, &Rgba::b}) {
+        int sum = 1;
+        for (int i = 0; i < 4; ++i) sum += image.at(2 * x + i % 2, 2 * y + i / 2).*channel;
+        mip.at(x, y).*channel = sum / 4;
+      }
+    }
+  }
+  const Material m{
+      .base_color_texture = Sheet(image), .filter = Filter::nearest, .mipmap = Mipmap::nearest};
+  const Scene scene{.width = 64, .height = 64, .draws = {{m, Rect{0, 0, 64, 64}}}};
+  const Verdict verdict = check(scene, mip, {.shader = ShaderKind::floating});
+  EXPECT_TRUE(verdict.passed);
+  EXPECT_TRUE(verdict.other_mips);
+  for (Rgba& pixel : mip.pixels()) pixel.g -= pixel.g > 0;
+  EXPECT_FALSE(check(scene, mip, {.shader = ShaderKind::floating}).passed);
+}
+
 TEST(Check, DoesNotTakeRoundingForMipSeams) {
   const Scene& scene = suite_scene("mipmap_nearest");
   Image frame = reference_frame(scene);
   for (int y = 2; y < 34; ++y) --frame.at(126, y).b;
+  frame.at(0, 0).r += 5;  // alone, they would pass as the rounding of mips
   const Verdict verdict = check(scene, frame, kFloat);
   EXPECT_GE(verdict.wrong.pixels, 12);
   EXPECT_THAT(verdict.causes, IsEmpty());

@@ -105,6 +105,8 @@ struct Verdict {
   /// The frame fits better with vertices rounded to 1/16 of a pixel, as SwiftShader has them, and
   /// was judged so.
   bool coarse_grids = false;
+  /// The frame passes only if its engine rounded its mips in another way.
+  bool other_mips = false;
 
   bool passes_as_float = false;   ///< it fails the exact contract, but meets the float one
   std::vector<Suspect> suspects;  ///< most wrong pixels first
