@@ -43,21 +43,18 @@ HWY_NOINLINE void draw_flat_pool(const Piece& piece, const AlignedSurface& surfa
   Site sites[BinPixels::kWidth / kLanes * BinPixels::kHeight];
   const int count = find_lit_sites(piece, surface, sites);
   alignas(64) int ring[kRing][kLanes];
-  const Space space;
-  const bool additive = piece.paint().additive;
+  Blender<Space> blender(piece.paint().additive, bin);
   const PoolTable* const table = piece.pool;
-  std::uint32_t* const pixels = bin.words;
   for (unsigned i = 0, end = count; i < end + 2 * kLag; ++i) {
     if (i < end) store(pool_radius(surface.squared_radius_of(sites[i])), ring[i % kRing]);
     if (i - kLag < end) pool_fades(piece, table, ring[(i - kLag) % kRing], 1);
     if (i - 2 * kLag < end) {
       const Site site = sites[i - 2 * kLag];
       Colors c = reduce(surface.light_of(site).gain, as_pairs(load(ring[(i - 2 * kLag) % kRing])));
-      const Ints under = load(pixels + site.pixel);
-      store(hn::IfThenElse(first_lanes(site.lanes), blend(space, additive, c, under), under),
-            pixels + site.pixel);
+      blender.add(c, site);
     }
   }
+  blender.finish();
 }
 
 template <class Space>
@@ -77,18 +74,21 @@ HWY_NOINLINE void draw_flat(const Piece& piece, BinPixels& bin) {
     return Light{apply_light(light, color), color};
   });
   if (paint.radial != 0) return draw_flat_pool<Space>(piece, surface, bin);
-  const bool additive = paint.additive, opaque = piece.opaque;
+  const bool opaque = piece.opaque;
+  Blender<Space> blender(paint.additive, bin);
   for (int y = 0, width = piece.part.width; y < piece.part.height; ++y) {
     Colors lit = surface.light_of_row(y).gain;
     const Ints packed = space.pack(lit);
     std::uint32_t* row = bin.words + surface.pixel_at(0, y);
     for (int x = 0; x < width; x += kLanes) {
-      const Ints under = load(row + x);
-      store(hn::IfThenElse(first_lanes(width - x),
-                           opaque ? packed : blend(space, additive, lit, under), under),
-            row + x);
+      if (opaque) {
+        store(hn::IfThenElse(first_lanes(width - x), packed, load(row + x)), row + x);
+      } else {
+        blender.add(lit, Site::of(surface.pixel_at(x, y), width - x, x, y));
+      }
     }
   }
+  blender.finish();
 }
 
 }  // namespace tileref::HWY_NAMESPACE

@@ -10,6 +10,7 @@
 #define TILEREF_FRAGMENTS_INL
 #endif
 
+#include "raster/blend-inl.h"
 #include "raster/key-inl.h"
 #include "raster/light-inl.h"
 #include "raster/pool-inl.h"
@@ -17,37 +18,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
-
-template <class Space>
-HWY_INLINE Ints blend(const Space& space, bool additive, const Colors& c, Ints under) {
-  if (!Space::kIsLinear && additive) {  // bytes are whole steps, so rounding can come first
-    const Ints light = space.pack(c) & ints(0x00FFFFFF);
-    return as_ints(hn::SaturatedAdd(hn::BitCast(kBytes, under), hn::BitCast(kBytes, light)));
-  }
-  Colors source{c.red_blue,
-                Space::kIsLinear && additive ? c.green_alpha & pairs(-1, 0) : c.green_alpha};
-  const Pairs alpha = source.alpha();
-  Colors kept = reduce(space.unpack(under), hn::Neg(alpha + mul15(alpha, pairs(128))));
-  // No channel exceeds its alpha, so only added light can pass kFull.
-  if (!Space::kIsLinear)
-    return space.pack({source.red_blue + kept.red_blue, source.green_alpha + kept.green_alpha});
-  const auto sum = [](Pairs a, Pairs b)
-                       HWY_ATTR { return hn::Min(hn::SaturatedAdd(a, b), pairs(kFull)); };
-  return space.pack(
-      {sum(source.red_blue, kept.red_blue), sum(source.green_alpha, kept.green_alpha)});
-}
-
-// Where a vector of pixels goes.
-struct Site {
-  std::int16_t pixel;  // its index in the bin
-  std::int16_t lanes;  // that are drawn
-  std::int16_t x, y;   // whatever the quad's path needs to find its light and its pool
-
-  static Site of(int pixel, int lanes, int x, int y) {
-    return std::bit_cast<Site>(std::uint64_t{static_cast<std::uint32_t>(x | y << 16)} << 32 |
-                               (pixel | lanes << 16));
-  }
-};
 
 // A Surface has light_of(Site) and squared_radius_of(Site).
 template <class Space, class Surface>
@@ -88,7 +58,7 @@ class Fragments {
     if (paint_.key_mode != records::kKeyOff) key(paint_, colors_, squared_gaps_, count);
     light(count);
     if (paint_.radial != 0) {
-      alignas(64) int pools[(kEnough + kBurst) * kLanes];
+      alignas(64) int pools[(kMostBlended)*kLanes];
       for (int i = 0; i < count; ++i)
         store(pool_radius(surface_.squared_radius_of(sites_[i])), pools + i * kLanes);
       pool_fades(piece_, piece_.pool, pools, count);
@@ -96,20 +66,11 @@ class Fragments {
         colors_[i] = reduce(colors_[i], as_pairs(load(pools + i * kLanes)));
     }
     if (paint_.blend >= records::kPlus) return blend_with_shader(count);
-    const Space space;
-    const bool additive = paint_.additive;
-    std::uint32_t* const pixels = bin_.words;
-    for (int i = 0; i < count; ++i) {
-      const Site site = sites_[i];
-      const Ints under = load(pixels + site.pixel);
-      store(
-          hn::IfThenElse(first_lanes(site.lanes), blend(space, additive, colors_[i], under), under),
-          pixels + site.pixel);
-    }
+    blend_all(Space(), paint_.additive, colors_, sites_, count, bin_.words);
   }
 
  private:
-  static constexpr int kEnough = 32;
+  static constexpr int kEnough = kMostBlended - kBurst;
 
   // The rarer blend modes divide, and go pixel by pixel.
   HWY_NOINLINE void blend_with_shader(int count) const {
@@ -143,9 +104,9 @@ class Fragments {
     with([even = even_light(paint_)](int /*i*/) HWY_ATTR { return even; });
   }
 
-  Colors colors_[kEnough + kBurst];
-  Ints squared_gaps_[kEnough + kBurst];
-  Site sites_[kEnough + kBurst];
+  Colors colors_[kMostBlended];
+  Ints squared_gaps_[kMostBlended];
+  Site sites_[kMostBlended];
   const Piece& piece_;
   const records::Paint& paint_;
   const Surface& surface_;

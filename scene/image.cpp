@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "scene/huge_pages.h"
+
 namespace tileref {
 
 Image::Image(int width, int height, Rgba fill) : width_(width), height_(height) {
@@ -13,7 +15,7 @@ Image::Image(int width, int height, Rgba fill) : width_(width), height_(height) 
     throw Error(fmt::format("an image cannot be {}x{}: the limit is {} pixels", width, height,
                             kMaxImagePixels));
   }
-  pixels_.assign(count, fill);
+  fill_in_huge_pages(pixels_, count, fill);
 }
 
 Image::Image(ConstImageView source) : Image(source.width, source.height) {

@@ -7,6 +7,7 @@
 #include <bit>
 #include <mutex>
 
+#include "scene/huge_pages.h"
 #include "scene/mips.h"
 #include "scene/srgb.h"
 
@@ -116,7 +117,7 @@ const MipLevel& Sheet::level(int index, ColorSpace space) const {
     MipLevel& made = lazy.level;
     made.width = width() >> index;
     made.height = height() >> index;
-    made.texels.resize(made.width * (made.height + 1) + MipLevel::kPadding);
+    fill_in_huge_pages(made.texels, made.width * (made.height + 1) + MipLevel::kPadding, Word{0});
     const ImageView pixels{reinterpret_cast<Rgba*>(made.texels.data()), made.width, made.height};
     if (index == 0) {
       premultiply(image(), space, pixels);

@@ -33,7 +33,7 @@ set(demo "${source}/images/demo")
 file(COPY "${demo}/moon.png" "${demo}/smoke.png" DESTINATION "${project}/art")
 
 run(${configure} -DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON -DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON)
-expect_output("raster found: (0|FALSE). The component raster lacks hwy::hwy, TBB::tbb")
+expect_output("raster found: (0|FALSE). The component raster lacks TBB::tbb, hwy::hwy")
 run(${compile})
 run(build/level)
 run(build/game)

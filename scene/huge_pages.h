@@ -1,0 +1,23 @@
+// Private: large buffers fault in several times faster in huge pages, which Linux gives on request.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <memory>
+#include <vector>
+
+namespace tileref {
+
+template <class T>
+void fill_in_huge_pages(std::vector<T>& buffer, std::size_t count, T value) {
+  buffer.reserve(count);
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kPage = std::size_t{2} << 20;
+  void* start = buffer.data();
+  std::size_t bytes = count * sizeof(T);
+  if (std::align(kPage, kPage, start, bytes)) madvise(start, bytes / kPage * kPage, MADV_HUGEPAGE);
+#endif
+  buffer.assign(count, value);
+}
+
+}  // namespace tileref
