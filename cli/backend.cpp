@@ -28,7 +28,7 @@ Backend open_fast(const BackendArguments& arguments) {
           [rasterizer](const Prepared& prepared, ImageView frame) {
             rasterizer->draw(prepared, frame);
           },
-          limit};
+          limit, rasterizer};
 }
 
 template <class Renderer>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tileref/scene/prepare.h>
+#include <tileref/raster/rasterizer.h>
 
 #include <functional>
 
@@ -13,6 +13,8 @@ struct Backend {
   std::function<void(const Prepared&, ImageView)> draw;
   /// While this lives, TBB allows the threads that were asked for, and not just one per core.
   std::shared_ptr<void> thread_limit;
+  /// For the fast back end, which can also prepare in parallel.
+  std::shared_ptr<Rasterizer> rasterizer;
 };
 
 /// Throws Error if it is not in this build or cannot start.

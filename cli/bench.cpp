@@ -14,7 +14,12 @@ ExitCode run(const BenchCommand& command) {
   Prepared prepared;
   input.prepare_into(prepared);
   Image frame = input.blank_frame();
-  backend.draw(prepared, frame);  // untimed: it builds mips, starts threads and touches the memory
+  const auto draw_frame = [&] {
+    if (backend.rasterizer) return backend.rasterizer->draw(input.scene, input.region, frame);
+    input.prepare_into(prepared);
+    backend.draw(prepared, frame);
+  };
+  draw_frame();  // untimed: it builds mips, starts threads and touches the memory
 
   constexpr double kDefaultMs = 1000;
   constexpr int kLeastFrames = 3;
@@ -23,8 +28,7 @@ ExitCode run(const BenchCommand& command) {
   while (command.frames > 0 ? std::ssize(times) < command.frames
                             : total < kDefaultMs || times.size() < kLeastFrames) {
     const auto start = std::chrono::steady_clock::now();
-    input.prepare_into(prepared);
-    backend.draw(prepared, frame);
+    draw_frame();
     times.push_back(
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
             .count());
