@@ -60,7 +60,7 @@ Surface::Surface(const Material& m, ColorSpace space, const Sampler& material_sa
   // A sampler may return whole steps. Times a constant gain near a simple fraction, those all round
   // the same way.
   const Int4 in_step = (off_whole(gain_ * 4) < 0.125F) & ((gain_ != 1) | (glow_ + top_ > 0));
-  light_drift_ = in_step & (splat(shade_bottom_) < 0.1F) ? splat(0.5F) : Vec4{};
+  light_drift_ = (in_step & (splat(shade_bottom_) < 0.1F)) ? splat(0.5F) : Vec4{};
 }
 
 bool Surface::key(Colors& c) const {
