@@ -24,10 +24,9 @@ HWY_INLINE bool suits_aligned_path(const records::Quad& quad) {
   const float u_step = step(quad.u.place.per_x_high), v_step = step(quad.v.place.per_y_high);
   // With a shorter step, a pixel clamped at the quad's end could fall out of order with the next.
   if (std::min(u_step, v_step) < 3) return false;
-  const bool one_tile = (quad.u.last >> quad.u.tile_shift | quad.v.last >> quad.v.tile_shift) == 0;
   constexpr float kLeastTileArea =
       48;  // pixels; below it, setting up a tile costs more than it saves
-  return one_tile ||
+  return is_one_tile(quad) ||
          static_cast<float>(std::int64_t{1} << (quad.u.tile_shift + quad.v.tile_shift)) >=
              kLeastTileArea * u_step * v_step;
 }

@@ -25,16 +25,13 @@ bool is_worth_trimming(const Prepared& prepared, const records::Quad& quad) {
   const records::Cell& cell = prepared.cells[quad.cells];
   const Region bounds = bounds_of(quad);
   const records::Outline& outline = prepared.outlines[quad.outline];
-  const auto is_one_tile = [](const records::Axis& axis, const records::CellAxis& along) {
-    return axis.last >> axis.tile_shift == 0 && along.stretch >> 16 > 0;
-  };
   const bool is_thick = width_between(outline.u_start, outline.u_end) >= kLeastWidth &&
                         width_between(outline.v_start, outline.v_end) >= kLeastWidth;
   return is_thick && std::min(bounds.width, bounds.height) >= kLeastSide &&
          std::max(bounds.width, bounds.height) < kLongestSide &&
          quad.projection == records::kNone && quad.lod == 0 && paint.variants == 1 &&
-         paint.flip_below == 0 && cell.u.stride == 1 && is_one_tile(quad.u, cell.u) &&
-         is_one_tile(quad.v, cell.v) &&
+         paint.flip_below == 0 && cell.u.stride == 1 && is_one_tile(quad) &&
+         std::min(cell.u.stretch, cell.v.stretch) >> 16 > 0 &&
          (paint.key_mode != records::kKeyOff || !prepared.levels[cell.level]->opaque);
 }
 

@@ -71,8 +71,7 @@ HWY_INLINE bool blit(const Piece& piece, BinPixels& bin) {
   const records::Paint& paint = piece.paint();
   const records::Cell& cell = piece.prepared.cells[quad.cells];
   const auto [left, top, width, height] = piece.part;
-  const bool one_tile = (quad.u.last >> quad.u.tile_shift | quad.v.last >> quad.v.tile_shift) == 0;
-  if (!one_tile || (quad.lod | quad.u.mirror | quad.v.mirror | paint.flip_below) != 0 ||
+  if (!is_one_tile(quad) || (quad.lod | quad.u.mirror | quad.v.mirror | paint.flip_below) != 0 ||
       paint.variants > 1 || cell.u.stride != 1)
     return false;
   const Slope u(quad.u.place), v(quad.v.place);

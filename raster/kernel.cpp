@@ -74,8 +74,7 @@ HWY_NOINLINE void draw_along(const Piece& piece, BinPixels& bin) {
 template <class Space, bool kOpaque>
 HWY_INLINE void draw_in(const Piece& piece, BinPixels& bin) {
   if (!suits_aligned_path(piece.quad)) return draw_along<WarpedQuad, Space, kOpaque>(piece, bin);
-  const MipLevel& level = piece.first_level();
-  if (level.width == 1 && level.height == 1 && piece.paint().blend < records::kPlus)
+  if (piece.has_one_texel() && piece.paint().blend < records::kPlus)
     return draw_flat<Space>(piece, bin);
   if (!blit<Space, kOpaque>(piece, bin)) draw_along<AlignedQuad, Space, kOpaque>(piece, bin);
 }

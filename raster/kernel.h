@@ -51,7 +51,12 @@ struct Piece {
 
   const records::Paint& paint() const { return prepared.paints[quad.paint]; }
   const MipLevel& first_level() const { return *prepared.levels[prepared.cells[quad.cells].level]; }
+  bool has_one_texel() const { return first_level().width == 1 && first_level().height == 1; }
 };
+
+inline bool is_one_tile(const records::Quad& quad) {
+  return (quad.u.last >> quad.u.tile_shift | quad.v.last >> quad.v.tile_shift) == 0;
+}
 
 /// The texels of its level that a cell's taps may read.
 inline Region texels_of(const records::Cell& cell) {

@@ -121,8 +121,7 @@ HWY_INLINE Ints square_root(Ints n) {
 }
 
 // Replaces each lane of `count` vectors by its entry in the table. Plain loads and stores take half
-// the time of gathers on Zen 5, and far less on CPUs whose microcode slows gathers; `volatile`
-// stops the compiler from making them into gathers again.
+// the time of gathers on Zen 5; `volatile` stops the compiler from making them into gathers again.
 template <class Entry>
 HWY_INLINE void look_up(const Entry* table, volatile int* lanes, int count) {
   for (; count > 0; --count, lanes += kLanes) {

@@ -111,9 +111,8 @@ class WarpedQuad {
     } else {
       locate_affine(count);
     }
-    const MipLevel& top = piece_.first_level();
-    if (top.width == 1 && top.height == 1) {
-      std::fill_n(colors_, count, Space().unpack(ints(top.texels[0])));
+    if (piece_.has_one_texel()) {
+      std::fill_n(colors_, count, Space().unpack(ints(piece_.first_level().texels[0])));
     } else if (perspective_ && perspective_->record.lod_limit > 0) {
       find_levels(count);
       sample_varying_levels(count);

@@ -65,13 +65,15 @@ class JsonField {
   std::size_t index_;
 };
 
-/// Returns what `action` does, and puts the field's place before the message of any Error from it.
-template <class Action>
-decltype(auto) with_context(const JsonField& field, const Action& action) {
+/// Returns what `action` does, and has a place in a file, such as a JsonField, fail with the
+/// message of any Error from it.
+template <class Place, class Action>
+requires requires(const Place& place) { place.fail(""); }
+decltype(auto) with_context(const Place& place, const Action& action) {
   try {
     return action();
   } catch (const Error& error) {
-    field.fail(error.what());
+    place.fail(error.what());
   }
 }
 

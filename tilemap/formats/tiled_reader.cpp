@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <glm/common.hpp>
 
+#include "tilemap/formats/json.h"
 #include "tilemap/formats/map_readers.h"
 #include "tilemap/formats/tiled_node.h"
 
@@ -21,16 +22,6 @@ constexpr TileId kMaxId = ~kTileFlags;
 glm::ivec2 read_pair(const TiledNode& node, const char* x, const char* y, int lowest, int highest,
                      std::optional<std::int64_t> fallback = {}) {
   return {node.integer(x, lowest, highest, fallback), node.integer(y, lowest, highest, fallback)};
-}
-
-// Returns what `action` does, and puts the node's place before the message of any Error from it.
-template <class Action>
-decltype(auto) within(const TiledNode& node, const Action& action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    node.fail(error.what());
-  }
 }
 
 void expect_kind(const TiledNode& root, const std::string& kind) {
@@ -184,7 +175,7 @@ std::vector<Map::TilesetUse> TiledReader::read_tilesets(const TiledNode& owner) 
       // Tiled offers a tileset's name as its file's name when the user moves it out of the map.
       shared = std::make_shared<MapTileset>(MapTileset{.name = path.stem().string()});
     } else if (!shared) {
-      shared = within(node, [&] {
+      shared = with_context(node, [&] {
         const TiledFile file(path);
         expect_kind(file.root(), "tileset");
         if (file.root().has("source")) file.root().fail("a tileset's file cannot name another");
@@ -208,11 +199,11 @@ void TiledReader::read_cells(const TiledNode& node, const Map& map, MapLayer& la
     const glm::ivec2 corner =
         shift + (is_whole ? glm::ivec2(0) : read_pair(chunk, "x", "y", -kMaxCell, kMaxCell));
     const CellRect area{corner, corner + read_pair(chunk, "width", "height", 1, kMaxSide)};
-    within(chunk, [&] { count_cells(area, cell_count_); });
+    with_context(chunk, [&] { count_cells(area, cell_count_); });
     layer.cells.add(area, chunk.cells(node, std::size_t(area.width()) * area.height()));
     layer.area = layer.area.joined(area);
   });
-  within(node, [&] { layer.cells.sort(); });
+  with_context(node, [&] { layer.cells.sort(); });
   if (infinite) layer.area = in_whole_blocks(layer.cells.bounds());
   layer.cell_size = map.geometry.cell_size;
 }
@@ -234,7 +225,7 @@ const MapObject& TiledReader::read_template(const fs::path& path) {
 MapObject TiledReader::read_object(const TiledNode& node, const Map& map) {
   MapObject object;
   if (const std::string name = node.text("template"); !name.empty()) {
-    object = within(node, [&] { return read_template(path_beside(node.file(), name)); });
+    object = with_context(node, [&] { return read_template(path_beside(node.file(), name)); });
   }
   if (std::string name = node.text("name"); !name.empty()) object.name = std::move(name);
   object.visible = node.flag("visible", object.visible);

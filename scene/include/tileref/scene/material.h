@@ -17,7 +17,7 @@ enum class Edge {
 };
 enum class KeyMode { off, rgb, luma };
 /// `add` leaves the frame's alpha alone and `plus` adds to it. Those from `multiply` on are the
-/// separable modes of CSS; they and `plus` are drawn without vectors, and by no float back end.
+/// separable modes of CSS; they and `plus` are blended without vectors, and by no float back end.
 enum class Blend {
   over,
   add,
