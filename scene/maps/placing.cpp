@@ -10,11 +10,6 @@ namespace {
 
 using Orientation = MapGeometry::Orientation;
 
-Blend blend_of(MapBlend blend) {
-  static_assert(int(Blend::exclusion) - int(Blend::plus) == int(MapBlend::exclusion) - 1);
-  return blend == MapBlend::normal ? Blend::over : Blend(int(Blend::plus) + int(blend) - 1);
-}
-
 // A piece along one axis: at most a part of a copy, and then copies from their start.
 struct Stretch {
   double from, to;                // on the map
@@ -50,7 +45,7 @@ class Placer {
 
   void add_layer(const MapLayer& layer, const Map& map) {
     out_.color = layer.color;
-    out_.blend = blend_of(layer.blend);
+    out_.blend = layer.blend;
     out_.geometry = map.geometry;
     out_.offset += layer.offset;
     add_pieces(layer.pieces, map);

@@ -95,6 +95,14 @@ MapGeometry read_geometry(const TiledNode& node) {
   return geometry;
 }
 
+// The names are in Blend's order. Tiled's "add" also adds alpha, as Blend::plus does.
+Blend read_blend(const TiledNode& node) {
+  const int mode = node.choice(
+      "mode", {"normal", "add", "multiply", "screen", "overlay", "darken", "lighten", "color-dodge",
+               "color-burn", "hard-light", "soft-light", "difference", "exclusion"});
+  return mode == 0 ? Blend::over : Blend(int(Blend::plus) + mode - 1);
+}
+
 MapLayer read_common(const TiledNode& node, const MapLayer& group) {
   MapColor color = node.color("tintcolor").value_or(MapColor(1));
   color.a *= std::clamp(node.number("opacity", 1), 0.0, 1.0);
@@ -103,10 +111,7 @@ MapLayer read_common(const TiledNode& node, const MapLayer& group) {
           .visible = group.visible && node.flag("visible", true),
           .offset = group.offset + glm::dvec2(node.number("offsetx", 0), node.number("offsety", 0)),
           .color = group.color * color,
-          .blend = static_cast<MapBlend>(node.choice(
-              "mode",
-              {"normal", "add", "multiply", "screen", "overlay", "darken", "lighten", "color-dodge",
-               "color-burn", "hard-light", "soft-light", "difference", "exclusion"})),
+          .blend = read_blend(node),
           .properties = node.properties()};
 }
 

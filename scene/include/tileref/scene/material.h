@@ -2,6 +2,7 @@
 
 #include <tileref/scene/color.h>
 #include <tileref/scene/sheet.h>
+#include <tileref/tilemap/blend.h>
 
 #include <cstdint>
 #include <glm/ext/vector_int2.hpp>
@@ -16,24 +17,6 @@ enum class Edge {
   sheet,  ///< taps may cross cells, as a bare sampler's do
 };
 enum class KeyMode { off, rgb, luma };
-/// `add` leaves the frame's alpha alone and `plus` adds to it. Those from `multiply` on are the
-/// separable modes of CSS; they and `plus` are blended without vectors, and by no float back end.
-enum class Blend {
-  over,
-  add,
-  plus,
-  multiply,
-  screen,
-  overlay,
-  darken,
-  lighten,
-  color_dodge,
-  color_burn,
-  hard_light,
-  soft_light,
-  difference,
-  exclusion
-};
 
 /// A part of a sheet, in texels.
 struct SourceRect {

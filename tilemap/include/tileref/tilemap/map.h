@@ -2,6 +2,7 @@
 // down. <tileref/scene/map_picture.h> draws them.
 #pragma once
 
+#include <tileref/tilemap/blend.h>
 #include <tileref/tilemap/grid.h>
 
 #include <filesystem>
@@ -97,22 +98,6 @@ struct MapObject {
   std::vector<MapPiece> pieces;
 };
 
-enum class MapBlend : std::uint8_t {
-  normal,
-  add,
-  multiply,
-  screen,
-  overlay,
-  darken,
-  lighten,
-  color_dodge,
-  color_burn,
-  hard_light,
-  soft_light,
-  difference,
-  exclusion
-};
-
 /// Groups are folded in: `visible`, `offset` and `color` include those of the enclosing groups.
 struct MapLayer {
   enum class Kind : std::uint8_t { tiles, objects, image };
@@ -123,7 +108,7 @@ struct MapLayer {
   bool visible = true;
   glm::dvec2 offset{0};
   MapColor color{1};  ///< its tint times its opacity
-  MapBlend blend = MapBlend::normal;
+  Blend blend = Blend::over;
   std::map<std::string, std::string> properties;  ///< Tiled's custom strings and numbers
 
   /// Tiled's global ids with kTileFlags. From LDtk: IntGrid values, or 1 + the top tile's id.
