@@ -2,27 +2,15 @@
 // own. `run` returns the exit code, or throws.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "scene/input.h"
+
 namespace tileref::cli {
 
 enum ExitCode { kSuccess = 0, kImagesDiffer = 1, kFailure = 2 };
-
-/// For a Tiled or LDtk file.
-struct MapArguments {
-  double scale = 1;
-  int tile_size = 0, size = 0;
-  bool no_smoothing = false, ignore_visibility = false;
-  std::vector<std::string> hide_layers, show_layers, hide_objects, show_objects;
-  bool hide_tile_layers = false, hide_object_layers = false, hide_image_layers = false;
-  std::int64_t time = 0;  // milliseconds
-  std::string bounds = "map", level, world;
-
-  bool operator==(const MapArguments&) const = default;
-};
 
 struct InputArguments {
   std::string path;
