@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "tilemap/text.h"
-
 namespace tileref::cli {
 namespace {
 
@@ -18,49 +16,10 @@ Color parse_background(const std::string& text) {
   }
 }
 
-Scene load_map_scene(const InputArguments& arguments, SheetCache& sheets) {
-  const MapArguments& map = arguments.map;
-  const MapOptions options{.hide_layers = map.hide_layers,
-                           .show_layers = map.show_layers,
-                           .hide_objects = map.hide_objects,
-                           .show_objects = map.show_objects,
-                           .ignore_visibility = map.ignore_visibility,
-                           .hide_tile_layers = map.hide_tile_layers,
-                           .hide_object_layers = map.hide_object_layers,
-                           .hide_image_layers = map.hide_image_layers,
-                           .hide_background = arguments.background.has_value(),
-                           .fit_content = map.bounds == "content"};
-  const auto picture = std::make_shared<MapPicture>(
-      load_world(arguments.path, {map.level, map.world}), options, sheets);
-  Scene scene = with_context(arguments.path, [&] {
-    return map_scene(picture, {map.scale, map.tile_size, map.size});
-  });
-  if (map.no_smoothing) scene.draws[0].material.filter = Filter::nearest;
-  return scene;
-}
-
 Scene load(const InputArguments& arguments, SheetCache* shared) {
-  SheetCache own, &sheets = shared ? *shared : own;
-  if (is_map_file(arguments.path)) return load_map_scene(arguments, sheets);
-  try {
-    if (arguments.map != MapArguments{.time = arguments.map.time}) {
-      throw Error(arguments.path +
-                  ": the options for maps do not apply to a scene file; set them on its draws");
-    }
-    return load_scene(arguments.path, sheets);
-  } catch (const Error& error) {
-    const std::string extension = std::filesystem::path(arguments.path).extension().string();
-    if (extension.empty() || same_letters(extension, ".json")) throw;
-    throw Error(fmt::format(
-        "{} (taken for a scene file: a map's name ends in .tmx, .tmj, .json, .world or .ldtk)",
-        error.what()));
-  }
-}
-
-void advance(Scene& scene, std::int64_t milliseconds) {
-  for (Draw& draw : scene.draws) {
-    if (auto* view = std::get_if<MapView>(&draw.shape)) view->time += milliseconds;
-  }
+  SheetCache own;
+  return load_scene_or_map(arguments.path, arguments.map, arguments.background.has_value(),
+                           shared ? *shared : own);
 }
 
 }  // namespace
@@ -69,14 +28,8 @@ Input::Input(const InputArguments& arguments, SheetCache* sheets)
     : path(arguments.path), scene(load(arguments, sheets)), region(scene.canvas()) {
   if (const auto& r = arguments.region; !r.empty()) region = {r[0], r[1], r[2], r[3]};
   if (arguments.background) scene.background = parse_background(*arguments.background);
-  advance(scene, arguments.map.time);
-  for (const Draw& draw : scene.draws) {
-    const auto* view = std::get_if<MapView>(&draw.shape);
-    if (!view) continue;
-    for (const std::string& note : view->picture->notes()) {
-      fmt::print(stderr, "tileref: {}: {}\n", path, note);
-    }
-  }
+  for (const std::string& note : map_notes(scene))
+    fmt::print(stderr, "tileref: {}: {}\n", path, note);
 }
 
 void Input::find_images(const InputArguments& arguments, SheetCache& sheets) {
@@ -88,7 +41,7 @@ void Input::find_images(const InputArguments& arguments, SheetCache& sheets) {
 
 Input Input::later(std::int64_t milliseconds) const {
   Input input = *this;
-  advance(input.scene, milliseconds);
+  advance_animations(input.scene, milliseconds);
   return input;
 }
 

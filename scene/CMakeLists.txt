@@ -10,6 +10,7 @@ tileref_library(scene
   file/layer_fields.cpp
   file/scene_file.cpp
   image.cpp
+  input.cpp
   mips.cpp
   maps/art_store.cpp
   maps/box_index.cpp
