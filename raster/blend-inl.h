@@ -6,7 +6,7 @@
 #define TILEREF_BLEND_INL
 #endif
 
-#include "raster/lanes-inl.h"
+#include "raster/spaces-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
@@ -30,10 +30,6 @@ HWY_INLINE Colors over(const Colors& c, const Colors& under) {
   return {c.red_blue + kept.red_blue, c.green_alpha + kept.green_alpha};
 }
 
-HWY_INLINE Colors at_most_full(const Colors& c) {
-  return {hn::Min(c.red_blue, pairs(kFull)), hn::Min(c.green_alpha, pairs(kFull))};
-}
-
 HWY_INLINE void blend(Gamma /*space*/, bool additive, const Colors& c, int lanes,
                       std::uint32_t* target) {
   const Ints under = load(target);
@@ -55,39 +51,57 @@ HWY_INLINE void blend_all(Gamma space, bool additive, const Colors* colors, cons
     blend(space, additive, colors[i], sites[i].lanes, pixels + sites[i].pixel);
 }
 
-// Decoding and encoding are most of the work, so each is one run of look-ups.
-HWY_NOINLINE void blend_all(Linear space, bool additive, const Colors* colors, const Site* sites,
-                            int count, std::uint32_t* pixels) {
-  alignas(64) int channels[kMostBlended * 3 * kLanes];
-  Ints alphas[kMostBlended];
-  const auto channel = [&](int i, int which) { return channels + (3 * i + which) * kLanes; };
-  for (int i = 0; i < count; ++i) {
-    const Ints under = load(pixels + sites[i].pixel);
-    store(under & ints(255), channel(i, 0));
-    store(hn::ShiftRight<8>(under) & ints(255), channel(i, 1));
-    store(hn::ShiftRight<16>(under) & ints(255), channel(i, 2));
-    alphas[i] = hn::ShiftRight<1>(under) & ints(kFull << 16);
-  }
-  look_up(space.srgb.decode.data(), channels, 3 * count);
-  for (int i = 0; i < count; ++i) {
-    Colors under{as_pairs(load(channel(i, 0)) | hn::ShiftLeft<16>(load(channel(i, 2)))),
-                 as_pairs(load(channel(i, 1)) | alphas[i])};
-    Colors sum = at_most_full(
-        additive ? Colors{hn::SaturatedAdd(under.red_blue, colors[i].red_blue),
-                          hn::SaturatedAdd(under.green_alpha, colors[i].green_alpha & pairs(-1, 0))}
-                 : over(colors[i], under));
-    store(as_ints(sum.red_blue) & ints(0xFFFF), channel(i, 0));
-    store(as_ints(sum.green_alpha) & ints(0xFFFF), channel(i, 1));
-    store(hn::ShiftRight<16>(as_ints(sum.red_blue)), channel(i, 2));
-    alphas[i] = hn::ShiftLeft<8>(as_ints(mul15(sum.green_alpha, pairs(0, 256))));
-  }
-  look_up(reinterpret_cast<const std::uint8_t*>(space.srgb.encode.data()), channels, 3 * count);
-  for (int i = 0; i < count; ++i) {
-    const Ints blended = load(channel(i, 0)) | hn::ShiftLeft<8>(load(channel(i, 1))) |
-                         hn::ShiftLeft<16>(load(channel(i, 2))) | alphas[i];
-    std::uint32_t* target = pixels + sites[i].pixel;
-    store(hn::IfThenElse(first_lanes(sites[i].lanes), blended, load(target)), target);
-  }
+// Decoding and encoding are most of the work. Each is a short loop of its own, in which two vectors
+// of pixels share one of greens.
+HWY_NOINLINE void blend_all(Linear /*space*/, bool additive, const Colors* colors,
+                            const Site* sites, int count, std::uint32_t* pixels) {
+  Pairs channels[kMostBlended / 2 * 3], alphas[kMostBlended];
+  const auto for_each_two = [&](const auto& visit) HWY_ATTR {
+    Pairs* three = channels;
+    for (int i = 0; i < count; i += 2, three += 3) visit(i, std::min(i + 1, count - 1), three);
+  };
+  const auto low_halves = [](Pairs a, Pairs b) HWY_ATTR {
+    return hn::OddEven(as_pairs(hn::ShiftLeft<16>(as_ints(b))), a);
+  };
+  const auto high_half = [](Pairs a) HWY_ATTR { return as_pairs(hn::ShiftRight<16>(as_words(a))); };
+  const int channel_count = (count + 1) / 2 * 3;
+
+  for_each_two([&](int a, int b, Pairs* three) HWY_ATTR {
+    const Pairs first = as_pairs(load(pixels + sites[a].pixel)),
+                second = as_pairs(load(pixels + sites[b].pixel));
+    three[0] = hn::ShiftLeft<8>(first);
+    three[1] = hn::ShiftLeft<8>(second);
+    three[2] = low_halves(first, second) & pairs(0xFF00);
+    alphas[a] = Gamma::unpack(as_ints(first)).green_alpha;
+    alphas[b] = Gamma::unpack(as_ints(second)).green_alpha;
+  });
+  for (int i = 0; i < channel_count; ++i) channels[i] = srgb_decode(channels[i]);
+  for_each_two([&](int a, int b, Pairs* three) HWY_ATTR {
+    const auto blended = [&](int i, Pairs red_blue, Pairs green) HWY_ATTR {
+      Colors c = colors[i], under{red_blue, hn::OddEven(alphas[i], green)};
+      return additive ? Colors{hn::SaturatedAdd(under.red_blue, c.red_blue),
+                               hn::SaturatedAdd(under.green_alpha, c.green_alpha & pairs(-1, 0))}
+                      : over(c, under);
+    };
+    Colors first = blended(a, three[0], three[2]),
+           second = blended(b, three[1], high_half(three[2]));
+    three[0] = first.red_blue;
+    three[1] = second.red_blue;
+    three[2] = low_halves(first.green_alpha, second.green_alpha);
+    alphas[b] = second.green_alpha;
+    alphas[a] = first.green_alpha;
+  });
+  for (int i = 0; i < channel_count; ++i) channels[i] = srgb_encode(channels[i]);
+  for_each_two([&](int a, int b, const Pairs* three) HWY_ATTR {
+    const auto put = [&](int i, Pairs red_blue, Pairs green) HWY_ATTR {
+      std::uint32_t* target = pixels + sites[i].pixel;
+      store(hn::IfThenElse(first_lanes(sites[i].lanes), Linear::join(red_blue, green, alphas[i]),
+                           load(target)),
+            target);
+    };
+    put(b, three[1], high_half(three[2]));
+    put(a, three[0], three[2]);
+  });
 }
 
 // Blends vectors one by one in the gamma space, and gathers them for blend_all in the linear one.
@@ -112,7 +126,7 @@ class Blender {
   }
 
  private:
-  static constexpr int kEnough = Space::kIsLinear ? 16 : 1;
+  static constexpr int kEnough = Space::kIsLinear ? 32 : 1;
 
   Colors colors_[kEnough];
   Site sites_[kEnough];

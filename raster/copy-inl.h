@@ -27,8 +27,7 @@ HWY_NOINLINE void blend_texels(const records::Paint& paint, Ints texels, int wid
   const Mask drawn = hn::AndNot(
       hn::Lt(hn::ShiftRight<16>(as_ints(c.green_alpha)), ints(paint.cutoff)), first_lanes(width));
   const Ints under = load(target);
-  const Ints blended =
-      space.pack(at_most_full(over(apply_light(even_light(paint), c), space.unpack(under))));
+  const Ints blended = space.pack(over(apply_light(even_light(paint), c), space.unpack(under)));
   store(hn::IfThenElse(drawn, blended, under), target);
 }
 

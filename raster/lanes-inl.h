@@ -15,7 +15,6 @@
 #include <hwy/highway.h>
 
 #include "raster/kernel.h"
-#include "scene/srgb.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
@@ -178,79 +177,6 @@ HWY_INLINE Ints luma(const Colors& c) {
   return hn::ShiftRight<15>(dot(c.red_blue, pairs(6966, 2366)) +
                             dot(c.green_alpha, pairs(23436, 0)) + ints(0x4000));
 }
-
-// The two colour spaces. Texels reads a level through a function that loads words from an array.
-struct Gamma {
-  static constexpr bool kIsLinear = false;
-
-  static HWY_INLINE Colors unpack(Ints words) {
-    const Pairs bytes_mask = pairs(kFull);
-    return {as_pairs(hn::ShiftLeft<7>(words)) & bytes_mask,
-            as_pairs(hn::ShiftRight<1>(words)) & bytes_mask};
-  }
-  static HWY_INLINE Ints pack(const Colors& c) {
-    return as_ints(mul15(c.red_blue, pairs(256)) |
-                   hn::ShiftLeft<8>(mul15(c.green_alpha, pairs(256))));
-  }
-
-  struct Texels {
-    const std::uint32_t* packed;
-
-    template <class Read>
-    HWY_INLINE Colors read(const Read& words_at, int offset) const {
-      return unpack(words_at(packed + offset));
-    }
-    template <class Read>
-    HWY_INLINE std::array<Colors, 4> read_four(const Read& words_at) const {
-      auto [a, b, c, d] = words_at(packed);
-      return {unpack(a), unpack(b), unpack(c), unpack(d)};
-    }
-  };
-  static Texels texels_of(const MipLevel& level) { return {level.texels.data()}; }
-};
-
-struct Linear {
-  static constexpr bool kIsLinear = true;
-
-  HWY_INLINE Colors unpack(Ints words) const {
-    const auto decode = [&](Ints bytes) HWY_ATTR {
-      return hn::GatherIndex(kInts, srgb.decode.data(), bytes & ints(255));
-    };
-    return {as_pairs(decode(words) | hn::ShiftLeft<16>(decode(hn::ShiftRight<16>(words)))),
-            as_pairs(decode(hn::ShiftRight<8>(words)) |
-                     (hn::ShiftRight<1>(words) & ints(kFull << 16)))};
-  }
-  HWY_INLINE Ints pack(const Colors& c) const {
-    const auto encode = [&](Ints light) HWY_ATTR {
-      const Words four = hn::GatherIndex(kWords, srgb.encode.data(), hn::ShiftRight<2>(light));
-      return as_ints(four >> as_words(hn::ShiftLeft<3>(light) & ints(24))) & ints(255);
-    };
-    const Ints red_blue = as_ints(c.red_blue), low = ints(0xFFFF);
-    return encode(red_blue & low) | hn::ShiftLeft<8>(encode(as_ints(c.green_alpha) & low)) |
-           hn::ShiftLeft<16>(encode(hn::ShiftRight<16>(red_blue))) |
-           hn::ShiftLeft<8>(as_ints(mul15(c.green_alpha, pairs(0, 256))));
-  }
-
-  struct Texels {
-    const std::uint32_t *red_blue, *green_alpha;
-
-    template <class Read>
-    HWY_INLINE Colors read(const Read& words_at, int offset) const {
-      return {as_pairs(words_at(red_blue + offset)), as_pairs(words_at(green_alpha + offset))};
-    }
-    template <class Read>
-    HWY_INLINE std::array<Colors, 4> read_four(const Read& words_at) const {
-      std::array<Ints, 4> low = words_at(red_blue), high = words_at(green_alpha);
-      const auto tap = [&](int i) HWY_ATTR { return Colors{as_pairs(low[i]), as_pairs(high[i])}; };
-      return {tap(0), tap(1), tap(2), tap(3)};
-    }
-  };
-  static Texels texels_of(const MipLevel& level) {
-    return {level.red_blue.data(), level.green_alpha.data()};
-  }
-
-  const SrgbTables& srgb = srgb_tables();
-};
 
 }  // namespace tileref::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

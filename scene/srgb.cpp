@@ -1,8 +1,32 @@
 #include "scene/srgb.h"
 
+#include <algorithm>
+#include <bit>
+
 #include "scene/portable_math.h"
 
 namespace tileref {
+namespace {
+
+int mul15(int a, int b) { return (a * b + 0x4000) >> 15; }
+
+int on_curve(const SrgbCurve& curve, std::uint16_t place) {
+  const int piece = place >> 13, t = (place & 0x1FFF) * 8 - records::kOne;
+  int sum = curve.terms[3][piece];
+  for (const int power : {2, 1, 0}) sum = curve.terms[power][piece] + mul15(t, sum);
+  return sum;
+}
+
+int srgb_decode(int byte) {
+  return byte < kSrgbToeEnd ? mul15(byte << 8, kSrgbToeGain) : on_curve(kSrgbDecoding, byte << 8);
+}
+
+std::uint32_t srgb_encode(int light) {
+  const auto lifted = static_cast<float>(std::min(light, records::kFull - 1) + 128);
+  return on_curve(kSrgbEncoding, std::bit_cast<std::uint32_t>(lifted) >> 10) >> 7;
+}
+
+}  // namespace
 
 double srgb_to_linear(double value) {
   return value <= 0.04045 ? value / 12.92 : portable_pow((value + 0.055) / 1.055, 2.4);
@@ -14,14 +38,10 @@ const SrgbTables& srgb_tables() {
     for (int byte = 0; byte < 256; ++byte) {
       made.light[byte] = srgb_to_linear(byte / 255.0);
       made.next_from[byte] = srgb_to_linear((byte + 0.5) / 255);
-      made.decode[byte] =
-          static_cast<std::int32_t>(round_to_int(made.light[byte] * records::kFull));
+      made.decode[byte] = srgb_decode(byte);
     }
-    std::uint32_t byte = 0;
-    for (int level = 0; level <= records::kFull; ++level) {
-      byte += level >= made.next_from[byte] * records::kFull;
-      made.encode[level >> 2] |= byte << (level & 3) * 8;
-    }
+    for (int light = 0; light <= records::kFull; ++light)
+      made.encode[light >> 2] |= srgb_encode(light) << (light & 3) * 8;
     return made;
   }();
   return tables;

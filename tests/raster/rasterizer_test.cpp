@@ -163,6 +163,26 @@ TEST_F(EveryRasterizer, MatchesTheReferenceOnPoolsWithAndWithoutTables) {
   }
 }
 
+// Each byte, plus each amount of light up to the widest gap between bytes, is every light there is.
+TEST_F(EveryRasterizer, MatchesTheReferenceAllAlongTheSrgbCurve) {
+  Image ramp(256, 1);
+  for (int x = 0; x < 256; ++x) {
+    const auto byte = static_cast<std::uint8_t>(x);
+    ramp.at(x, 0) = {byte, byte, byte, 255};
+  }
+  Scene scene{256, 300, {0, 0, 0}, ColorSpace::linear};
+  scene.draws.push_back(
+      {{.base_color_texture = Sheet(ramp), .mipmap = Mipmap::none}, Rect{0, 0, 256, 300}});
+  for (int y = 0; y < 300; ++y) {  // past its rim, a pool dims in finer steps than a tint
+    const Material light{.base_color = {0.009, 0.009, 0.009},
+                         .radial = (y + 1) / 300.0,
+                         .radial_power = 64,
+                         .blend = Blend::add};
+    scene.draws.push_back({light, Rect{-9000, 1.0 * y, 9256, 1}});
+  }
+  EXPECT_TRUE(matches_reference(scene));
+}
+
 TEST_F(EveryRasterizer, MatchesTheReferenceUnderThousandsOfOccluders) {
   Random random(5);
   Scene scene{300, 70};

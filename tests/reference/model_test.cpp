@@ -67,7 +67,7 @@ TEST(Shader, GivesItsReleasedPixels) {
     return sum;
   };
   EXPECT_EQ(hash(0), 18304921480388303479U) << "gamma";
-  EXPECT_EQ(hash(1), 15353175230477158773U) << "linear";
+  EXPECT_EQ(hash(1), 2073973570040647556U) << "linear";
 }
 
 class Arithmetic : public testing::Test {
@@ -90,6 +90,27 @@ TEST_F(Arithmetic, CurvesStayInRangeAndNearTheirFormulas) {
     ASSERT_NEAR(shader.exp2_15(n * 9), std::exp2(-9 * t) * kOne, 5) << n;
     ASSERT_EQ(shader.square_root(n * n), n);
     ASSERT_EQ(shader.square_root(n * n - 1), n - 1);
+  }
+}
+
+TEST(Srgb, KeepsEveryByteAndStaysNearTheFormula) {
+  const auto in_steps = [](int light) {
+    const double value = 1.0 * light / records::kFull;
+    return 255 * (value <= 0.0031308 ? 12.92 * value : 1.055 * std::pow(value, 1 / 2.4) - 0.055);
+  };
+  const SrgbTables& srgb = srgb_tables();
+  EXPECT_EQ(srgb.decode[0], 0);
+  EXPECT_EQ(srgb.decode[255], records::kFull);
+  for (int byte = 0; byte < 256; ++byte) {
+    ASSERT_NEAR(in_steps(srgb.decode[byte]), byte, 0.05);
+    for (int off = -4; off <= 4; ++off)  // the rasterizer skips what is fainter
+      ASSERT_EQ(srgb.encoded(std::clamp(srgb.decode[byte] + off, 0, records::kFull)), byte) << off;
+  }
+  for (int light = 1; light <= records::kFull; ++light) {
+    ASSERT_NEAR(srgb.encoded(light), in_steps(light), 0.53) << light;
+    ASSERT_GE(srgb.encoded(light), srgb.encoded(light - 1)) << light;
+    ASSERT_EQ(srgb.nearest_byte(1.0 * light / records::kFull), std::lround(in_steps(light)))
+        << light;
   }
 }
 
