@@ -1,7 +1,5 @@
 #include "oracle/heap.h"
 
-#include <tileref/scene/bins.h>
-
 #include <cstring>
 #include <limits>
 
@@ -53,8 +51,9 @@ std::uint32_t append_lists(Words& words, int count, const List& list) {
 
 }  // namespace
 
-Heap::Heap(const Prepared& prepared) : words(kHeaderWords) {
-  Bins bins;
+void Heap::fill(const Prepared& prepared) {
+  words.resize(kHeaderWords);
+  longest_list = 0;
   bins.sort(prepared, prepared.region, kBinBits, kBinBits);
   const auto quads_in = [&](int bin) {
     longest_list = std::max(longest_list, static_cast<int>(bins.quads_in(bin).size()));

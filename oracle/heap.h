@@ -2,6 +2,7 @@
 // that a GPU back end needs, whatever its API.
 #pragma once
 
+#include <tileref/scene/bins.h>
 #include <tileref/scene/prepare.h>
 
 #include <cstdint>
@@ -11,11 +12,13 @@ namespace tileref {
 
 /// heap.glsl describes the layout.
 struct Heap {
-  explicit Heap(const Prepared& prepared);
+  /// Reuses the memory of the frame before.
+  void fill(const Prepared& prepared);
 
   std::vector<std::uint32_t> words;  ///< a multiple of four
   /// The most quads in any one bin.
   int longest_list = 0;
+  Bins bins;
 };
 
 /// Short passes keep clear of GPU watchdogs, and of the silent limit of 65,535 loop turns that

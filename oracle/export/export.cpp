@@ -147,7 +147,8 @@ std::string manifest(const Prepared& prepared, const Heap& heap) {
 void write_export(const Prepared& prepared, const std::filesystem::path& folder) {
   Image frame(prepared.region.width, prepared.region.height);
   Rasterizer().draw(prepared, frame);
-  const Heap heap(prepared);
+  Heap heap;
+  heap.fill(prepared);
   const std::string index = manifest(prepared, heap);
 
   make_folder(folder);

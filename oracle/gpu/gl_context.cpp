@@ -4,6 +4,9 @@
 #include <tileref/tilemap/error.h>
 
 #include <array>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
 
 namespace tileref {
 namespace {
@@ -15,15 +18,45 @@ namespace {
                   cause));
 }
 
-// The display is shared by the whole process, so it is never terminated.
-EGLDisplay open_display() {
+// Mesa's variable, which other vendors' drivers ignore.
+bool software_is_asked_for() {
+  const char* value = std::getenv("LIBGL_ALWAYS_SOFTWARE");
+  return value && !std::strchr("0nNfF", *value);
+}
+
+// Hardware first. Displays are shared by the whole process, so they are never terminated.
+std::vector<EGLDisplay> headless_displays() {
   if (!epoxy_has_egl()) fail_to_start("no EGL library");
-  if (!epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless"))
-    fail_to_start("EGL has no surfaceless platform");
-  EGLDisplay display =
-      eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr);
-  if (!eglInitialize(display, nullptr, nullptr)) fail_to_start("no driver starts");
-  return display;
+  std::vector<EGLDisplay> hardware, software;
+  if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device")) {
+    std::array<EGLDeviceEXT, 32> devices{};
+    EGLint count = 0;
+    eglQueryDevicesEXT(devices.size(), devices.data(), &count);
+    for (int i = 0; i < count; ++i) {
+      const bool is_software = epoxy_extension_in_string(
+          eglQueryDeviceStringEXT(devices[i], EGL_EXTENSIONS), "EGL_MESA_device_software");
+      if (!is_software && software_is_asked_for()) continue;
+      (is_software ? software : hardware)
+          .push_back(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
+    }
+  }
+  hardware.insert(hardware.end(), software.begin(), software.end());
+  if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")) {
+    hardware.push_back(
+        eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
+  }
+  return hardware;
+}
+
+EGLContext make_context(EGLDisplay display) {
+  if (!eglInitialize(display, nullptr, nullptr)) return EGL_NO_CONTEXT;
+  const EGLenum callers_api = eglQueryAPI();
+  eglBindAPI(EGL_OPENGL_ES_API);
+  const std::array<EGLint, 3> attributes = {EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE};
+  EGLContext context =
+      eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+  eglBindAPI(callers_api);
+  return context;
 }
 
 GLuint compile(GLenum stage, const std::string& source) {
@@ -44,13 +77,13 @@ GLuint compile(GLenum stage, const std::string& source) {
 
 }  // namespace
 
-GlContext::GlContext() : display_(open_display()) {
-  const EGLenum callers_api = eglQueryAPI();
-  eglBindAPI(EGL_OPENGL_ES_API);
-  const std::array<EGLint, 3> attributes = {EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE};
-  context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
-  eglBindAPI(callers_api);
-  if (context_ == EGL_NO_CONTEXT) fail_to_start("the driver has no such context");
+GlContext::GlContext() {
+  for (EGLDisplay display : headless_displays()) {
+    display_ = display;
+    context_ = make_context(display);
+    if (context_ != EGL_NO_CONTEXT) break;
+  }
+  if (context_ == EGL_NO_CONTEXT) fail_to_start("no driver starts without a window");
   const Current current(*this);
   const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
   device_ = fmt::format("{}, {}", text(GL_RENDERER), text(GL_VERSION));

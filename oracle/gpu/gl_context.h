@@ -30,12 +30,13 @@ class GlContext {
     EGLSurface draw_ = eglGetCurrentSurface(EGL_DRAW), read_ = eglGetCurrentSurface(EGL_READ);
   };
 
+  EGLDisplay display() const { return display_; }
   const std::string& device() const { return device_; }
   int max_texture_size() const { return max_texture_size_; }
 
  private:
-  EGLDisplay display_;
-  EGLContext context_;
+  EGLDisplay display_ = EGL_NO_DISPLAY;
+  EGLContext context_ = EGL_NO_CONTEXT;
   std::string device_;
   GLint max_texture_size_ = 0;
 };

@@ -30,13 +30,24 @@ void check_vulkan(VkResult result, std::string_view doing) {
                           is_full ? "out of memory" : fmt::format("error {}", int{result})));
 }
 
-VulkanDevice::VulkanDevice() {
+void full_barrier(VkCommandBuffer commands) {
+  const VkMemoryBarrier everything{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                   .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                   .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT |
+                                                    VK_ACCESS_MEMORY_WRITE_BIT |
+                                                    VK_ACCESS_HOST_READ_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                       &everything, 0, nullptr, 0, nullptr);
+}
+
+VulkanDevice::VulkanDevice(VkQueueFlagBits work) {
   const VkInstanceCreateInfo instance_info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
   VkInstance instance = VK_NULL_HANDLE;
   if (vkCreateInstance(&instance_info, nullptr, &instance) != VK_SUCCESS)
     fail_to_start("no driver starts");
   cleanup_.add([instance] { vkDestroyInstance(instance, nullptr); });
-  choose_device(instance);
+  choose_device(instance, work);
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -64,7 +75,7 @@ VulkanDevice::VulkanDevice() {
                "making a command buffer");
 }
 
-void VulkanDevice::choose_device(VkInstance instance) {
+void VulkanDevice::choose_device(VkInstance instance, VkQueueFlagBits work) {
   std::uint32_t count = 0;
   if (vkEnumeratePhysicalDevices(instance, &count, nullptr) != VK_SUCCESS) count = 0;
   std::vector<VkPhysicalDevice> devices(count);
@@ -79,9 +90,8 @@ void VulkanDevice::choose_device(VkInstance instance) {
     vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
     std::vector<VkQueueFamilyProperties> families(count);
     vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
-    const auto family = std::ranges::find_if(families, [](const VkQueueFamilyProperties& one) {
-      return one.queueFlags & VK_QUEUE_GRAPHICS_BIT && one.queueFlags & VK_QUEUE_COMPUTE_BIT;
-    });
+    const auto family = std::ranges::find_if(
+        families, [&](const VkQueueFamilyProperties& one) { return one.queueFlags & work; });
     if (family == families.end()) continue;
     physical_ = device;
     properties_ = properties;
@@ -99,9 +109,14 @@ std::string VulkanDevice::name() const {
 std::uint32_t VulkanDevice::memory_type(std::uint32_t allowed, VkMemoryPropertyFlags needed) const {
   VkPhysicalDeviceMemoryProperties memory;
   vkGetPhysicalDeviceMemoryProperties(physical_, &memory);
-  for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-    if (allowed >> type & 1 && (memory.memoryTypes[type].propertyFlags & needed) == needed)
-      return type;
+  const VkMemoryPropertyFlags cached = needed & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
+                                           ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+                                           : VkMemoryPropertyFlagBits{};
+  for (const VkMemoryPropertyFlags flags : {needed | cached, needed}) {
+    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+      if (allowed >> type & 1 && (memory.memoryTypes[type].propertyFlags & flags) == flags)
+        return type;
+    }
   }
   throw Error("Vulkan has no memory of the kind needed");
 }
@@ -111,14 +126,7 @@ void VulkanDevice::run(const std::function<void(VkCommandBuffer)>& record) const
                                        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check_vulkan(vkBeginCommandBuffer(commands_, &begin), "recording commands");
   record(commands_);
-  const VkMemoryBarrier everything{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                   .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                   .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT |
-                                                    VK_ACCESS_MEMORY_WRITE_BIT |
-                                                    VK_ACCESS_HOST_READ_BIT};
-  vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
-                       &everything, 0, nullptr, 0, nullptr);
+  full_barrier(commands_);
   check_vulkan(vkEndCommandBuffer(commands_), "recording commands");
   const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                             .commandBufferCount = 1,

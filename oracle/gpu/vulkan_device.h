@@ -31,13 +31,18 @@ class Cleanup {
   std::vector<std::function<void()>> steps_;
 };
 
+/// Makes all that was written so far visible to later commands, and to the host.
+void full_barrier(VkCommandBuffer commands);
+
 class VulkanDevice {
  public:
-  VulkanDevice();
+  /// Takes the best device that has a queue for this work.
+  explicit VulkanDevice(VkQueueFlagBits work);
 
   operator VkDevice() const { return device_; }
   std::string name() const;
   const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
+  /// Prefers cached memory where the host is to see it: reading the other kind is far slower.
   std::uint32_t memory_type(std::uint32_t allowed, VkMemoryPropertyFlags needed) const;
 
   /// Records commands, runs them and waits. What they wrote is then visible to the host and to
@@ -45,7 +50,7 @@ class VulkanDevice {
   void run(const std::function<void(VkCommandBuffer)>& record) const;
 
  private:
-  void choose_device(VkInstance instance);
+  void choose_device(VkInstance instance, VkQueueFlagBits work);
 
   Cleanup cleanup_;
   VkPhysicalDevice physical_ = VK_NULL_HANDLE;

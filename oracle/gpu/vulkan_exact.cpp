@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <tileref/gpu/vulkan.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "oracle/export/translations.h"
@@ -23,7 +24,24 @@ constexpr VkDeviceSize kBlockBytes = sizeof(Rgba) * kBlockSide * kBlockSide;
 }  // namespace
 
 struct VulkanRenderer::State {
-  VulkanDevice device;
+  // The heap's place on the device, which is kept until a frame outgrows it.
+  struct Room {
+    Room(State& state, VkDeviceSize bytes)
+        : objects(state.device),
+          size(bytes),
+          staging(objects.host_buffer(size)),
+          buffer(objects.device_buffer(size, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)),
+          set(objects.descriptor_set(state.layout,
+                                     {{buffer}, {state.target}, {state.job.buffer}})) {}
+
+    VulkanObjects objects;
+    VkDeviceSize size;
+    HostBuffer staging;
+    VkBuffer buffer;
+    VkDescriptorSet set;
+  };
+
+  VulkanDevice device{VK_QUEUE_COMPUTE_BIT};
   VulkanObjects objects{device};
   VulkanObjects::Layout layout =
       objects.layout(VK_SHADER_STAGE_COMPUTE_BIT,
@@ -33,24 +51,43 @@ struct VulkanRenderer::State {
   HostBuffer job = objects.host_buffer(sizeof(Job), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
   HostBuffer read = objects.host_buffer(kBlockBytes);
   VkPipeline pipeline = VK_NULL_HANDLE;
+  Heap heap;
+  std::unique_ptr<Room> room;
 
-  void draw_block(VkDescriptorSet set, const Region& block, int longest_list,
-                  ImageView pixels) const {
-    for (int first = 0; first == 0 || first < longest_list; first += kQuadsPerPass) {
+  void upload() {
+    const VkDeviceSize size = sizeof(std::uint32_t) * heap.words.size();
+    const VkDeviceSize most = device.limits().maxStorageBufferRange;
+    if (size > most) {
+      throw Error(fmt::format("the scene needs a buffer of {} MiB, and the Vulkan device allows {}",
+                              (size >> 20) + 1, most >> 20));
+    }
+    if (!room || room->size < size) {
+      room.reset();
+      room = std::make_unique<Room>(*this, std::min(size + size / 4, most));
+    }
+    std::memcpy(room->staging.bytes, heap.words.data(), size);
+    device.run([&](VkCommandBuffer commands) {
+      const VkBufferCopy used{.size = size};
+      vkCmdCopyBuffer(commands, room->staging.buffer, room->buffer, 1, &used);
+    });
+  }
+
+  void draw_block(const Region& block, ImageView pixels) const {
+    for (int first = 0; first == 0 || first < heap.longest_list; first += kQuadsPerPass) {
       *static_cast<Job*>(job.bytes) = {block, first, kQuadsPerPass};
       device.run([&](VkCommandBuffer commands) {
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
         vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout.pipeline, 0, 1,
-                                &set, 0, nullptr);
+                                &room->set, 0, nullptr);
         vkCmdDispatch(commands, (block.width + kGroupSide - 1) / kGroupSide,
                       (block.height + kGroupSide - 1) / kGroupSide, 1);
+        if (first + kQuadsPerPass < heap.longest_list) return;
+        full_barrier(commands);
+        const VkBufferCopy used{.size = sizeof(Rgba) * block.width * block.height};
+        vkCmdCopyBuffer(commands, target, read.buffer, 1, &used);
       });
     }
     const ConstImageView drawn{static_cast<const Rgba*>(read.bytes), block.width, block.height};
-    device.run([&](VkCommandBuffer commands) {
-      const VkBufferCopy used{.size = sizeof(Rgba) * block.width * block.height};
-      vkCmdCopyBuffer(commands, target, read.buffer, 1, &used);
-    });
     for (int y = 0; y < block.height; ++y) std::memcpy(pixels.row(y), drawn.row(y), drawn.stride);
   }
 };
@@ -71,21 +108,9 @@ std::string VulkanRenderer::device() const { return state_->device.name(); }
 
 void VulkanRenderer::draw(const Prepared& prepared, ImageView frame) {
   prepared.check_frame(frame);
-  const Heap heap(prepared);
-  const VkDeviceSize size = sizeof(std::uint32_t) * heap.words.size();
-  if (const VkDeviceSize most = state_->device.limits().maxStorageBufferRange; size > most) {
-    throw Error(fmt::format("the scene needs a buffer of {} MiB, and the Vulkan device allows {}",
-                            (size >> 20) + 1, most >> 20));
-  }
-  VulkanObjects objects(state_->device);
-  VkDescriptorSet set = objects.descriptor_set(
-      state_->layout,
-      {{objects.filled_buffer(heap.words.data(), size, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)},
-       {state_->target},
-       {state_->job.buffer}});
-  for_each_block(frame, [&](const Region& block) {
-    state_->draw_block(set, block, heap.longest_list, frame.crop(block));
-  });
+  state_->heap.fill(prepared);
+  state_->upload();
+  for_each_block(frame, [&](const Region& block) { state_->draw_block(block, frame.crop(block)); });
 }
 
 }  // namespace tileref

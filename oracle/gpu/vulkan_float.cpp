@@ -60,6 +60,12 @@ VkExtent3D extent_of(int width, int height) {
   return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 1};
 }
 
+void check_size(VkExtent3D extent, std::uint32_t most) {
+  if (std::max(extent.width, extent.height) <= most) return;
+  throw Error(fmt::format("an image of {}x{} is past the Vulkan device's limit of {} a side",
+                          extent.width, extent.height, most));
+}
+
 VkBufferImageCopy whole_level(VkDeviceSize offset, std::uint32_t mip, VkExtent3D extent) {
   return {.bufferOffset = offset,
           .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
@@ -98,11 +104,7 @@ struct VulkanFloatRenderer::State {
   VkRect2D area() const { return {{0, 0}, {size.width, size.height}}; }
 
   Texture make_texture(VkExtent3D extent, std::uint32_t levels, VkImageUsageFlags usage) {
-    const std::uint32_t most = device.limits().maxImageDimension2D;
-    if (std::max(extent.width, extent.height) > most) {
-      throw Error(fmt::format("an image of {}x{} is past the Vulkan device's limit of {} a side",
-                              extent.width, extent.height, most));
-    }
+    check_size(extent, device.limits().maxImageDimension2D);
     VkImage image = objects.make(vkCreateImage, vkDestroyImage,
                                  {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                   .imageType = VK_IMAGE_TYPE_2D,
@@ -136,6 +138,9 @@ struct VulkanFloatRenderer::State {
   }
 
   VkImageView upload(const Sheet& sheet) {
+    // The other three are the target's, the instances' and a staging buffer's.
+    if (++sheet_count + 3 > device.limits().maxMemoryAllocationCount)
+      throw Error(fmt::format("the Vulkan device cannot hold {} sheets", sheet_count));
     const Texture texture =
         make_texture(extent_of(sheet.width(), sheet.height()), sheet.level_count(),
                      VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
@@ -171,6 +176,8 @@ struct VulkanFloatRenderer::State {
   }
 
   void make_target() {
+    check_size(size,
+               std::min(device.limits().maxFramebufferWidth, device.limits().maxFramebufferHeight));
     target = make_texture(size, 1,
                           VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
     const VkAttachmentDescription attachment{.format = format(),
@@ -283,7 +290,7 @@ struct VulkanFloatRenderer::State {
   ColorSpace space;
   Color background;
   VkExtent3D size;
-  VulkanDevice device;
+  VulkanDevice device{VK_QUEUE_GRAPHICS_BIT};
   VulkanObjects objects{device};
   VulkanObjects::Layout layout =
       objects.layout(VK_SHADER_STAGE_FRAGMENT_BIT, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER});
@@ -292,6 +299,7 @@ struct VulkanFloatRenderer::State {
   VkFramebuffer framebuffer = VK_NULL_HANDLE;
   VkBuffer instances = VK_NULL_HANDLE;
   std::vector<Call> calls;
+  std::uint32_t sheet_count = 0;
   bool has_drawn = false;
 };
 
@@ -307,11 +315,13 @@ VulkanFloatRenderer::VulkanFloatRenderer(const Scene& scene) {
 
   std::map<std::pair<std::string, bool>, VkPipeline> pipelines;
   std::map<Sheet, VkImageView> views;
+  std::map<std::pair<Filter, bool>, VkSampler> samplers;
   std::map<std::tuple<Sheet, Filter, bool>, VkDescriptorSet> sets;
   for (const FloatBatch& batch : work.batches) {
     const auto make_set = [&] {
       const VkDescriptorImageInfo image{
-          state.make_sampler(batch.filter, batch.mipmapped),
+          made_once(samplers, {batch.filter, batch.mipmapped},
+                    [&] { return state.make_sampler(batch.filter, batch.mipmapped); }),
           made_once(views, batch.sheet, [&] { return state.upload(batch.sheet); }),
           VK_IMAGE_LAYOUT_GENERAL};
       return state.objects.descriptor_set(state.layout, {{.image = image}});

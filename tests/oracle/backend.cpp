@@ -4,8 +4,9 @@
 #include <tileref/reference/reference.h>
 
 #if TILEREF_GL
-#include <epoxy/egl.h>
 #include <tileref/gpu/gl.h>
+
+#include "oracle/gpu/gl_context.h"
 #endif
 #if TILEREF_VULKAN
 #include <tileref/gpu/vulkan.h>
@@ -30,17 +31,15 @@ TestBackend open_gpu() {
 TestBackend open_gl([[maybe_unused]] const std::string& driver) {
 #if TILEREF_GL
   // Mesa reads its variables when a display starts.
-  static bool started = false;
-  if (started)
-    eglTerminate(
-        eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
+  static EGLDisplay started = EGL_NO_DISPLAY;
+  if (started != EGL_NO_DISPLAY) eglTerminate(started);
   const bool is_default = driver == "default_gl";
   for (const auto& [name, value] :
        {std::pair("GALLIUM_DRIVER", driver.c_str()), {"LIBGL_ALWAYS_SOFTWARE", "1"}}) {
     is_default ? unsetenv(name) : setenv(name, value, 1);
   }
   TestBackend backend = open_gpu<GlRenderer, GlFloatRenderer>();
-  started = true;
+  started = GlContext().display();
   if (!is_default && !backend.device.starts_with(driver))
     throw Error(driver + " is missing; EGL gave " + backend.device);
   return backend;

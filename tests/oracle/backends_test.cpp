@@ -16,6 +16,7 @@ class Backend : public testing::TestWithParam<std::string> {
   void SetUp() override {
     try {
       backend = open_test_backend(GetParam());
+      RecordProperty("device", backend.device);
     } catch (const Error& error) {
       SKIP_OR_FAIL_IN_CI(error.what());
     }
@@ -39,15 +40,16 @@ class FineGpu : public Backend {};
 
 const auto kByName = [](const auto& test) { return test.param; };
 INSTANTIATE_TEST_SUITE_P(On, Backend,
-                         testing::Values("reference", "fast", "llvmpipe", "softpipe", "lavapipe",
-                                         "swiftshader"),
+                         testing::Values("reference", "fast", "llvmpipe", "softpipe", "default_gl",
+                                         "lavapipe", "swiftshader", "default_vulkan"),
                          kByName);
 INSTANTIATE_TEST_SUITE_P(On, Gpu,
                          testing::Values("llvmpipe", "softpipe", "default_gl", "lavapipe",
                                          "swiftshader", "default_vulkan"),
                          kByName);
 INSTANTIATE_TEST_SUITE_P(On, FineGpu,
-                         testing::Values("llvmpipe", "softpipe", "default_gl", "lavapipe"),
+                         testing::Values("llvmpipe", "softpipe", "default_gl", "lavapipe",
+                                         "default_vulkan"),
                          kByName);
 
 const Material kCounter{.base_color = {0.2, 0, 0}, .blend = Blend::add};

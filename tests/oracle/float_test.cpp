@@ -20,6 +20,7 @@ class FloatDriver : public testing::TestWithParam<std::string> {
   void SetUp() override {
     const std::string error = error_of([&] { backend = open_test_backend(GetParam()); });
     if (!backend.draw) SKIP_OR_FAIL_IN_CI(error);
+    RecordProperty("device", backend.device);
   }
 
   // Takes every `step`th scene.
@@ -46,9 +47,11 @@ class GlDriver : public FloatDriver {};
 
 const auto kByName = [](const auto& test) { return test.param; };
 INSTANTIATE_TEST_SUITE_P(On, FloatDriver,
-                         testing::Values("llvmpipe", "softpipe", "lavapipe", "swiftshader"),
+                         testing::Values("llvmpipe", "softpipe", "default_gl", "lavapipe",
+                                         "swiftshader", "default_vulkan"),
                          kByName);
-INSTANTIATE_TEST_SUITE_P(On, GlDriver, testing::Values("llvmpipe", "softpipe"), kByName);
+INSTANTIATE_TEST_SUITE_P(On, GlDriver, testing::Values("llvmpipe", "softpipe", "default_gl"),
+                         kByName);
 
 TEST_P(FloatDriver, TheFloatShaderRaisesNoAlarm) {
   // The others compile machine code for each material.
@@ -91,7 +94,7 @@ std::string fenced(const std::string& page, const std::string& language) {
 }
 
 TEST(Tutorial, FailsAndThenPassesAsThePageSays) {
-  if (const auto error = error_of([] { open_test_backend("llvmpipe"); }); error != "no error")
+  if (const auto error = error_of([] { open_test_backend("default_gl"); }); error != "no error")
     SKIP_OR_FAIL_IN_CI(error);
   const std::filesystem::path root = TILEREF_SOURCE_DIR;
   const std::string page = read_file(root / "docs/tutorial.md");

@@ -8,9 +8,10 @@
 
 namespace tileref {
 
-// Both renderers make a headless OpenGL ES 3 context of their own through surfaceless EGL, and
-// throw Error if they cannot. A context that the calling thread had current is current again after
-// each call. With Mesa, the variable GALLIUM_DRIVER picks the driver.
+// Both renderers make a headless OpenGL ES 3 context of their own through EGL, and throw Error if
+// they cannot. They take a hardware GPU before a software driver, unless LIBGL_ALWAYS_SOFTWARE is
+// set; GALLIUM_DRIVER picks among Mesa's. A context that the calling thread had current is current
+// again after each call.
 
 /// Runs tile.glsl, and gives the same bytes as the CPU back ends.
 class GlRenderer {
