@@ -22,11 +22,15 @@ if(TILEREF_GL)
   tileref_embed(float_renderers bench/plain_gl.glsl)
   target_link_libraries(float_renderers PUBLIC tileref::gpu PkgConfig::tileref_epoxy)
   tileref_program(check_bench check_bench.cpp)
-  target_link_libraries(check_bench PRIVATE workloads tileref::gpu benchmark::benchmark)
+  target_link_libraries(check_bench PRIVATE workloads tileref::gpu benchmark::benchmark fmt::fmt)
+  if(TILEREF_VULKAN)
+    tileref_program(gpu_bench gpu_bench.cpp)
+    target_link_libraries(gpu_bench PRIVATE workloads tileref::gpu benchmark::benchmark fmt::fmt)
+  endif()
   tileref_program(fault_survey fault_survey.cpp)
   target_link_libraries(fault_survey PRIVATE float_renderers test_support fmt::fmt)
   target_compile_definitions(fault_survey PRIVATE TILEREF_VULKAN=$<BOOL:${TILEREF_VULKAN}>)
   # These spend their time in the driver, and compile several times faster unoptimised.
-  set_source_files_properties(check_bench.cpp faults.cpp fault_survey.cpp plain_gl.cpp
+  set_source_files_properties(check_bench.cpp faults.cpp fault_survey.cpp gpu_bench.cpp plain_gl.cpp
     PROPERTIES COMPILE_OPTIONS -O0)
 endif()

@@ -1,73 +1,59 @@
-// The cost of a check beside the cost of drawing, at 1920x1080. The two take turns, so that both
-// meet the same noise, and the best time of each is kept.
-#include <benchmark/benchmark.h>
+// The cost of a check beside the cost of drawing, at 1920x1080.
+#include <fmt/core.h>
 #include <tileref/gpu/gl.h>
 #include <tileref/oracle/check.h>
-#include <tileref/raster/rasterizer.h>
 
-#include <chrono>
-#include <cmath>
-
+#include "bench/frames.h"
 #include "bench/workloads.h"
 
 namespace tileref {
 namespace {
 
-using Work = std::function<void()>;
-
-void compare(benchmark::State& state, const Work& drawing, const Scene& scene, const Image& frame,
-             ShaderKind shader) {
-  const auto keep_best = [](double& best, const Work& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    best = std::min(
-        best, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-                  .count());
+Race::Frame checking(const Scene& scene, Image frame, ShaderKind shader) {
+  return [&scene, frame = std::move(frame), shader] {
+    if (!check(scene, frame, {.shader = shader}).passed) throw Error("a check failed");
   };
-  double draw_ms = INFINITY, check_ms = INFINITY;
-  while (state.KeepRunning()) {
-    keep_best(draw_ms, drawing);
-    keep_best(check_ms, [&] {
-      if (!check(scene, frame, {.shader = shader}).passed) state.SkipWithError("the check failed");
-    });
-  }
-  state.counters = {{"draw_ms", draw_ms}, {"check_ms", check_ms}, {"ratio", check_ms / draw_ms}};
 }
 
-void add_benchmarks(const std::string& name, const Scene& scene) {
-  const auto add = [&](const char* kind, int rounds,
-                       const std::function<void(benchmark::State&)>& body) {
-    benchmark::RegisterBenchmark((name + kind).c_str(), body)
-        ->Iterations(rounds)
-        ->Unit(benchmark::kMillisecond);
-  };
-  add("/exact/render", 100, [&](benchmark::State& state) {
-    compare(
-        state, [&] { render(scene); }, scene, render(scene), ShaderKind::exact);
-  });
-  add("/exact/kept_buffers", 100, [&](benchmark::State& state) {
-    Rasterizer rasterizer;
-    Image frame(scene.width, scene.height);
-    compare(
-        state, [&] { rasterizer.draw(scene, frame); }, scene, render(scene), ShaderKind::exact);
-  });
-  add("/float/llvmpipe", 10, [&](benchmark::State& state) {
-    GlFloatRenderer peer(scene);
-    if (!peer.device().starts_with("llvmpipe")) state.SkipWithError("the peer is not llvmpipe");
-    peer.draw();
-    compare(
-        state, [&] { peer.draw(); }, scene, peer.read(), ShaderKind::floating);
-  });
+std::shared_ptr<GlFloatRenderer> open_llvmpipe(const Scene& scene) {
+  auto peer = std::make_shared<GlFloatRenderer>(scene);
+  if (!peer->device().starts_with("llvmpipe")) throw Error("the peer is not llvmpipe");
+  return peer;
+}
+
+void run(std::span<char*> arguments) {
+  if (!arguments.empty()) throw Error("usage: check_bench [Google Benchmark's flags]");
+  setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+  setenv("GALLIUM_DRIVER", "llvmpipe", 1);
+  const auto workloads = make_workloads(1, 1920, 1080);
+  Race race;
+  for (const Workload& workload : workloads) {
+    const Scene& scene = workload.scene;
+    race.add(workload.name, "tileref", rasterizing(scene, {}));
+    race.add(workload.name, "exact_check",
+             [&] { return checking(scene, render(scene), ShaderKind::exact); });
+    race.add(workload.name, "llvmpipe",
+             [&] { return [peer = open_llvmpipe(scene)] { peer->draw(); }; });
+    race.add(workload.name, "float_check", [&] {
+      const auto peer = open_llvmpipe(scene);
+      peer->draw();
+      return checking(scene, peer->read(), ShaderKind::floating);
+    });
+  }
+  benchmark::RunSpecifiedBenchmarks();
+  fmt::print(
+      "\n| workload | exact check, ms | tileref's frames | float check, ms | llvmpipe's frames |\n"
+      "| --- | ---: | ---: | ---: | ---: |\n");
+  for (const auto& [name, scene] : workloads) {
+    const double exact = race.best_ms(name, "exact_check"),
+                 floating = race.best_ms(name, "float_check");
+    fmt::print("| {} | {:.2f} | {:.2f} | {:.0f} | {:.1f} |\n", name, exact,
+               exact / race.best_ms(name, "tileref"), floating,
+               floating / race.best_ms(name, "llvmpipe"));
+  }
 }
 
 }  // namespace
 }  // namespace tileref
 
-int main(int argc, char** argv) {
-  setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
-  setenv("GALLIUM_DRIVER", "llvmpipe", 1);
-  benchmark::Initialize(&argc, argv);
-  const auto workloads = tileref::make_workloads(1, 1920, 1080);
-  for (const auto& workload : workloads) tileref::add_benchmarks(workload.name, workload.scene);
-  benchmark::RunSpecifiedBenchmarks();
-}
+int main(int argc, char** argv) { return tileref::benchmark_main(argc, argv, tileref::run); }

@@ -1,5 +1,5 @@
-// Checks correct and faulty float renderers on the default driver, and saves each frame beside the
-// exact one so that peers.mjs can put other tools to the same images.
+// Checks correct and faulty renderers on the default driver. Float frames are saved beside the
+// exact ones, so that peers.mjs can put other tools to the same images.
 #include <fmt/core.h>
 #include <tileref/gpu/gl.h>
 #include <tileref/gpu/vulkan.h>
@@ -20,7 +20,8 @@ namespace {
 
 constexpr const char* kUsage =
     "usage: fault_survey FOLDER float|plain|vulkan [RANDOM_SCENES [WORKLOAD_HEIGHT]]\n"
-    "       fault_survey FOLDER faults\n";
+    "       fault_survey FOLDER faults\n"
+    "       fault_survey FOLDER exact-gl|exact-vulkan [RANDOM_SCENES [WORKLOAD_HEIGHT]]\n";
 
 class Survey {
  public:
@@ -65,7 +66,14 @@ std::function<Image(const Scene&)> renderer_named(const std::string& name) {
   };
 }
 
-void survey_correct(Survey& survey, const std::string& renderer, int random_scenes, int height) {
+std::string device_of([[maybe_unused]] const std::string& renderer) {
+#if TILEREF_VULKAN
+  if (renderer == "vulkan") return VulkanFloatRenderer({1, 1}).device();
+#endif
+  return GlContext().device();
+}
+
+std::vector<Workload> survey_scenes(int random_scenes, int height, Extremes extremes) {
   std::vector<Workload> scenes;
   for (const SuiteCase& one : conformance_suite()) scenes.push_back({one.name, one.scene});
   for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
@@ -74,8 +82,30 @@ void survey_correct(Survey& survey, const std::string& renderer, int random_scen
   }
   for (int seed = 0; seed < random_scenes; ++seed)
     scenes.push_back(
-        {fmt::format("random_{}", seed), random_scene(seed, Extremes::no, 120, 80, 1 + seed % 5)});
+        {fmt::format("random_{}", seed), random_scene(seed, extremes, 120, 80, 1 + seed % 5)});
+  return scenes;
+}
 
+// Each survey returns its number of failures.
+template <class Renderer>
+int survey_exact(std::vector<Workload> scenes) {
+  for (int seed = 0; seed < 240; ++seed)
+    scenes.push_back({fmt::format("blend_{}", seed), random_blend_scene(seed)});
+  Renderer renderer;
+  int wrong = 0;
+  for (const auto& [name, scene] : scenes) {
+    Image frame(scene.width, scene.height);
+    renderer.draw(prepare(scene), frame);
+    const Verdict verdict = check(scene, frame, {.diagnose = false});
+    if (!verdict.passed) fmt::print("{}: {}", name, text_report(verdict));
+    wrong += !verdict.passed;
+  }
+  fmt::print("{} of {} frames differ on {}\n", wrong, scenes.size(), renderer.device());
+  return wrong;
+}
+
+int survey_correct(Survey& survey, const std::string& renderer,
+                   const std::vector<Workload>& scenes) {
   const auto draw = renderer_named(renderer);
   int alarms = 0;
   for (const Workload& workload : scenes) {
@@ -83,12 +113,14 @@ void survey_correct(Survey& survey, const std::string& renderer, int random_scen
     if (!verdict.passed) fmt::print("{}: {}", workload.name, text_report(verdict));
     alarms += !verdict.passed;
   }
-  fmt::print("{} false alarms in {} scenes\n", alarms, scenes.size());
+  fmt::print("{} false alarms in {} scenes on {}\n", alarms, scenes.size(), device_of(renderer));
+  return alarms;
 }
 
-void survey_faults(Survey& survey) {
+int survey_faults(Survey& survey) {
   fmt::print("| fault | changed | failed | named | named otherwise |\n|---|--:|--:|--:|---|\n");
   std::map<std::string, Image> correct;
+  int missed = 0;
   for (const Fault& fault : float_faults()) {
     int changed = 0, failed = 0, right = 0;
     std::string wrong;
@@ -108,23 +140,34 @@ void survey_faults(Survey& survey) {
     }
     fmt::print("| {} | {} | {} | {} | {}|\n", fault.name, changed, failed, right, wrong);
     std::fflush(stdout);
+    missed += failed == 0;
   }
+  fmt::print("{} of {} faults missed on {}\n", missed, float_faults().size(), GlContext().device());
+  return missed;
+}
+
+int run(const std::vector<std::string>& arguments) {
+  if (arguments.size() < 2) throw Error(kUsage);
+  const std::string& kind = arguments[1];
+  const auto scenes = [&](Extremes extremes) {
+    return survey_scenes(arguments.size() > 2 ? std::stoi(arguments[2]) : 200,
+                         arguments.size() > 3 ? std::stoi(arguments[3]) : 540, extremes);
+  };
+  if (kind == "exact-gl") return survey_exact<GlRenderer>(scenes(Extremes::yes));
+#if TILEREF_VULKAN
+  if (kind == "exact-vulkan") return survey_exact<VulkanRenderer>(scenes(Extremes::yes));
+#endif
+  Survey survey(arguments[0]);
+  return kind == "faults" ? survey_faults(survey)
+                          : survey_correct(survey, kind, scenes(Extremes::no));
 }
 
 }  // namespace
 }  // namespace tileref
 
 int main(int argc, char** argv) {
-  using namespace tileref;
   try {
-    if (argc < 3) throw Error(kUsage);
-    Survey survey(argv[1]);
-    if (std::string_view(argv[2]) == "faults") {
-      survey_faults(survey);
-    } else {
-      survey_correct(survey, argv[2], argc > 3 ? std::stoi(argv[3]) : 200,
-                     argc > 4 ? std::stoi(argv[4]) : 540);
-    }
+    return tileref::run({argv + 1, argv + argc}) == 0 ? 0 : 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

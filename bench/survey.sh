@@ -9,7 +9,7 @@ export LIBGL_ALWAYS_SOFTWARE=1
 
 survey() {
   echo "$1, $2:"
-  "$program" "$1-$2" "${@:2}"
+  "$program" "$1-$2" "${@:2}" || (($? == 1))  # the table at the end counts the failures
 }
 
 for driver in llvmpipe softpipe; do
