@@ -21,6 +21,13 @@ function(tileref_library name)
   tileref_compile_options(${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  # Nor may a consumer's flags reach our arithmetic: the linker would pick their copy of a glm
+  # function that we call, and link-time optimisation would inline ours into their code.
+  target_compile_definitions(${target} PRIVATE GLM_FORCE_INLINE=)
+  target_compile_options(${target} PRIVATE -fno-lto)
+  # g++ 12's induction variable pass rewrites some valid addresses as offsets from null. Later passes
+  # take those for traps, judge the function to have no effect, and drop calls to it.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-delete-null-pointer-checks>)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
