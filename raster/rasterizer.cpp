@@ -9,6 +9,7 @@
 #include "raster/bin_drawer.h"
 #include "raster/workers.h"
 #include "scene/validate.h"
+#include "tilemap/standard_floats.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -91,6 +92,7 @@ std::string Rasterizer::instruction_set() const { return state_->kernel->instruc
 void Rasterizer::draw(const Scene& scene, ImageView frame) { draw(scene, scene.canvas(), frame); }
 
 void Rasterizer::draw(const Scene& scene, const Region& region, ImageView frame) {
+  const StandardFloats standard;
   validate_canvas(scene);
   validate_region(region, scene);
   validate_frame(frame, region);
@@ -112,6 +114,7 @@ void Rasterizer::draw(const Scene& scene, const Region& region, ImageView frame)
 }
 
 void Rasterizer::draw(const Prepared& prepared, ImageView frame) {
+  const StandardFloats standard;
   prepared.check_frame(frame);
   state_->slabs[0].plan.make(prepared, *state_->kernel,
                              bin_height_bits(prepared.region, threads()));

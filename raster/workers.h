@@ -10,6 +10,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "scene/own_tasks.h"
+
 namespace tileref {
 
 class Workers {
@@ -27,9 +29,9 @@ class Workers {
   /// Calls `work` where TBB's algorithms use these threads.
   template <class Work>
   void run(const Work& work) {
-    if (threads_ == 0) return work();
+    if (threads_ == 0) return with_own_tasks(work);
     if (!arena_) arena_.emplace(threads_);
-    arena_->execute(work);
+    arena_->execute([&] { with_own_tasks(work); });
   }
 
   /// Calls task(0) to task(count - 1), each of which is worth a task of its own.

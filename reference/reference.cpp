@@ -4,10 +4,12 @@
 #include <bit>
 
 #include "reference/shader.h"
+#include "tilemap/standard_floats.h"
 
 namespace tileref {
 
 void draw_reference(const Prepared& prepared, ImageView frame) {
+  const StandardFloats standard;
   prepared.check_frame(frame);
   for (int y = 0; y < frame.height; ++y) {
     std::fill_n(frame.row(y), frame.width, std::bit_cast<Rgba>(prepared.background));
