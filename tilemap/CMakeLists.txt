@@ -1,4 +1,4 @@
-find_path(STB_INCLUDE_DIR stb_rect_pack.h PATH_SUFFIXES stb REQUIRED)
+find_path(TILEREF_STB_INCLUDE_DIR stb_rect_pack.h PATH_SUFFIXES stb REQUIRED)
 
 tileref_library(tilemap
   autotile.cpp
@@ -7,12 +7,14 @@ tileref_library(tilemap
   collision/rules.cpp
   editing.cpp
   files.cpp
+  formats/file_finder.cpp
   formats/json.cpp
   formats/ldtk_reader.cpp
   formats/level.cpp
   formats/level_reader.cpp
   formats/level_writer.cpp
   formats/map.cpp
+  formats/map_budget.cpp
   formats/map_geometry.cpp
   formats/text_grid.cpp
   formats/tile_data.cpp
@@ -26,7 +28,7 @@ tileref_library(tilemap
   sprites/ids.cpp
   terrain.cpp
 )
-target_include_directories(tileref_tilemap SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_include_directories(tileref_tilemap SYSTEM PRIVATE ${TILEREF_STB_INCLUDE_DIR})
 target_link_libraries(tileref_tilemap
   PUBLIC glm::glm
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::tileref_zstd pugixml::pugixml ZLIB::ZLIB
