@@ -1,11 +1,30 @@
-tileref_program(tileref backend.cpp batch.cpp bench.cpp diff.cpp info.cpp input.cpp main.cpp render.cpp)
-target_sources(tileref PRIVATE export.cpp suite.cpp)
-target_compile_definitions(tileref PRIVATE TILEREF_VULKAN=$<BOOL:${TILEREF_VULKAN}>)
+tileref_program(tileref
+  backend.cpp
+  batch.cpp
+  bench.cpp
+  check.cpp
+  completion.cpp
+  diff.cpp
+  explain.cpp
+  export.cpp
+  info.cpp
+  input.cpp
+  main.cpp
+  render.cpp
+  sprites.cpp
+  suite.cpp
+)
+add_executable(tileref::tileref ALIAS tileref)
 set_target_properties(tileref PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_compile_definitions(tileref PRIVATE
-  TILEREF_VERSION="${PROJECT_VERSION}" TILEREF_GL=$<BOOL:${TILEREF_GL}>)
+target_compile_definitions(tileref PRIVATE TILEREF_VERSION="${PROJECT_VERSION}"
+  TILEREF_GL=$<BOOL:${TILEREF_GL}> TILEREF_VULKAN=$<BOOL:${TILEREF_VULKAN}>)
 target_link_libraries(tileref PRIVATE
   tileref::oracle $<TARGET_NAME_IF_EXISTS:tileref::gpu> CLI11::CLI11 fmt::fmt TBB::tbb)
-target_sources(tileref PRIVATE check.cpp explain.cpp sprites.cpp)
-add_executable(tileref::tileref ALIAS tileref)
+tileref_embed(tileref
+  cli/completion/tileref.bash cli/completion/_tileref cli/completion/tileref.fish)
+
 install(TARGETS tileref EXPORT tileref)
+install(FILES completion/tileref.bash RENAME tileref
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES completion/_tileref DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+install(FILES completion/tileref.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)

@@ -92,4 +92,9 @@ ExitCode run(const SpritesCommand& command);
 struct InfoCommand {};
 ExitCode run(const InfoCommand& command);
 
+struct CompletionCommand {
+  std::string shell;
+};
+ExitCode run(const CompletionCommand& command);
+
 }  // namespace tileref::cli

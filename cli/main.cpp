@@ -6,9 +6,15 @@
 #include <memory>
 
 #include "cli/commands.h"
+#include "cli/completion.h"
 
 namespace tileref::cli {
 namespace {
+
+std::string check_scale(const std::string& text) {
+  const double scale = std::strtod(text.c_str(), nullptr);
+  return scale > 0 && scale <= 1e6 ? "" : "must be a number above 0, up to 1000000, not " + text;
+}
 
 // tmxrasterizer's flags, and a few more.
 void describe(CLI::App& app, MapArguments& map) {
@@ -22,7 +28,7 @@ void describe(CLI::App& app, MapArguments& map) {
     app.add_flag(name, value, help)->group("Maps");
   };
   const CLI::Range side(1, 1 << 30);
-  option("-s,--scale", map.scale, "FACTOR", "Scale the map")->check(CLI::Range(1e-9, 1e6));
+  option("-s,--scale", map.scale, "FACTOR", "Scale the map")->check(check_scale);
   option("-t,--tilesize", map.tile_size, "PIXELS", "Scale a cell to this size; overrides --scale")
       ->check(side);
   option("--size", map.size, "PIXELS", "Shrink it to fit a square; overrides both")->check(side);
@@ -253,6 +259,46 @@ void describe(CLI::App& app, SpritesCommand& command) {
 
 void describe(CLI::App& /*app*/, InfoCommand& /*command*/) {}
 
+void describe(CLI::App& app, CompletionCommand& command) {
+  add_choice(app, "SHELL", command.shell, "bash, zsh or fish", {"bash", "zsh", "fish"})
+      ->required()
+      ->option_text(" ");
+  app.footer("Example:\n  source <(tileref completion bash)");
+}
+
+// CLI11 tells an option's choices only in its type's name, as "TEXT:{one,two}".
+Value value_of(const CLI::Option& option) {
+  const std::string type = option.get_type_name();
+  if (const std::size_t start = type.find('{') + 1; start > 0) {
+    const auto choices = CLI::detail::split(type.substr(start, type.find('}') - start), ',');
+    return {Value::Kind::words, choices};
+  }
+  const std::string& text = option.get_option_text();
+  const std::string label = option.get_positional() ? option.get_name()
+                            : text.empty()          ? type
+                                                    : text;
+  if (label == "DIR" || label == "FOLDER") return {Value::Kind::folders};
+  if (option.get_positional() || label.starts_with("FILE")) return {Value::Kind::files};
+  return {};
+}
+
+CommandGrammar grammar_of(const CLI::App& app) {
+  CommandGrammar grammar{app.get_name(), app.get_description()};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_positional()) {
+      // Files take in folders, so they serve for all of a command's arguments.
+      if (grammar.argument.kind != Value::Kind::files) grammar.argument = value_of(*option);
+      continue;
+    }
+    grammar.options.push_back({CLI::detail::split(option->get_name(false, true), ','),
+                               option->get_description(), option->get_items_expected_max() > 0,
+                               value_of(*option)});
+  }
+  for (const CLI::App* command : app.get_subcommands({}))
+    grammar.commands.push_back(grammar_of(*command));
+  return grammar;
+}
+
 // CLI11 takes a leading zero for octal, but scripts pad decimal numbers with them.
 void read_as_decimal(CLI::Option& option) {
   if (!option.get_type_name().starts_with("INT")) return;
@@ -293,6 +339,11 @@ ExitCode parse_and_run(int argc, char** argv) {
                               exit_code);
   add_command<InfoCommand>(app, "info", "Show the version, instruction set, threads and back ends",
                            exit_code);
+  add_command<CompletionCommand>(app, "completion", "Print a shell's completion script", exit_code);
+  if (argc > 1 && std::string_view(argv[1]) == "--complete") {
+    fmt::print("{}", complete(grammar_of(app), std::vector<std::string>(argv + 2, argv + argc)));
+    return kSuccess;
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
