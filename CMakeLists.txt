@@ -43,6 +43,7 @@ add_subdirectory(scene)
 add_subdirectory(reference)
 add_subdirectory(raster)
 add_subdirectory(oracle)
+add_subdirectory(capi)
 add_subdirectory(cli)
 
 if(TILEREF_TESTS OR TILEREF_EDITOR)
