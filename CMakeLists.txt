@@ -1,24 +1,27 @@
 cmake_minimum_required(VERSION 3.22)
-project(tileref VERSION 0.1.0 LANGUAGES CXX)
+project(tileref VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "A software rasterizer for 2D tile games, and an oracle for their GPU renderers")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
-endif()
+option(TILEREF_RENDERER "Build the renderer and the program, and not only tileref::tilemap" ON)
+option(TILEREF_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   find_package(GTest QUIET)
   find_package(benchmark QUIET)
   find_package(SDL2 QUIET)
+else()
+  include(cmake/subproject.cmake)
 endif()
 include(CMakeDependentOption)
 cmake_dependent_option(TILEREF_TESTS "Build the tests and benchmarks" ON
   "PROJECT_IS_TOP_LEVEL;GTest_FOUND;benchmark_FOUND" OFF)
 cmake_dependent_option(TILEREF_EDITOR "Build the level editor (needs SDL2)" ON
   "PROJECT_IS_TOP_LEVEL;SDL2_FOUND" OFF)
-option(TILEREF_RENDERER "Build the renderer and the program, and not only tileref::tilemap" ON)
-option(TILEREF_WERROR "Treat compiler warnings as errors" OFF)
 
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(cmake/targets.cmake)
 include(cmake/sprites.cmake)
 
@@ -26,11 +29,14 @@ set(for_tilemap REQUIRED)
 set(for_renderer QUIET)
 if(TILEREF_RENDERER)
   set(for_renderer REQUIRED)
-  find_package(CLI11 REQUIRED)
+endif()
+set(for_gpu OFF)
+if(PROJECT_IS_TOP_LEVEL OR TILEREF_GL OR TILEREF_VULKAN)
+  set(for_gpu ON)
 endif()
 include(cmake/dependencies.cmake)
-cmake_dependent_option(TILEREF_GL "Build the OpenGL back end (needs libepoxy)" ON
-  tileref_epoxy_FOUND OFF)
+cmake_dependent_option(TILEREF_GL "Build the OpenGL back end (needs libepoxy)"
+  ${PROJECT_IS_TOP_LEVEL} "for_gpu;tileref_epoxy_FOUND" OFF)
 include(cmake/shader_tools.cmake)
 
 add_subdirectory(tilemap)
@@ -44,7 +50,19 @@ add_subdirectory(reference)
 add_subdirectory(raster)
 add_subdirectory(oracle)
 add_subdirectory(capi)
-add_subdirectory(cli)
+
+# Another project may well want the libraries without the program.
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(CLI11 REQUIRED)
+elseif(NOT TARGET CLI11::CLI11)
+  find_package(CLI11 QUIET)
+endif()
+if(TARGET CLI11::CLI11)
+  add_subdirectory(cli)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/deb.cmake)
+endif()
 
 if(TILEREF_TESTS OR TILEREF_EDITOR)
   add_subdirectory(images)

@@ -10,4 +10,4 @@ install(FILES
   cmake/tileref-config.cmake
   ${PROJECT_BINARY_DIR}/tileref-config-version.cmake
   DESTINATION ${package_folder})
-install(FILES LICENSE TYPE DOC)
+install(FILES CHANGELOG.md LICENSE TYPE DOC)

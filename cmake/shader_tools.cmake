@@ -4,5 +4,5 @@ find_program(TILEREF_SPIRV_CROSS spirv-cross)
 if(TILEREF_GLSLANG AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
   set(TILEREF_CAN_TRANSLATE ON)
 endif()
-cmake_dependent_option(TILEREF_VULKAN "Build the Vulkan back end" ON
-  "TILEREF_CAN_TRANSLATE;tileref_vulkan_FOUND;TARGET glslang::SPIRV" OFF)
+cmake_dependent_option(TILEREF_VULKAN "Build the Vulkan back end" ${PROJECT_IS_TOP_LEVEL}
+  "for_gpu;TILEREF_CAN_TRANSLATE;tileref_vulkan_FOUND;TARGET glslang::SPIRV" OFF)

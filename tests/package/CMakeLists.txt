@@ -1,8 +1,15 @@
-foreach(test IN ITEMS tilemap_and_sprites documented_programs)
-  add_test(NAME Package.${test} COMMAND ${CMAKE_COMMAND}
-    -Dsource=${PROJECT_SOURCE_DIR} -Dbuild=${PROJECT_BINARY_DIR} -Dgenerator=${CMAKE_GENERATOR}
-    -Dcompiler=${CMAKE_CXX_COMPILER} "-Dflags=${CMAKE_CXX_FLAGS}"
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/${test}.cmake)
-  # Both write the build's install manifest.
-  set_tests_properties(Package.${test} PROPERTIES RESOURCE_LOCK install)
+find_program(TILEREF_PYTEST NAMES pytest pytest-3)
+if(NOT TILEREF_PYTEST)
+  add_test(NAME Package.HasPytest COMMAND sh -c "echo no pytest; test -n \"$CI\" || exit 77; exit 1")
+  set_tests_properties(Package.HasPytest PROPERTIES SKIP_RETURN_CODE 77)
+  return()
+endif()
+
+foreach(test IN ITEMS c_library completion deb find_package manual)
+  add_test(NAME Package.${test} COMMAND ${TILEREF_PYTEST} -q -rs -p no:cacheprovider
+    --build=${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/test_${test}.py)
+  # ctest reads the last line, so that a skip inside a file that passes is still shown.
+  set_tests_properties(Package.${test} PROPERTIES ENVIRONMENT PYTHONDONTWRITEBYTECODE=1
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    SKIP_REGULAR_EXPRESSION "\n([0-9]+ passed, )?[0-9]+ skipped in")
 endforeach()
