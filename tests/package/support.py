@@ -10,7 +10,7 @@ import pytest
 
 SOURCE = Path(__file__).resolve().parents[2]
 DEMO = SOURCE / "images/demo"
-GPU_LIBRARIES = re.compile(r"epoxy|vulkan|glslang|SPIRV|libE?GL")
+GPU_LIBRARIES = re.compile(r"epoxy|vulkan|glslang_DIR|lib(glslang|SPIRV|E?GL)")
 
 
 def run(*command, cwd=None, status=0, **environment):
