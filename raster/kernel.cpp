@@ -2,6 +2,13 @@
 // so those sets are left out, and their machines use fixed-width vectors.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 
+// Every 64-bit Arm CPU has NEON. To choose it at run time, Highway would ask for AES as well, which
+// some lack, and g++ would not give that target to implicit constructors.
+#ifdef __aarch64__
+#define HWY_COMPILE_ONLY_STATIC
+#define TOOLCHAIN_MISS_SYS_AUXV_H  // the one way to turn detection off in 1.0.3
+#endif
+
 #include "raster/kernel.h"
 
 #include <array>
@@ -111,22 +118,32 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tileref {
 
+#if HWY_TARGETS == HWY_STATIC_TARGET
+
+const std::vector<Kernel>& kernels() {
+  static const std::vector<Kernel> only{HWY_STATIC_DISPATCH(kernel)()};
+  return only;
+}
+
+#else
+
 HWY_EXPORT(kernel);
 
 // Highway's own dispatch has one choice for the whole process; here each rasterizer has its own.
 const std::vector<Kernel>& kernels() {
   static const std::vector<Kernel> all = [] {
     std::vector<Kernel> found;
-    const auto& table = HWY_DISPATCH_TABLE(kernel);
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::ChosenTarget chosen;
       chosen.Update(target);
-      found.push_back(table[std::size(table) == 1 ? 0 : chosen.GetIndex()]());
+      found.push_back(HWY_DISPATCH_TABLE(kernel)[chosen.GetIndex()]());
     }
     return found;
   }();
   return all;
 }
+
+#endif
 
 }  // namespace tileref
 #endif
