@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <iconv.h>
 #include <sys/stat.h>
 #include <tileref/tilemap/error.h>
 #include <unistd.h>
@@ -9,8 +10,11 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <deque>
 #include <memory>
+#include <mutex>
 #include <random>
+#include <set>
 #include <utility>
 
 namespace tileref {
@@ -37,6 +41,16 @@ void check_length(const fs::path& path, std::uintmax_t length) {
       fmt::format("{}: larger than the limit of {} MiB", path.string(), kMaxFileBytes >> 20));
 }
 
+struct NamedDrafts {
+  std::mutex mutex;
+  std::set<const fs::path*> paths;
+};
+
+NamedDrafts& named_drafts() {
+  static auto& drafts = *new NamedDrafts;  // a signal may come while the process exits
+  return drafts;
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path) {
@@ -57,6 +71,32 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
+std::string read_text(const fs::path& path) {
+  std::string bytes = read_file(path);
+  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+  std::string text(bytes.size() / 2 * 3, 0);
+  char *in = bytes.data(), *out = text.data();
+  std::size_t in_left = bytes.size(), out_left = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) fail(path, "read UTF-16", last_error());
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left > 0) {
+    throw Error(fmt::format("{}: byte {}: not valid UTF-16", path.string(), in - bytes.data()));
+  }
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+template <class Create>
+void OutputFile::name_draft(const Create& create) {
+  draft_ = target_.parent_path() / fmt::format(".tileref-{:08x}.tmp", std::random_device()());
+  const std::lock_guard lock(named_drafts().mutex);
+  check(create() >= 0);
+  draft_is_named_ = true;
+  named_drafts().paths.insert(&draft_);
+}
+
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   constexpr int kFlags = O_WRONLY | O_CLOEXEC, kMode = 0666;
   std::error_code missing;
@@ -71,20 +111,24 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   for (int hops = 0; hops < 40 && fs::is_symlink(target_, missing); ++hops) {  // links stay links
     target_ = target_.parent_path() / fs::read_symlink(target_);
   }
-  draft_ = target_.parent_path() / fmt::format(".tileref-{:08x}.tmp", std::random_device()());
+  // Renaming would get around a file's being read-only.
+  if (fs::exists(old)) check(faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) == 0);
 #ifdef O_TMPFILE
   if (fs::exists(kOwnFiles))
     descriptor_ = open(target_.parent_path().c_str(), kFlags | O_TMPFILE, kMode);
 #endif
-  draft_is_named_ = descriptor_ < 0;
-  if (draft_is_named_)
-    check((descriptor_ = open(draft_.c_str(), kFlags | O_CREAT | O_EXCL, kMode)) >= 0);
+  if (descriptor_ < 0)
+    name_draft(
+        [&] { return descriptor_ = open(draft_.c_str(), kFlags | O_CREAT | O_EXCL, kMode); });
   if (fs::exists(old)) fchmod(descriptor_, static_cast<mode_t>(old.permissions()));
 }
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) close(descriptor_);
+  if (draft_.empty()) return;
+  const std::lock_guard lock(named_drafts().mutex);
   if (draft_is_named_) unlink(draft_.c_str());
+  named_drafts().paths.erase(&draft_);
 }
 
 void OutputFile::check(bool succeeded) const {
@@ -100,10 +144,11 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
-  if (!draft_.empty() && !draft_is_named_) {
+  if (!target_.empty() && !draft_is_named_) {
     const std::string nameless = fmt::format("{}/{}", kOwnFiles, descriptor_);
-    check(linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) == 0);
-    draft_is_named_ = true;
+    name_draft([&] {
+      return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW);
+    });
   }
   check(close(std::exchange(descriptor_, -1)) == 0);
   if (draft_is_named_) check(std::rename(draft_.c_str(), target_.c_str()) == 0);
@@ -114,6 +159,17 @@ void write_file(const fs::path& path, std::string_view bytes) {
   OutputFile file(path);
   file.write(bytes);
   file.commit();
+}
+
+void write_files(std::span<const FileContents> files) {
+  std::deque<OutputFile> outputs;
+  for (const auto& [path, bytes] : files) outputs.emplace_back(path).write(bytes);
+  for (OutputFile& output : outputs) output.commit();
+}
+
+void abandon_outputs() {
+  named_drafts().mutex.lock();
+  for (const fs::path* draft : named_drafts().paths) unlink(draft->c_str());
 }
 
 void make_folder(const fs::path& path) {

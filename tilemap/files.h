@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,9 @@ inline constexpr std::size_t kMaxFileBytes = std::size_t{1} << 30;
 
 /// Throws Error if the file cannot be read or is longer than kMaxFileBytes.
 std::string read_file(const std::filesystem::path& path);
+
+/// The same, as UTF-8: a file that has UTF-16's byte order mark is converted.
+std::string read_text(const std::filesystem::path& path);
 
 /// A file that replaces the old one in one step, on `commit`. Until then it has no name where the
 /// system allows, so not even a killed process leaves part of it. Each call throws Error on
@@ -28,6 +32,8 @@ class OutputFile {
 
  private:
   void check(bool succeeded) const;
+  template <class Create>
+  void name_draft(const Create& create);
 
   std::filesystem::path path_, target_, draft_;  // the last two are empty for a device or a pipe
   int descriptor_ = -1;
@@ -36,6 +42,18 @@ class OutputFile {
 
 /// A whole OutputFile at once.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+struct FileContents {
+  std::filesystem::path path;
+  std::string_view bytes;
+};
+
+/// For files that belong together: none is replaced until all are written.
+void write_files(std::span<const FileContents> files);
+
+/// For a process that is about to be killed. Removes what unfinished OutputFiles have on disk, and
+/// blocks for ever any thread that would add to that. Not for a signal handler.
+void abandon_outputs();
 
 /// Makes the folder and its parents, where they are missing. Throws Error if it cannot.
 void make_folder(const std::filesystem::path& path);
