@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,11 +16,12 @@ namespace tileref {
 
 inline constexpr std::size_t kMaxJsonDepth = 200;
 
+struct JsonValue;
+
 /// A value in a JsonFile, with the way to it. It refers to its parent, so it must not outlive it:
 /// keep each step of a path in a variable, or use the whole path in one expression.
 class JsonField {
  public:
-  const nlohmann::json& json() const { return *value_; }
   /// The member's name; empty for an array's element.
   std::string_view key() const { return key_; }
 
@@ -31,8 +31,10 @@ class JsonField {
   [[noreturn]] void fail_expecting(std::string_view what) const;
 
   bool is_null() const;
+  bool is_number() const;
   bool is_string() const;
   bool is_array() const;
+  bool is_object() const;
 
   // Each of the rest fails if the value has another type.
   double number() const;
@@ -48,18 +50,18 @@ class JsonField {
   /// An array of whole numbers that fit 32 bits.
   std::vector<std::uint32_t> words() const;
 
-  std::vector<JsonField> members() const;
+  std::vector<JsonField> members() const;  // sorted by name
   std::optional<JsonField> find(std::string_view name) const;
   JsonField at(std::string_view name) const;
 
  private:
   friend class JsonFile;
-  JsonField(const nlohmann::json& value, const JsonField* parent, std::string_view key,
+  JsonField(const JsonValue& value, const JsonField* parent, std::string_view key,
             std::size_t index = 0)
       : value_(&value), parent_(parent), key_(key), index_(index) {}
   std::string place() const;
 
-  const nlohmann::json* value_;
+  const JsonValue* value_;
   const JsonField* parent_;
   std::string_view key_;  // at the root, the file's name
   std::size_t index_;
@@ -77,21 +79,29 @@ decltype(auto) with_context(const Place& place, const Action& action) {
   }
 }
 
+/// The most elements that the array under a top-level key may have. Parsing stops there.
+struct JsonLimit {
+  std::string_view key;
+  std::size_t elements = SIZE_MAX;
+};
+
 /// Parsed JSON. Comments and a BOM are allowed; a key given twice, or nesting past kMaxJsonDepth,
 /// is an Error.
 class JsonFile {
  public:
-  explicit JsonFile(const std::filesystem::path& path);
+  explicit JsonFile(const std::filesystem::path& path, JsonLimit limit = {});
   /// Arrays under `packed_keys` take a quarter of the memory, and only words() can read them.
   JsonFile(std::string_view text, std::string name,
-           std::span<const std::string_view> packed_keys = {});
+           std::span<const std::string_view> packed_keys = {}, JsonLimit limit = {});
   ~JsonFile();
 
   const JsonField& root() const { return root_; }
 
+  struct Tree;
+
  private:
   std::string name_;
-  std::unique_ptr<nlohmann::json> document_;
+  std::unique_ptr<Tree> tree_;
   JsonField root_;
 };
 
