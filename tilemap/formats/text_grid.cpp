@@ -17,6 +17,8 @@ namespace {
 using Text = std::string_view;
 constexpr auto kNone = Text::npos;
 
+constexpr std::size_t kMaxLineBytes = std::size_t{32} * kMaxGridSide;
+
 // Stands for any run of spaces and tabs.
 constexpr char kBlanks = ' ';
 
@@ -88,6 +90,8 @@ std::vector<Row> split_rows(Text text) {
   for (int line = 1; !text.empty(); ++line) {
     Text row = text.substr(0, text.find(line_end));
     text.remove_prefix(std::min(row.size() + 1, text.size()));
+    if (row.size() > kMaxLineBytes)
+      fail({row, line}, fmt::format("longer than the limit of {} MiB", kMaxLineBytes >> 20));
     while (row.ends_with('\r') || row.ends_with('\x1A')) row.remove_suffix(1);
     if (!is_comment(row)) rows.push_back({row, line});
     if (rows.size() > std::size_t{4} * kMaxGridSide) {
@@ -201,7 +205,14 @@ Grid parse_table(std::span<const Row> titles, std::span<const Row> lines, char s
   std::vector<std::pair<Row, Shape>> rows;
   for (const Row& row : lines) {
     if (row.text.find_first_not_of(separator == '\t' ? " " : " \t") == kNone) continue;
-    rows.emplace_back(row, shape_of(row, separator));
+    rows.emplace_back(row, Shape{});
+  }
+  for (auto& [row, shape] : rows) {
+    shape = shape_of(row, separator);
+    if (shape.extent * std::ssize(rows) > kMaxGridCells) {  // known long before the last row
+      fail(row, fmt::format("{} rows of {} cells pass the limit of {} cells", rows.size(),
+                            shape.extent, kMaxGridCells));
+    }
   }
   const auto widest = std::max_element(rows.begin(), rows.end(), [](const auto& a, const auto& b) {
     return a.second.extent < b.second.extent;
