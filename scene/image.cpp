@@ -5,17 +5,21 @@
 #include <algorithm>
 #include <bit>
 
+#include "scene/codecs/codecs.h"
 #include "scene/huge_pages.h"
 
 namespace tileref {
 
-Image::Image(int width, int height, Rgba fill) : width_(width), height_(height) {
-  const std::int64_t count = std::int64_t{width} * height;
-  if (width < 0 || height < 0 || count > kMaxImagePixels) {
+void check_image_size(int width, int height) {
+  if (width < 0 || height < 0 || std::int64_t{width} * height > kMaxImagePixels) {
     throw Error(fmt::format("an image cannot be {}x{}: the limit is {} pixels", width, height,
                             kMaxImagePixels));
   }
-  fill_in_huge_pages(pixels_, count, fill);
+}
+
+Image::Image(int width, int height, Rgba fill) : width_(width), height_(height) {
+  check_image_size(width, height);
+  fill_in_huge_pages(pixels_, std::size_t{1} * width * height, fill);
 }
 
 Image::Image(ConstImageView source) : Image(source.width, source.height) {

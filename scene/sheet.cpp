@@ -7,9 +7,11 @@
 #include <bit>
 #include <mutex>
 
+#include "scene/codecs/codecs.h"
 #include "scene/huge_pages.h"
 #include "scene/mips.h"
 #include "scene/srgb.h"
+#include "tilemap/standard_floats.h"
 
 namespace tileref {
 namespace {
@@ -86,14 +88,17 @@ struct Sheet::Shared {
   std::array<std::array<LazyLevel, std::bit_width(unsigned{kMaxSheetSide})>, 2> chains;
 };
 
-Sheet::Sheet(Image image) {
-  const int width = image.width(), height = image.height();
+void check_sheet_size(int width, int height) {
   if (std::min(width, height) < 1 || std::max(width, height) > kMaxSheetSide ||
       std::int64_t{width} * height > kMaxSheetTexels) {
     throw Error(
         fmt::format("a sheet cannot be {}x{}: its sides are 1 to {}, with {} texels at most", width,
                     height, kMaxSheetSide, kMaxSheetTexels));
   }
+}
+
+Sheet::Sheet(Image image) {
+  check_sheet_size(image.width(), image.height());
   shared_ = std::make_shared<Shared>(std::move(image));
 }
 
@@ -114,6 +119,7 @@ const MipLevel& Sheet::level(int index, ColorSpace space) const {
     throw Error(fmt::format("the sheet has no mip {}", index));
   Shared::LazyLevel& lazy = shared().chains[static_cast<int>(space)][index];
   std::call_once(lazy.built, [&] {
+    const StandardFloats standard;
     MipLevel& made = lazy.level;
     made.width = width() >> index;
     made.height = height() >> index;
@@ -130,9 +136,6 @@ const MipLevel& Sheet::level(int index, ColorSpace space) const {
   return lazy.level;
 }
 
-Sheet load_sheet(const std::filesystem::path& path) {
-  Image image = load_image(path);
-  return with_context(path, [&] { return Sheet(std::move(image)); });
-}
+Sheet load_sheet(const std::filesystem::path& path) { return Sheet(load_sheet_image(path)); }
 
 }  // namespace tileref

@@ -19,11 +19,11 @@ Rgba to_bytes(const MapColor& color) {
 }
 
 Sheet decode(const MapImage& image) {
-  Image pixels = image.path.empty() ? decode_image(image.bytes) : load_image(image.path);
+  Image pixels = image.path.empty() ? decode_image(image.bytes, check_sheet_size)
+                                    : load_sheet_image(image.path);
   if (image.transparent)
     std::ranges::replace(pixels.pixels(), to_bytes(*image.transparent), Rgba{});
-  return with_context(image.path.empty() ? "the embedded image" : image.path.string(),
-                      [&] { return Sheet(std::move(pixels)); });
+  return Sheet(std::move(pixels));
 }
 
 std::filesystem::path identity_of(const std::filesystem::path& path) {

@@ -55,7 +55,7 @@ Rgba over(Rgba top, int opacity, Rgba under) {
 
 class Sprite {
  public:
-  explicit Sprite(Bytes file) {
+  Sprite(Bytes file, SizeCheck check_size) {
     Bytes header{file.take(128)};
     header.take(8);
     width_ = header.word();
@@ -65,7 +65,9 @@ class Sprite {
     header.take(10);
     transparent_ = header.byte();
     if (pixel_size_ != 1 && pixel_size_ != 2 && pixel_size_ != 4) fail_damaged();
-    check_size(std::int64_t{width_} * height_);
+    if (width_ == 0 || height_ == 0) fail_damaged();
+    check_size(width_, height_);
+    check_pixels(std::int64_t{width_} * height_);
 
     Bytes frame{file.take(file.number(4) - std::size_t{4})};
     if (frame.word() != 0xF1FA) fail_damaged();
@@ -82,6 +84,8 @@ class Sprite {
   }
 
  private:
+  static constexpr int kRaw = 0, kCompressed = 2;  // types of cel
+
   struct Layer {
     int depth;
     bool shown, is_background, blends_normally;
@@ -92,7 +96,7 @@ class Sprite {
     Bytes body;
   };
 
-  static void check_size(std::int64_t pixels) {
+  static void check_pixels(std::int64_t pixels) {
     if (pixels > kMaxPixels) refuse(fmt::format("over {} pixels", kMaxPixels));
   }
 
@@ -132,7 +136,11 @@ class Sprite {
     chunk.take(5);
     cel.body = chunk;
     if (cel.layer >= std::ssize(layers_)) fail_damaged();
-    if (layers_[cel.layer].shown) cels_.push_back(cel);
+    if (!layers_[cel.layer].shown) return;
+    if (cel.type != kRaw && cel.type != kCompressed) refuse("a tilemap layer");
+    const std::int64_t width = chunk.word();
+    check_pixels(cel_pixels_ += width * chunk.word());
+    cels_.push_back(cel);
   }
 
   void read_palette(Bytes chunk) {
@@ -158,14 +166,13 @@ class Sprite {
     }
   }
 
-  void draw(Cel cel, Image& image) {
-    constexpr int kRaw = 0, kCompressed = 2;
+  void draw(Cel cel, Image& image) const {
     const Layer& layer = layers_[cel.layer];
-    if (cel.type != kRaw && cel.type != kCompressed) refuse("a tilemap layer");
     if (!layer.blends_normally) refuse("a blend mode other than Normal");
     const Region area{cel.x, cel.y, cel.body.word(), cel.body.word()};
-    check_size(cel_pixels_ += std::int64_t{area.width} * area.height);
-    std::vector<std::uint8_t> bytes(std::size_t(area.width) * area.height * pixel_size_);
+    const std::size_t size = std::size_t(area.width) * area.height * pixel_size_;
+    if (size > kDeflateRatio * cel.body.rest.size()) fail_damaged();
+    std::vector<std::uint8_t> bytes(size);
     if (cel.type == kRaw) {
       std::ranges::copy(cel.body.take(bytes.size()), bytes.begin());
     } else if (!bytes.empty() &&
@@ -204,6 +211,8 @@ bool is_aseprite(std::string_view bytes) {
          bytes.substr(132, 2) == "\xFA\xF1";
 }
 
-Image decode_aseprite(std::string_view bytes) { return Sprite({bytes}).merged(); }
+Image decode_aseprite(std::string_view bytes, SizeCheck check_size) {
+  return Sprite({bytes}, check_size).merged();
+}
 
 }  // namespace tileref

@@ -7,6 +7,14 @@
 #include "tilemap/text.h"
 
 namespace tileref {
+namespace {
+
+Image load(const std::filesystem::path& path, SizeCheck check_size) {
+  const std::string bytes = read_file(path);
+  return with_context(path, [&] { return decode_image(bytes, check_size); });
+}
+
+}  // namespace
 
 ImageFormat image_format_of(const std::filesystem::path& path) {
   const std::string extension = lowercase(path.extension().string());
@@ -32,15 +40,13 @@ std::string encode_image(ConstImageView image, ImageFormat format, Compression c
   return bytes;
 }
 
-Image decode_image(std::string_view bytes) {
-  if (is_aseprite(bytes)) return decode_aseprite(bytes);
-  return is_png(bytes) ? decode_png(bytes) : decode_with_stb(bytes);
+Image decode_image(std::string_view bytes, SizeCheck check_size) {
+  if (is_aseprite(bytes)) return decode_aseprite(bytes, check_size);
+  return is_png(bytes) ? decode_png(bytes, check_size) : decode_with_stb(bytes, check_size);
 }
 
-Image load_image(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path);
-  return with_context(path, [&] { return decode_image(bytes); });
-}
+Image load_image(const std::filesystem::path& path) { return load(path, check_image_size); }
+Image load_sheet_image(const std::filesystem::path& path) { return load(path, check_sheet_size); }
 
 void save_image(ConstImageView image, const std::filesystem::path& path, Compression compression) {
   const ImageFormat format = image_format_of(path);

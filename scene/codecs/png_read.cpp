@@ -1,4 +1,7 @@
+// PNG, through libspng, which is shown only the chunks that make the pixels. It would otherwise
+// unpack text and profiles that nothing here reads, and refuse a file with over 1,000 of them.
 #include <fmt/core.h>
+#include <isa-l/crc.h>
 #include <spng.h>
 #include <tileref/tilemap/error.h>
 
@@ -9,31 +12,104 @@
 namespace tileref {
 namespace {
 
+constexpr std::size_t kSignature = 8, kChunkHead = 8, kChunkTail = 4;
+
+[[noreturn]] void fail(std::string_view cause) {
+  throw Error(fmt::format("damaged PNG: {}", cause));
+}
+
 void check(int status) {
-  if (status != 0) throw Error(fmt::format("damaged PNG: {}", spng_strerror(status)));
+  if (status == SPNG_EMEM) throw std::bad_alloc();
+  if (status != 0) fail(spng_strerror(status));
+}
+
+std::uint32_t u32_at(std::string_view bytes, std::size_t offset) {
+  std::uint32_t value = 0;
+  for (const unsigned char byte : bytes.substr(offset, 4)) value = value << 8 | byte;
+  return value;
+}
+
+// A stream of the signature, the critical chunks and tRNS.
+class PixelChunks {
+ public:
+  explicit PixelChunks(std::string_view file) : pieces_{file.substr(0, kSignature)} {
+    if (pieces_[0] != "\x89PNG\r\n\x1a\n") fail("invalid signature; was it copied as text?");
+    file.remove_prefix(kSignature);
+    for (std::string_view type; type != "IEND";) {
+      const std::size_t size = kChunkHead + u32_at(file, 0) + kChunkTail;
+      if (size > file.size()) fail("the file ends too soon");
+      const std::string_view chunk = file.substr(0, size);
+      file.remove_prefix(size);
+      type = chunk.substr(4, 4);
+      const bool is_transparency = type == "tRNS" && size > kChunkHead + kChunkTail;
+      has_transparency_ |= is_transparency;
+      if (is_transparency || (type[0] & 0x20) == 0) {
+        pieces_.push_back(chunk);
+      } else if (crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(type.data()),
+                                 size - 4 - kChunkTail) != u32_at(chunk, size - kChunkTail)) {
+        check(SPNG_ECHUNK_CRC);  // it may be a chunk that matters, with a damaged name
+      }
+    }
+  }
+
+  bool has_transparency() const { return has_transparency_; }
+
+  static int read(spng_ctx* /*png*/, void* user, void* out, std::size_t wanted) {
+    PixelChunks& self = *static_cast<PixelChunks*>(user);
+    for (std::size_t done = 0; done < wanted;) {
+      if (self.next_ == self.pieces_.size()) return SPNG_IO_EOF;
+      std::string_view& piece = self.pieces_[self.next_];
+      const std::size_t count = piece.copy(static_cast<char*>(out) + done, wanted - done);
+      piece.remove_prefix(count);
+      done += count;
+      if (piece.empty()) ++self.next_;
+    }
+    return 0;
+  }
+
+ private:
+  std::vector<std::string_view> pieces_;
+  std::size_t next_ = 0;
+  bool has_transparency_ = false;
+};
+
+// libspng passes over a tRNS chunk that is misplaced or of the wrong length, which would turn
+// cut-outs opaque. Nor does it mask a transparent colour to the image's depth, as the specification
+// asks.
+void check_transparency(spng_ctx* png, const spng_ihdr& header) {
+  if (header.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ||
+      header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA)
+    return;
+  spng_trns color{};
+  const int status = spng_get_trns(png, &color);
+  if (status == SPNG_ECHUNKAVAIL) fail("its tRNS chunk is misplaced or of the wrong length");
+  check(status);
+  if (header.color_type == SPNG_COLOR_TYPE_INDEXED) return;
+  for (std::uint16_t* sample : {&color.gray, &color.red, &color.green, &color.blue})
+    *sample &= (1 << header.bit_depth) - 1;
+  check(spng_set_trns(png, &color));
 }
 
 }  // namespace
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
 
-Image decode_png(std::string_view bytes) {
+Image decode_png(std::string_view bytes, SizeCheck check_size) {
+  PixelChunks chunks(bytes);
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> owner(spng_ctx_new(0), spng_ctx_free);
   spng_ctx* png = owner.get();
-  // By default a damaged tRNS chunk is dropped, which would turn cut-outs opaque.
+  if (!png) throw std::bad_alloc();
   check(spng_set_crc_action(png, SPNG_CRC_ERROR, SPNG_CRC_ERROR));
-  constexpr std::size_t kMaxMetadataBytes = 256 << 20;
-  check(spng_set_chunk_limits(png, kMaxMetadataBytes, kMaxMetadataBytes));
-  check(spng_set_png_buffer(png, bytes.data(), bytes.size()));
+  check(spng_set_png_stream(png, PixelChunks::read, &chunks));
 
   spng_ihdr header{};
   check(spng_get_ihdr(png, &header));
-  // Deflate packs at most 1032 bytes into one, so a short file cannot make us allocate much.
-  if (1.0 * header.width * header.height * header.bit_depth / 8 > 1032.0 * bytes.size()) {
-    throw Error(
-        fmt::format("damaged PNG: too short for {}x{} pixels", header.width, header.height));
-  }
-  Image image(static_cast<int>(header.width), static_cast<int>(header.height));
+  const int width = static_cast<int>(header.width), height = static_cast<int>(header.height);
+  check_size(width, height);
+  if (1.0 * width * height * header.bit_depth / 8 > kDeflateRatio * bytes.size())
+    fail(fmt::format("too short for {}x{} pixels", width, height));
+  if (chunks.has_transparency()) check_transparency(png, header);
+  Image image(width, height);
   check(spng_decode_image(png, image.pixels().data(), image.pixels().size_bytes(), SPNG_FMT_RGBA8,
                           SPNG_DECODE_TRNS));
   check(spng_decode_chunks(png));  // reaches the last CRCs

@@ -4,6 +4,7 @@
 #include <tileref/tilemap/error.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstring>
 #include <memory>
 
@@ -61,27 +62,74 @@ bool is_tga(std::string_view bytes) {
       fmt::format("damaged, or not a PNG, JPEG, TGA, GIF or uncompressed BMP image ({})", reason));
 }
 
-}  // namespace
+[[noreturn]] void fail_cut_short() { throw Error("damaged image: the file ends too soon"); }
 
-Image decode_with_stb(std::string_view bytes) {
-  if (!is_tga(bytes) && !bytes.starts_with("\xFF\xD8") && !bytes.starts_with("BM") &&
-      !bytes.starts_with("GIF8"))
-    fail_to_decode("unknown signature");
-  int width = 0, height = 0, channels = 0;
-  stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
-                        static_cast<int>(bytes.size()), &width, &height, &channels);
-  // GIF packs the tightest, at under 4096 pixels a byte, so a short file cannot make us allocate
-  // much.
-  if (std::abs(1.0 * width * height) > 4096.0 * bytes.size())
-    fail_to_decode(fmt::format("too short for {}x{} pixels", width, std::abs(height)));
+Image decode(std::string_view bytes) {
   Source source{bytes};
   const stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
+  int width = 0, height = 0, channels = 0;
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
       stbi_load_from_callbacks(&callbacks, &source, &width, &height, &channels, 4),
       stbi_image_free);
-  if (!pixels) fail_to_decode(stbi_failure_reason() ? stbi_failure_reason() : "no reason given");
-  if (source.ran_out) throw Error("damaged image: the file ends too soon");
-  Image image(ConstImageView{reinterpret_cast<const Rgba*>(pixels.get()), width, height});
+  if (!pixels) {
+    const std::string_view reason =
+        stbi_failure_reason() ? stbi_failure_reason() : "no reason given";
+    if (reason == "outofmem") throw std::bad_alloc();
+    fail_to_decode(reason);
+  }
+  if (source.ran_out) fail_cut_short();
+  if (width == 0 || height == 0) fail_to_decode("no pixels");
+  return Image(ConstImageView{reinterpret_cast<const Rgba*>(pixels.get()), width, height});
+}
+
+// Where the coded data of a JPEG's last scan ends; 0 if it has none.
+std::size_t end_of_last_scan(std::string_view jpeg) {
+  constexpr int kFirstRestart = 0xD0, kStartOfImage = 0xD8, kEndOfImage = 0xD9, kStartOfScan = 0xDA;
+  const auto byte = [&](std::size_t i) { return static_cast<std::uint8_t>(jpeg[i]); };
+  std::size_t end = 0;
+  bool in_scan = false;
+  for (std::size_t at = 0; (at = jpeg.find('\xFF', at)) != jpeg.npos;) {
+    const std::size_t code = jpeg.find_first_not_of('\xFF', at);
+    if (code == jpeg.npos) break;
+    if (in_scan) end = at;
+    at = code + 1;
+    if (byte(code) == 0 || (byte(code) >= kFirstRestart && byte(code) <= kStartOfImage)) continue;
+    if (byte(code) == kEndOfImage || at + 2 > jpeg.size()) break;
+    in_scan = byte(code) == kStartOfScan;
+    at += byte(at) << 8 | byte(at + 1);
+  }
+  return end;
+}
+
+// Past the marker that ends a scan, stb_image goes on as if there were zeros. So if other bytes in
+// front of that marker change the picture, the scan was not whole.
+void check_jpeg_is_whole(std::string_view jpeg, const Image& image) {
+  const std::size_t end = end_of_last_scan(jpeg);
+  if (end == 0) fail_cut_short();
+  try {
+    if (decode(std::string(jpeg).insert(end, 64, '\xB6')) == image) return;
+  } catch (const Error&) {  // they were read, and made no sense
+  }
+  fail_cut_short();
+}
+
+}  // namespace
+
+Image decode_with_stb(std::string_view bytes, SizeCheck check_size) {
+  const bool is_jpeg = bytes.starts_with("\xFF\xD8");
+  if (!is_tga(bytes) && !is_jpeg && !bytes.starts_with("BM") && !bytes.starts_with("GIF8"))
+    fail_to_decode("unknown signature");
+  int width = 0, height = 0, channels = 0;
+  if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
+                            static_cast<int>(bytes.size()), &width, &height, &channels)) {
+    height = std::abs(std::max(height, -INT_MAX));  // a BMP's is negative if its top row is first
+    check_size(width, height);
+    // GIF packs the tightest, at under 4096 pixels a byte.
+    if (1.0 * width * height > 4096.0 * bytes.size())
+      fail_to_decode(fmt::format("too short for {}x{} pixels", width, height));
+  }
+  Image image = decode(bytes);
+  if (is_jpeg) check_jpeg_is_whole(bytes, image);
   if (is_tga(bytes) && (bytes[17] & 0x10)) {  // stored right to left, which stb overlooks
     for (int y = 0; y < height; ++y) std::reverse(image.view().row(y), image.view().row(y) + width);
   }
