@@ -15,6 +15,7 @@ tileref_library(scene
   maps/art_store.cpp
   maps/box_index.cpp
   maps/flatten.cpp
+  maps/image_sums.cpp
   maps/patch.cpp
   maps/picture.cpp
   maps/placing.cpp

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "scene/srgb.h"
+#include "tilemap/standard_floats.h"
 
 namespace tileref {
 namespace {
@@ -40,6 +41,7 @@ Rgba straighten_linear(Rgba pixel) {
 }  // namespace
 
 Color::Color(std::string_view hex) : is_srgb(true) {
+  const StandardFloats standard;
   std::uint32_t bits = 0;
   if ((hex.size() != 7 && hex.size() != 9) || hex[0] != '#' ||
       std::from_chars(&hex[1], hex.data() + hex.size(), bits, 16).ptr != hex.data() + hex.size()) {
@@ -59,6 +61,7 @@ Color Color::in(ColorSpace space) const {
 }
 
 void to_straight_alpha(ImageView frame, ColorSpace space) {
+  const StandardFloats standard;
   constexpr int kRun = 64;  // pixels; most runs need nothing, and the test for that vectorises
   for (int y = 0; y < frame.height; ++y) {
     for (int x = 0; x < frame.width; x += kRun) {

@@ -9,7 +9,7 @@
 namespace tileref {
 
 template <class T>
-void fill_in_huge_pages(std::vector<T>& buffer, std::size_t count, T value) {
+void reserve_in_huge_pages(std::vector<T>& buffer, std::size_t count) {
   buffer.reserve(count);
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t kPage = std::size_t{2} << 20;
@@ -17,6 +17,11 @@ void fill_in_huge_pages(std::vector<T>& buffer, std::size_t count, T value) {
   std::size_t bytes = count * sizeof(T);
   if (std::align(kPage, kPage, start, bytes)) madvise(start, bytes / kPage * kPage, MADV_HUGEPAGE);
 #endif
+}
+
+template <class T>
+void fill_in_huge_pages(std::vector<T>& buffer, std::size_t count, T value) {
+  reserve_in_huge_pages(buffer, count);
   buffer.assign(count, value);
 }
 

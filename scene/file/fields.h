@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "tilemap/formats/file_finder.h"
 #include "tilemap/formats/json.h"
 
 namespace tileref {
@@ -35,12 +36,21 @@ std::array<double, kCount> read_numbers(const JsonField& field, std::string_view
   return numbers;
 }
 
+inline std::filesystem::path find_file(const std::string& reference,
+                                       const std::filesystem::path& folder) {
+  // The system's reading of the path comes first, as ".." may follow a link.
+  std::filesystem::path as_given = folder / reference;
+  std::error_code missing;
+  if (std::filesystem::exists(as_given, missing) && !std::filesystem::is_other(as_given, missing))
+    return as_given;
+  return FileFinder(folder / "").find(reference);
+}
+
 inline std::filesystem::path read_path(const JsonField& field,
                                        const std::filesystem::path& folder) {
-  std::string text = field.string();
-  if (text.empty()) field.fail_expecting("a path");
-  std::ranges::replace(text, '\\', '/');
-  return folder / text;
+  const std::string& text = field.string();
+  if (text.empty() || text.find('\0') != text.npos) field.fail_expecting("a path");
+  return with_context(field, [&] { return find_file(text, folder); });
 }
 
 }  // namespace tileref

@@ -28,16 +28,19 @@ Grid read_rows(const JsonField& rows) {
 }
 
 // From the owner's "grid" and "layer".
-std::shared_ptr<const Grid> read_grid(const JsonField& owner, const std::filesystem::path& folder) {
+std::shared_ptr<const Grid> read_grid(const JsonField& owner, GridFiles& files) {
   const JsonField field = owner.at("grid");
   const auto layer = owner.find("layer");
   if (!field.is_string()) {
     if (layer) layer->fail("goes only with a grid that is a file");
     return std::make_shared<Grid>(read_rows(field));
   }
-  const std::filesystem::path path = read_path(field, folder);
+  const std::filesystem::path path = read_path(field, files.folder);
   const std::string name = layer ? layer->string() : "";
-  return std::make_shared<Grid>(with_context(field, [&] { return load_grid(path, name); }));
+  std::shared_ptr<const Grid>& grid = files.loaded[{path, name}];
+  if (!grid)
+    grid = std::make_shared<Grid>(with_context(field, [&] { return load_grid(path, name); }));
+  return grid;
 }
 
 // A grid that has no cell size of its own is drawn at one texel a pixel.
@@ -63,9 +66,8 @@ std::vector<std::string> read_strings(const JsonField& field) {
 
 }  // namespace
 
-GridLayer read_grid_layer(const JsonField& draw, const Material& material,
-                          const std::filesystem::path& folder) {
-  GridLayer layer{read_grid(draw, folder)};
+GridLayer read_grid_layer(const JsonField& draw, const Material& material, GridFiles& files) {
+  GridLayer layer{read_grid(draw, files)};
   read_placement(draw, SheetLayout(material).cell, layer);
   if (const auto field = draw.find("autotile"); field && !field->is_null()) {
     layer.autotile = static_cast<Autotile>(field->choice(Names{"cardinal16", "blob47", "dual16"}));
@@ -76,14 +78,13 @@ GridLayer read_grid_layer(const JsonField& draw, const Material& material,
   return layer;
 }
 
-TerrainMap read_terrain_map(const JsonField& draw, const std::filesystem::path& folder,
-                            SheetCache& sheets) {
-  TerrainMap map{.grid = read_grid(draw, folder)};
+TerrainMap read_terrain_map(const JsonField& draw, GridFiles& files, SheetCache& sheets) {
+  TerrainMap map{.grid = read_grid(draw, files)};
   const auto read_extra = [&](const char* name, std::shared_ptr<const Grid>& grid) {
     const auto field = draw.find(name);
     if (!field) return std::vector<std::string>();
     allow_only(*field, {"grid", "layer", "names"});
-    grid = read_grid(*field, folder);
+    grid = read_grid(*field, files);
     return read_strings(field->at("names"));
   };
   const auto features = read_extra("features", map.features),
@@ -93,7 +94,7 @@ TerrainMap read_terrain_map(const JsonField& draw, const std::filesystem::path& 
   with_context(draw, [&] { set.check_ids({*map.grid, map.features.get(), map.sprites.get()}); });
 
   const JsonField terrain = draw.at("terrain");
-  const std::filesystem::path images = read_path(terrain, folder);
+  const std::filesystem::path images = read_path(terrain, files.folder);
   map.art = with_context(
       terrain, [&] { return std::make_shared<TerrainArt>(std::move(set), images, &sheets); });
   read_placement(draw, map.art->tile_size(), map);

@@ -1,13 +1,17 @@
 // The scene file. This reads types and names; validate.cpp holds the rules for values.
 #include <fmt/core.h>
+#include <tbb/parallel_for_each.h>
 #include <tileref/scene/scene.h>
 
 #include <algorithm>
 #include <limits>
 #include <map>
 
+#include "scene/file/keys.h"
 #include "scene/file/layer_fields.h"
 #include "scene/file/map_fields.h"
+#include "scene/huge_pages.h"
+#include "scene/own_tasks.h"
 #include "scene/prepare/emitter.h"
 #include "scene/properties.h"
 #include "scene/validate.h"
@@ -18,32 +22,6 @@ namespace {
 constexpr int kSceneVersion = 1;
 constexpr std::int64_t kLowestInt = std::numeric_limits<int>::min();
 constexpr std::int64_t kHighestInt = std::numeric_limits<int>::max();
-
-const Names kSceneKeys = {"$schema",     "version", "size",      "background",
-                          "color_space", "camera",  "materials", "draws"};
-const Names kCameraKeys = {"position", "rotation", "fov_y", "ortho_height"};
-// The first key of each says which kind of draw it is.
-const Names kRectKeys = {"rect", "angle", "material"};
-const Names kPlaneKeys = {"position", "rotation", "scale", "material"};
-const Names kTerrainKeys = {"terrain", "hierarchy", "grid",    "layer",   "origin",
-                            "cell",    "features",  "sprites", "material"};
-const Names kGridKeys = {"grid",     "layer",  "origin", "cell",
-                         "autotile", "beyond", "solid",  "material"};
-const Names kMapKeys = {"map",
-                        "origin",
-                        "scale",
-                        "time",
-                        "level",
-                        "world",
-                        "bounds",
-                        "background",
-                        "hide_layers",
-                        "show_layers",
-                        "hide_objects",
-                        "show_objects",
-                        "ignore_visibility",
-                        "material"};
-const std::array kShapeKeys = {&kRectKeys, &kPlaneKeys, &kMapKeys, &kTerrainKeys, &kGridKeys};
 
 Names with_material_properties(Names names) {
   const Material any;
@@ -114,11 +92,12 @@ class SceneReader {
     }
     allow_only(root, kSceneKeys);
     read_canvas(root);
+    load_sheets(root);
     if (const auto materials = root.find("materials")) {
       for (const JsonField& field : materials->members()) read_material(field);
     }
     const JsonField draws = root.at("draws");
-    scene_.draws.reserve(draws.size());
+    reserve_in_huge_pages(scene_.draws, draws.size());
     for (std::size_t i = 0; i < draws.size(); ++i) read_draw(draws[i]);
     return std::move(scene_);
   }
@@ -134,6 +113,29 @@ class SceneReader {
     }
     if (const auto field = root.find("camera")) scene_.camera = read_camera(*field);
     with_context(root, [&] { validate_canvas(scene_); });
+  }
+
+  // All at once, for speed. Faults are left for the reading that follows, which finds them in
+  // order.
+  void load_sheets(const JsonField& root) {
+    const auto note = [&](const JsonField& owner) {
+      const auto field = owner.is_object() ? owner.find("base_color_texture") : std::nullopt;
+      if (field && field->is_string()) sheets_.try_emplace(field->string());
+    };
+    if (const auto materials = root.find("materials"))
+      std::ranges::for_each(materials->members(), note);
+    if (const auto draws = root.find("draws")) {
+      for (std::size_t i = 0; i < draws->size(); ++i) note((*draws)[i]);
+    }
+    if (sheets_.size() < 2) return;
+    with_own_tasks([&] {
+      tbb::parallel_for_each(sheets_, [&](auto& entry) {
+        try {
+          entry.second = cache_.load(find_file(entry.first, folder_));
+        } catch (const Error&) {
+        }
+      });
+    });
   }
 
   void read_material(const JsonField& field) {
@@ -175,9 +177,9 @@ class SceneReader {
     } else if (keys == &kMapKeys) {
       draw.shape = read_map_view(field, folder_, cache_);
     } else if (keys == &kTerrainKeys) {
-      draw.shape = read_terrain_map(field, folder_, cache_);
+      draw.shape = read_terrain_map(field, grids_, cache_);
     } else if (keys == &kGridKeys) {
-      draw.shape = read_grid_layer(field, draw.material, folder_);
+      draw.shape = read_grid_layer(field, draw.material, grids_);
     } else {
       field.fail(R"(a draw needs "rect", "position", "grid", "terrain" or "map")");
     }
@@ -252,6 +254,7 @@ class SceneReader {
 
   std::filesystem::path folder_;
   SheetCache& cache_;
+  GridFiles grids_{folder_};
   Scene scene_;
   std::map<std::string_view, Material> materials_;
   std::map<std::string, Sheet> sheets_;
@@ -260,7 +263,8 @@ class SceneReader {
 }  // namespace
 
 Scene load_scene(const std::filesystem::path& path, SheetCache& sheets) {
-  return SceneReader(path.parent_path(), sheets).read(JsonFile(path).root());
+  const StandardFloats standard;
+  return SceneReader(path.parent_path(), sheets).read(JsonFile(path, {"draws", kMaxDraws}).root());
 }
 
 Scene load_scene(const std::filesystem::path& path) {

@@ -11,6 +11,7 @@
 #include "scene/prepare/projection.h"
 #include "scene/prepare/quads.h"
 #include "scene/validate.h"
+#include "tilemap/standard_floats.h"
 
 namespace tileref {
 namespace {
@@ -190,6 +191,7 @@ class RecordWriter final : public QuadSink {
 void Prepared::check_frame(ConstImageView frame) const { validate_frame(frame, region); }
 
 void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
+  const StandardFloats standard;
   const auto clear = [](auto&... tables) { (tables.clear(), ...); };
   clear(prepared.quads, prepared.paints, prepared.cells, prepared.outlines, prepared.projections,
         prepared.levels, prepared.sheets);

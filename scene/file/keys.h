@@ -1,0 +1,39 @@
+// Private: the keys of a scene file, but for a material's. scene.schema.json is tested against
+// them.
+#pragma once
+
+#include "scene/file/fields.h"
+
+namespace tileref {
+
+/// In one file. A scene built in C++ may have more.
+inline constexpr std::size_t kMaxDraws = std::size_t{1} << 21;
+
+inline const Names kSceneKeys = {"$schema",     "version", "size",      "background",
+                                 "color_space", "camera",  "materials", "draws"};
+inline const Names kCameraKeys = {"position", "rotation", "fov_y", "ortho_height"};
+// The first key of each says which kind of draw it is.
+inline const Names kRectKeys = {"rect", "angle", "material"};
+inline const Names kPlaneKeys = {"position", "rotation", "scale", "material"};
+inline const Names kTerrainKeys = {"terrain", "hierarchy", "grid",    "layer",   "origin",
+                                   "cell",    "features",  "sprites", "material"};
+inline const Names kGridKeys = {"grid",     "layer",  "origin", "cell",
+                                "autotile", "beyond", "solid",  "material"};
+inline const Names kMapKeys = {"map",
+                               "origin",
+                               "scale",
+                               "time",
+                               "level",
+                               "world",
+                               "bounds",
+                               "background",
+                               "hide_layers",
+                               "show_layers",
+                               "hide_objects",
+                               "show_objects",
+                               "ignore_visibility",
+                               "material"};
+inline const std::array kShapeKeys = {&kRectKeys, &kPlaneKeys, &kMapKeys, &kTerrainKeys,
+                                      &kGridKeys};
+
+}  // namespace tileref
