@@ -10,10 +10,11 @@ namespace tileref::cli {
 
 ExitCode run(const BenchCommand& command) {
   const Input input(command.input);
+  input.check_fits_one_image();
   const Backend backend = open_backend(command.backend);
   Prepared prepared;
   input.prepare_into(prepared);
-  Image frame = input.blank_frame();
+  Image frame(input.region.width, input.region.height);
   const auto draw_frame = [&] {
     if (backend.rasterizer) return backend.rasterizer->draw(input.scene, input.region, frame);
     input.prepare_into(prepared);

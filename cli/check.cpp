@@ -2,20 +2,15 @@
 #include <tileref/oracle/capture.h>
 #include <tileref/oracle/report.h>
 
+#include <fstream>
+
 #include "cli/input.h"
+#include "cli/outputs.h"
 #include "tilemap/files.h"
 #include "tilemap/text.h"
 
 namespace tileref::cli {
 namespace {
-
-void refuse_overwriting(const std::string& output, const CheckCommand& command) {
-  for (const std::string& input : {command.input.path, command.image}) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(output, input, missing))
-      throw Error(output + ": a report would replace this input");
-  }
-}
 
 std::string extension_of(const std::filesystem::path& path) {
   return lowercase(path.extension().string());
@@ -59,7 +54,18 @@ Alpha alpha_of(const CheckCommand& command, const Input& input, const Image& fra
   return is_picture ? Alpha::straight : Alpha::premultiplied;
 }
 
-Verdict judge(const CheckCommand& command) {
+// An earlier run's page would show its verdict as that of this run. Any other file is left alone.
+void remove_stale_report(const std::string& path) {
+  std::error_code left;
+  if (!std::filesystem::is_regular_file(path, left)) return;
+  std::string start(1024, 0);
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  if (start.find("<title>PASS") != start.npos || start.find("<title>FAIL") != start.npos)
+    std::filesystem::remove(std::filesystem::canonical(path, left), left);
+}
+
+// Also makes the page, if one is wanted.
+Verdict judge(const CheckCommand& command, std::string& page) {
   const Input input(command.input);
   const Image frame = load_frame(command, input.region);
   Verdict verdict = with_context(input.path, [&] {
@@ -69,7 +75,7 @@ Verdict judge(const CheckCommand& command) {
                   .alpha = alpha_of(command, input, frame),
                   .region = input.region});
   });
-  if (!command.report.empty()) write_file(command.report, html_report(input.scene, frame, verdict));
+  if (!command.report.empty()) page = html_report(input.scene, frame, verdict);
   return verdict;
 }
 
@@ -77,14 +83,19 @@ Verdict judge(const CheckCommand& command) {
 
 ExitCode run(const CheckCommand& command) {
   for (const std::string& output : {command.report, command.junit})
-    refuse_overwriting(output, command);
+    refuse_overwriting(output, {command.input.path, command.image});
   TestCase result{command.image};
+  std::string page;
   // An error is recorded too, or CI would read the last run's file.
   try {
-    result.verdict = judge(command);
+    result.verdict = judge(command, page);
+    if (!page.empty()) write_file(command.report, page);
   } catch (const Error& error) {
     result.error = error.what();
+  } catch (const std::bad_alloc&) {
+    result.error = "out of memory";
   }
+  if (page.empty()) remove_stale_report(command.report);
   if (!command.junit.empty()) write_file(command.junit, junit_report({&result, 1}));
   if (!result.error.empty()) throw Error(result.error);
   fmt::print("{}", command.json ? json_report(result.verdict) : text_report(result.verdict));

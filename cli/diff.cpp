@@ -4,6 +4,7 @@
 #include <future>
 
 #include "cli/commands.h"
+#include "cli/outputs.h"
 
 namespace tileref::cli {
 namespace {
@@ -40,7 +41,8 @@ void report(const DiffCommand& command, const Image& a, const Difference& found)
 }  // namespace
 
 ExitCode run(const DiffCommand& command) {
-  auto loading = std::async(std::launch::async, [&] { return load_image(command.b); });
+  refuse_overwriting(command.picture, {command.a, command.b});
+  auto loading = std::async([&] { return load_image(command.b); });
   const Image a = load_image(command.a), b = loading.get();
   if (a.width() != b.width() || a.height() != b.height()) {
     report_sizes(command, a, b);

@@ -7,9 +7,9 @@ namespace tileref::cli {
 
 ExitCode run(const ExportCommand& command) {
   const Input input(command.input);
+  input.check_fits_one_image();
   Prepared prepared;
   input.prepare_into(prepared);
-  input.blank_frame();  // for its advice, where the frame is too large
   write_export(prepared, command.folder);
   if (const auto missing = missing_export_shaders(); !missing.empty()) {
     fmt::print(stderr,

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "scene/codecs/codecs.h"
+#include "scene/validate.h"
+
 namespace tileref::cli {
 namespace {
 
@@ -16,27 +19,26 @@ Color parse_background(const std::string& text) {
   }
 }
 
-Scene load(const InputArguments& arguments, SheetCache* shared) {
-  SheetCache own;
-  return load_scene_or_map(arguments.path, arguments.map, arguments.background.has_value(),
-                           shared ? *shared : own);
+Input load_alone(const InputArguments& arguments) {
+  SheetCache sheets;
+  return {arguments, sheets};
 }
 
 }  // namespace
 
-Input::Input(const InputArguments& arguments, SheetCache* sheets)
-    : path(arguments.path), scene(load(arguments, sheets)), region(scene.canvas()) {
+Input::Input(const InputArguments& arguments) : Input(load_alone(arguments)) { tell_notes(); }
+
+Input::Input(const InputArguments& arguments, SheetCache& sheets)
+    : path(arguments.path),
+      scene(load_scene_or_map(path, arguments.map, arguments.background.has_value(), sheets)),
+      region(scene.canvas()) {
   if (const auto& r = arguments.region; !r.empty()) region = {r[0], r[1], r[2], r[3]};
   if (arguments.background) scene.background = parse_background(*arguments.background);
-  for (const std::string& note : map_notes(scene))
-    fmt::print(stderr, "tileref: {}: {}\n", path, note);
 }
 
-void Input::find_images(const InputArguments& arguments, SheetCache& sheets) {
-  try {
-    load(arguments, &sheets);
-  } catch (const Error&) {  // told when its turn comes
-  }
+void Input::tell_notes() const {
+  for (const std::string& note : map_notes(scene))
+    fmt::print(stderr, "tileref: {}: {}\n", path, note);
 }
 
 Input Input::later(std::int64_t milliseconds) const {
@@ -49,9 +51,10 @@ void Input::prepare_into(Prepared& prepared) const {
   with_context(path, [&] { prepare(scene, region, prepared); });
 }
 
-Image Input::blank_frame() const {
+void Input::check_fits_one_image() const {
+  with_context(path, [&] { validate_region(region, scene); });
   try {
-    return {region.width, region.height};
+    check_image_size(region.width, region.height);
   } catch (const Error& error) {
     throw Error(fmt::format("{}: size: {}; draw it in parts with --region", path, error.what()));
   }

@@ -1,8 +1,10 @@
+#include <sys/resource.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <atomic>
 #include <cstring>
+#include <map>
 #include <utility>
 
 #include "cli/backend.h"
@@ -91,14 +93,14 @@ class Renderer {
     };
     const int threads = command_.backend.threads;
     tbb::task_arena(threads > 0 ? threads : tbb::task_arena::automatic).execute([&] {
-      // A picture named after one input may be the art of another, in this shard or not.
       if (jobs_.size() * shard_.count > 1 && std::ranges::any_of(jobs_, [&](const Job& job) {
             return is_file(frame_of(job, 0).output);
           })) {
-        for_each(plan(command_, {}),
-                 [&](const Job& job) { Input::find_images(arguments_for(job), sheets_); });
+        load_ahead();
       }
-      for_each(jobs_, attempt);
+      // The other back ends draw one frame at a time.
+      if (command_.backend.name == "fast") return for_each(jobs_, attempt);
+      std::ranges::for_each(jobs_, attempt);
     });
     return result;
   }
@@ -110,6 +112,29 @@ class Renderer {
     tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) {
       tbb::this_task_arena::isolate([&] { work(jobs[i]); });
     });
+  }
+
+  // A picture named after one input may be the art of another, in this shard or not, so the cache
+  // must see every input before a file is replaced. Inputs are kept while memory use is modest.
+  void load_ahead() {
+    for (const Job& job : jobs_) loaded_[job.input];
+    for_each(plan(command_, {}), [&](const Job& job) {
+      constexpr long kModestKib = 256 << 10;
+      try {
+        Input input(arguments_for(job), sheets_);
+        rusage usage{};
+        getrusage(RUSAGE_SELF, &usage);
+        if (usage.ru_maxrss < kModestKib && loaded_.contains(job.input))
+          loaded_.at(job.input) = std::move(input);
+      } catch (const Error&) {  // told when its turn comes
+      }
+    });
+  }
+
+  Input take_input(const Job& job) {
+    const auto kept = loaded_.find(job.input);
+    if (kept == loaded_.end() || !kept->second) return {arguments_for(job), sheets_};
+    return std::move(*kept->second);
   }
 
   static bool is_file(const fs::path& path) {
@@ -132,7 +157,8 @@ class Renderer {
   }
 
   void render(const Job& job) {
-    const Input input(arguments_for(job), &sheets_);
+    const Input input = take_input(job);
+    input.tell_notes();
     with_context(input.path, [&] {
       write(input, frame_of(job, 0));
       for (int frame = 1; frame < command_.frames; ++frame)
@@ -149,12 +175,7 @@ class Renderer {
           progress_.advance((share - std::exchange(done, share)) / jobs_.size() /
                             std::max(command_.frames, 1));
         }};
-    if (command_.backend.name != "fast") {
-      options.draw = [&](const Prepared& prepared, ImageView frame) {
-        const std::lock_guard lock(backend_in_use_);
-        backend_.draw(prepared, frame);
-      };
-    }
+    if (command_.backend.name != "fast") options.draw = backend_.draw;
     if (!command_.pyramid.empty()) {
       const int top = render_pyramid(input.scene, input.region, job.output, options, shard_);
       progress_.print(stdout, fmt::format("{}: zoom 0 to {}", job.output.string(), top));
@@ -176,8 +197,8 @@ class Renderer {
   Shard shard_;
   std::vector<Job> jobs_;
   Backend backend_;
-  std::mutex backend_in_use_;
   SheetCache sheets_;
+  std::map<std::string, std::optional<Input>> loaded_;
   Progress progress_;
 };
 

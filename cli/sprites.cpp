@@ -121,12 +121,15 @@ ExitCode run(const SpritesCommand& command) {
   };
   // The ids go first, so that no header ever has an id that was not recorded.
   if (ids_changed) ids.save(will_write(outputs.ids));
+  std::string png;
+  std::vector<FileContents> changed;
   if (!holds(outputs.atlas, atlas)) {
-    write_file(will_write(outputs.atlas), encode_png(atlas).insert(kAtlasMarkOffset, kAtlasMark));
+    png = encode_png(atlas).insert(kAtlasMarkOffset, kAtlasMark);
+    changed.push_back({will_write(outputs.atlas), png});
   }
-  if (!fs::is_regular_file(outputs.header) || read_file(outputs.header) != header) {
-    write_file(will_write(outputs.header), header);
-  }
+  if (!fs::is_regular_file(outputs.header) || read_file(outputs.header) != header)
+    changed.push_back({will_write(outputs.header), header});
+  write_files(changed);
   fmt::print("{} sprite{} in {}x{}: {}\n", files.size(), files.size() == 1 ? "" : "s",
              layout.size.x, layout.size.y, written.empty() ? "up to date" : written);
   return kSuccess;
