@@ -26,7 +26,7 @@ cmake --build build-fuzz --target "${names[@]/%/_fuzzer}"
 for name in "${names[@]}"; do
   mkdir -p "build-fuzz/corpus/$name" build-fuzz/findings
   options=(-max_total_time="$seconds" -timeout=20 -rss_limit_mb=4096 -print_final_stats=1
-    -artifact_prefix="build-fuzz/findings/$name-")
+    -print_funcs=0 -artifact_prefix="build-fuzz/findings/$name-")
   [[ ! -f tests/fuzz/$name.dict ]] || options+=(-dict="tests/fuzz/$name.dict")
   UBSAN_OPTIONS=print_stacktrace=1 "build-fuzz/tests/fuzz/${name}_fuzzer" "${options[@]}" \
     "build-fuzz/corpus/$name" "tests/fuzz/samples/$name"
