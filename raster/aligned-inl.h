@@ -151,7 +151,8 @@ class AlignedQuad {
       return levels_[0].for_each_packed_row(
           taps, [&](Ints texels) HWY_ATTR { store(texels, target += BinPixels::kStride); });
     levels_[0].for_each_packed_row(taps, [&](Ints texels) HWY_ATTR {
-      put_texels<Space, kOpaque>(paint_, texels, strip.width, target += BinPixels::kStride);
+      put_texels<Space, kOpaque>(paint_, texels, first_lanes(strip.width),
+                                 target += BinPixels::kStride);
     });
   }
 

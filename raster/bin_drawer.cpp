@@ -11,17 +11,47 @@ Region moved(const Region& region, int x, int y) {
   return {region.x + x, region.y + y, region.width, region.height};
 }
 
+bool holds_vectors(ImageView view) {
+  return view.width >= BinPixels::kMaxLanes &&
+         (reinterpret_cast<std::intptr_t>(view.pixels) | view.stride) % 4 == 0;
+}
+
+std::uint32_t* words_at(ImageView view, int x, int y) {
+  return reinterpret_cast<std::uint32_t*>(&view.at(x, y));
+}
+
 }  // namespace
+
+// Neighbours are joined first, since a run of pixels may lie under two of them.
+void BinDrawer::hide_behind(std::span<const Blit> tiles, int width, const Region& part,
+                            Occlusion& occlusion) const {
+  std::uint32_t covered = 0;
+  for (auto tile = tiles.begin(); tile != tiles.end(); ++tile) {
+    if (!tile->opaque) continue;
+    const int left = tile->left - pixels_.region.x;
+    while (tile + 1 != tiles.end() && tile[1].opaque && tile[1].left == tile->left + width) ++tile;
+    covered |= occlusion.filled(
+        std::max(left, 0), std::min(tile->left + width - pixels_.region.x, pixels_.region.width));
+  }
+  if (covered != 0) occlusion.hide(covered, part);
+}
 
 void BinDrawer::find_visible(const FramePlan& plan, std::uint32_t index, Occlusion& occlusion) {
   const records::Quad& quad = plan.prepared().quads[index];
   const Region& bin = pixels_.region;
   const Region part = moved(intersection(bounds_of(quad), bin), -bin.x, -bin.y);
   if (quad.outline == records::kNone) {
+    const BlitRow* row = plan.blits().row_of(quad);
+    const auto tiles =
+        row ? plan.blits().tiles_between(*row, bin.x, bin.x + bin.width) : std::span<const Blit>();
     occlusion.for_each_visible(part, [&](const Region& shown) {
-      visible_.push_back({index, shown, 0});
+      visible_.push_back({index, shown, 0, tiles});
     });
-    if (plan.is_opaque(index)) occlusion.hide(part);
+    if (row) {
+      hide_behind(tiles, row->width, part, occlusion);
+    } else if (plan.is_opaque(index)) {
+      occlusion.hide(part);
+    }
     return;
   }
   const int to_quad_x = bin.x - quad.left, to_quad_y = bin.y - quad.top;
@@ -46,6 +76,48 @@ void BinDrawer::find_visible(const FramePlan& plan, std::uint32_t index, Occlusi
   }
 }
 
+// `target` is the bin's pixels, with `room` of them in each row.
+void BinDrawer::draw_blits(const FramePlan& plan, const Visible& item, const Kernel& kernel,
+                           ImageView target, int room) const {
+  const Prepared& prepared = plan.prepared();
+  const records::Quad& quad = prepared.quads[item.quad];
+  const Region& bin = pixels_.region;
+  kernel.draw_blits({*plan.blits().row_of(quad), item.tiles, prepared.paints[quad.paint],
+                     prepared.color_space, moved(item.part, bin.x, bin.y),
+                     words_at(target, item.part.x, item.part.y), target.stride / 4, bin.x + room});
+}
+
+void BinDrawer::draw_in_place(const FramePlan& plan, const Occlusion& occlusion,
+                              const Kernel& kernel, ImageView target) const {
+  occlusion.for_each_visible({0, 0, target.width, target.height}, [&](const Region& bare) {
+    for (int y = bare.y; y < bare.y + bare.height; ++y)
+      std::fill_n(words_at(target, bare.x, y), bare.width, plan.prepared().background);
+  });
+  for (std::size_t i = visible_.size(); i-- > 0;)
+    draw_blits(plan, visible_[i], kernel, target, target.width);
+}
+
+void BinDrawer::draw_in_buffer(const FramePlan& plan, const Occlusion& occlusion,
+                               const Kernel& kernel) {
+  const Prepared& prepared = plan.prepared();
+  const Region region = pixels_.region;
+  occlusion.for_each_visible({0, 0, region.width, region.height}, [&](const Region& bare) {
+    kernel.fill(moved(bare, region.x, region.y), prepared.background, pixels_);
+  });
+  for (std::size_t i = visible_.size(); i-- > 0;) {
+    const Visible& item = visible_[i];
+    const records::Quad& quad = prepared.quads[item.quad];
+    if (plan.blits().row_of(quad)) {
+      draw_blits(plan, item, kernel, pixels_.view(), BinPixels::kStride);
+      continue;
+    }
+    const RowSpan* rows = quad.outline == records::kNone ? nullptr : &rows_[item.first_row];
+    kernel.draw({prepared, quad, moved(item.part, region.x, region.y), rows, plan.pool_of(quad),
+                 plan.is_opaque(item.quad)},
+                pixels_);
+  }
+}
+
 void BinDrawer::draw(const FramePlan& plan, int bin, const Kernel& kernel, ImageView frame) {
   const Prepared& prepared = plan.prepared();
   const Region region = pixels_.region = plan.bins().region_of(bin);
@@ -55,22 +127,15 @@ void BinDrawer::draw(const FramePlan& plan, int bin, const Kernel& kernel, Image
   const auto quads = plan.bins().quads_in(bin);
   for (std::size_t i = quads.size(); i-- > 0;) find_visible(plan, quads[i], occlusion);
 
-  occlusion.for_each_visible({0, 0, region.width, region.height}, [&](const Region& bare) {
-    kernel.fill(moved(bare, region.x, region.y), prepared.background, pixels_);
-  });
-  for (std::size_t i = visible_.size(); i-- > 0;) {
-    const Visible& item = visible_[i];
-    const records::Quad& quad = prepared.quads[item.quad];
-    const RowSpan* rows = quad.outline == records::kNone ? nullptr : &rows_[item.first_row];
-    kernel.draw({prepared, quad, moved(item.part, region.x, region.y), rows, plan.pool_of(quad),
-                 plan.is_opaque(item.quad)},
-                pixels_);
-  }
-
-  for (int y = region.y; y < region.y + region.height; ++y) {
-    void* out = &frame.at(region.x - prepared.region.x, y - prepared.region.y);
-    std::memcpy(out, pixels_.at(region.x, y), region.width * sizeof(Rgba));
-  }
+  const ImageView target = frame.crop(moved(region, -prepared.region.x, -prepared.region.y));
+  const auto is_blits = [&](const Visible& item) {
+    return plan.blits().row_of(prepared.quads[item.quad]) != nullptr;
+  };
+  if (holds_vectors(target) && std::ranges::all_of(visible_, is_blits))
+    return draw_in_place(plan, occlusion, kernel, target);
+  draw_in_buffer(plan, occlusion, kernel);
+  for (int y = 0; y < region.height; ++y)
+    std::memcpy(target.row(y), pixels_.view().row(y), region.width * sizeof(Rgba));
 }
 
 }  // namespace tileref

@@ -16,9 +16,18 @@ class BinDrawer {
     std::uint32_t quad;
     Region part;  // from the bin's top left
     std::size_t first_row;
+    std::span<const Blit> tiles;
   };
 
+  void hide_behind(std::span<const Blit> tiles, int width, const Region& part,
+                   Occlusion& occlusion) const;
   void find_visible(const FramePlan& plan, std::uint32_t index, Occlusion& occlusion);
+
+  void draw_blits(const FramePlan& plan, const Visible& item, const Kernel& kernel,
+                  ImageView target, int room) const;
+  void draw_in_place(const FramePlan& plan, const Occlusion& occlusion, const Kernel& kernel,
+                     ImageView target) const;
+  void draw_in_buffer(const FramePlan& plan, const Occlusion& occlusion, const Kernel& kernel);
 
   BinPixels pixels_;
   std::vector<Visible> visible_;  // last quad first

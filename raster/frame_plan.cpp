@@ -20,8 +20,10 @@ int dark_from(const PoolTable& table, ColorSpace space) {
 
 }  // namespace
 
-void FramePlan::make(const Prepared& prepared, const Kernel& kernel, int bin_height_bits) {
+void FramePlan::make(const Prepared& prepared, const Blits& blits, const Kernel& kernel,
+                     int bin_height_bits) {
   prepared_ = &prepared;
+  blits_ = &blits;
   bins_.sort(prepared, prepared.region, BinPixels::kWidthBits, bin_height_bits);
   cell_texels_.assign(prepared.cells.size(), Texels::unknown);
   opaque_.resize(prepared.quads.size());
@@ -29,6 +31,7 @@ void FramePlan::make(const Prepared& prepared, const Kernel& kernel, int bin_hei
   content_.resize(prepared.outlines.size());
   for (std::size_t i = 0; i < prepared.quads.size(); ++i) {
     const records::Quad& quad = prepared.quads[i];
+    if (blits.row_of(quad)) continue;
     const records::Paint& paint = prepared.paints[quad.paint];
     opaque_[i] = keeps_texels_opaque(paint) && has_opaque_texels(quad);
     if (quad.outline != records::kNone)

@@ -10,10 +10,12 @@ namespace tileref {
 /// Its memory is reused from frame to frame, and nothing else is.
 class FramePlan {
  public:
-  /// `prepared` must outlive the plan's use.
-  void make(const Prepared& prepared, const Kernel& kernel, int bin_height_bits);
+  /// `prepared` and `blits` must outlive the plan's use.
+  void make(const Prepared& prepared, const Blits& blits, const Kernel& kernel,
+            int bin_height_bits);
 
   const Prepared& prepared() const { return *prepared_; }
+  const Blits& blits() const { return *blits_; }
   const Bins& bins() const { return bins_; }
   bool is_opaque(std::uint32_t quad) const { return opaque_[quad]; }
   /// For a quad that has an outline.
@@ -25,6 +27,7 @@ class FramePlan {
   void consider_pool_table(const records::Quad& quad, const Kernel& kernel);
 
   const Prepared* prepared_ = nullptr;
+  const Blits* blits_ = nullptr;
   Bins bins_;
   std::vector<std::uint8_t> opaque_;
   enum class Texels : std::uint8_t { unknown, opaque, mixed };

@@ -27,6 +27,7 @@
 
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 #include "raster/aligned-inl.h"
+#include "raster/blit-inl.h"
 #include "raster/flat-inl.h"
 #include "raster/warped-inl.h"
 #endif
@@ -51,6 +52,8 @@ void draw(const Piece& piece, BinPixels& bin) {
       *bin.at(x, y) = shader.shade(piece.quad, x, y, *bin.at(x, y));
   }
 }
+
+constexpr decltype(Kernel::draw_blits) draw_blits = nullptr;
 
 void tabulate_pool(const Prepared& prepared, const records::Paint& paint, PoolTable& table) {
   for (int radius = 0; radius <= records::kPoolRim; ++radius) {
@@ -83,7 +86,7 @@ HWY_INLINE void draw_in(const Piece& piece, BinPixels& bin) {
   if (!suits_aligned_path(piece.quad)) return draw_along<WarpedQuad, Space, kOpaque>(piece, bin);
   if (piece.has_one_texel() && piece.paint().blend < records::kPlus)
     return draw_flat<Space>(piece, bin);
-  if (!blit<Space, kOpaque>(piece, bin)) draw_along<AlignedQuad, Space, kOpaque>(piece, bin);
+  draw_along<AlignedQuad, Space, kOpaque>(piece, bin);
 }
 
 void draw(const Piece& piece, BinPixels& bin) {
@@ -91,6 +94,10 @@ void draw(const Piece& piece, BinPixels& bin) {
     return piece.opaque ? draw_in<Linear, true>(piece, bin) : draw_in<Linear, false>(piece, bin);
   }
   piece.opaque ? draw_in<Gamma, true>(piece, bin) : draw_in<Gamma, false>(piece, bin);
+}
+
+void draw_blits(const BlitPiece& piece) {
+  piece.color_space == ColorSpace::linear ? blit<Linear>(piece) : blit<Gamma>(piece);
 }
 
 void tabulate_pool(const Prepared& /*prepared*/, const records::Paint& paint, PoolTable& table) {
@@ -110,7 +117,9 @@ Region trim_texels(const Prepared& prepared, const records::Quad& quad, const Re
 
 #endif
 
-Kernel kernel() { return {hwy::TargetName(HWY_TARGET), fill, draw, tabulate_pool, trim_texels}; }
+Kernel kernel() {
+  return {hwy::TargetName(HWY_TARGET), fill, draw, draw_blits, tabulate_pool, trim_texels};
+}
 
 }  // namespace tileref::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

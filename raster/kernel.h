@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "scene/prepare/blits.h"
+
 namespace tileref {
 
 /// The pixels of one bin while it is drawn. Its rows are padded, so a vector may overhang them.
@@ -20,6 +22,9 @@ struct BinPixels {
 
   /// The canvas pixel (x, y).
   std::uint32_t* at(int x, int y) { return words + (y - region.y) * kStride + (x - region.x); }
+  ImageView view() {
+    return {reinterpret_cast<Rgba*>(words), region.width, region.height, kStride * sizeof(Rgba)};
+  }
 
   Region region;
   alignas(64) std::uint32_t words[kStride * kHeight];
@@ -54,6 +59,18 @@ struct Piece {
   bool has_one_texel() const { return first_level().width == 1 && first_level().height == 1; }
 };
 
+/// A part of a row of blits, in one bin.
+struct BlitPiece {
+  const BlitRow& row;
+  std::span<const Blit> tiles;
+  const records::Paint& paint;
+  ColorSpace color_space;
+  Region part;
+  std::uint32_t* pixels;  // the part's top left
+  std::ptrdiff_t stride;  // in pixels
+  int bin_right;          // the kMaxLanes pixels before it may be read and written back
+};
+
 inline bool is_one_tile(const records::Quad& quad) {
   return (quad.u.last >> quad.u.tile_shift | quad.v.last >> quad.v.tile_shift) == 0;
 }
@@ -71,6 +88,8 @@ struct Kernel {
   /// May also write the few pixels to the right of the part.
   void (*fill)(const Region& part, std::uint32_t pixel, BinPixels&);
   void (*draw)(const Piece&, BinPixels&);
+  /// Null where there are no vectors.
+  void (*draw_blits)(const BlitPiece&);
   /// Sets PoolTable::fade.
   void (*tabulate_pool)(const Prepared&, const records::Paint&, PoolTable&);
   /// Narrows some texels of the quad's first cell to a box around the first taps that may show.

@@ -7,6 +7,7 @@
 #endif
 
 #include "raster/lanes-inl.h"
+#include "scene/prepare/paint.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
@@ -14,10 +15,6 @@ namespace tileref::HWY_NAMESPACE {
 struct Light {
   Colors gain, glow;
 };
-
-HWY_INLINE bool light_varies(const records::Paint& paint) {
-  return (paint.shade | paint.top.r | paint.top.g | paint.top.b) != 0;
-}
 
 // What light_at gives everywhere unless light_varies.
 HWY_INLINE Light even_light(const records::Paint& paint) {

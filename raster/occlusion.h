@@ -42,10 +42,14 @@ class Occlusion {
     return span.left < span.right && (touched(span.left, span.right) & ~span.hidden) != 0;
   }
 
-  void hide(const Region& part) {
-    const std::uint32_t covered = filled(part.x, part.x + part.width);
-    for (int y = part.y; y < part.y + part.height; ++y) hidden_[y] |= covered;
+  /// The runs that lie wholly from `left` to before `right`.
+  std::uint32_t filled(unsigned left, unsigned right) const {
+    return runs((left + kRun - 1) / kRun, right == bin_width_ ? 32 : right / kRun);
   }
+  void hide(std::uint32_t covered, const Region& rows) {
+    for (int y = rows.y; y < rows.y + rows.height; ++y) hidden_[y] |= covered;
+  }
+  void hide(const Region& part) { hide(filled(part.x, part.x + part.width), part); }
 
  private:
   static constexpr int kRun = BinPixels::kRun;
@@ -55,9 +59,6 @@ class Occlusion {
   }
   static std::uint32_t touched(unsigned left, unsigned right) {
     return runs(left / kRun, (right + kRun - 1) / kRun);
-  }
-  std::uint32_t filled(unsigned left, unsigned right) const {
-    return runs((left + kRun - 1) / kRun, right == bin_width_ ? 32 : right / kRun);
   }
 
   unsigned bin_width_;

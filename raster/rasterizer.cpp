@@ -62,6 +62,7 @@ struct Rasterizer::State {
   Workers workers;
   struct Slab {
     Prepared prepared;
+    Blits blits;
     FramePlan plan;
   };
   std::vector<Slab> slabs{1};
@@ -105,10 +106,14 @@ void Rasterizer::draw(const Scene& scene, const Region& region, ImageView frame)
                            : static_cast<int>(region.height * slab / count) & -BinPixels::kHeight;
     };
     State::Slab& slab = state_->slabs[index];
-    prepare(scene,
-            {region.x, region.y + top_of(index), region.width, top_of(index + 1) - top_of(index)},
-            slab.prepared);
-    slab.plan.make(slab.prepared, *state_->kernel, height_bits);
+    const Region part{region.x, region.y + top_of(index), region.width,
+                      top_of(index + 1) - top_of(index)};
+    if (state_->kernel->draw_blits) {
+      prepare(scene, part, slab.prepared, slab.blits);
+    } else {
+      prepare(scene, part, slab.prepared);
+    }
+    slab.plan.make(slab.prepared, slab.blits, *state_->kernel, height_bits);
   });
   state_->draw_bins(count, region, frame);
 }
@@ -116,15 +121,16 @@ void Rasterizer::draw(const Scene& scene, const Region& region, ImageView frame)
 void Rasterizer::draw(const Prepared& prepared, ImageView frame) {
   const StandardFloats standard;
   prepared.check_frame(frame);
-  state_->slabs[0].plan.make(prepared, *state_->kernel,
+  state_->slabs[0].plan.make(prepared, state_->slabs[0].blits, *state_->kernel,
                              bin_height_bits(prepared.region, threads()));
   state_->draw_bins(1, prepared.region, frame);
 }
 
 Image render(const Scene& scene, const Region& region, const RasterOptions& options) {
-  const Prepared prepared = prepare(scene, region);
+  validate_canvas(scene);
+  validate_region(region, scene);
   Image picture(region.width, region.height);
-  Rasterizer(options).draw(prepared, picture);
+  Rasterizer(options).draw(scene, region, picture);
   to_straight_alpha(picture, scene.color_space);
   return picture;
 }

@@ -22,6 +22,7 @@ tileref_library(scene
   maps/quads.cpp
   maps/stamps.cpp
   portable_math.cpp
+  prepare/blits.cpp
   prepare/cells.cpp
   prepare/footprint.cpp
   prepare/layers.cpp

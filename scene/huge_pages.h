@@ -2,14 +2,14 @@
 #pragma once
 
 #include <sys/mman.h>
+#include <tileref/scene/pixel_vector.h>
 
 #include <memory>
-#include <vector>
 
 namespace tileref {
 
-template <class T>
-void reserve_in_huge_pages(std::vector<T>& buffer, std::size_t count) {
+template <class T, class Allocator>
+void reserve_in_huge_pages(std::vector<T, Allocator>& buffer, std::size_t count) {
   buffer.reserve(count);
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t kPage = std::size_t{2} << 20;
@@ -20,7 +20,7 @@ void reserve_in_huge_pages(std::vector<T>& buffer, std::size_t count) {
 }
 
 template <class T>
-void fill_in_huge_pages(std::vector<T>& buffer, std::size_t count, T value) {
+void fill_in_huge_pages(PixelVector<T>& buffer, std::size_t count, T value) {
   reserve_in_huge_pages(buffer, count);
   buffer.assign(count, value);
 }

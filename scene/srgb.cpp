@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "scene/portable_math.h"
+#include "tilemap/standard_floats.h"
 
 namespace tileref {
 namespace {
@@ -34,6 +35,7 @@ double srgb_to_linear(double value) {
 
 const SrgbTables& srgb_tables() {
   static const SrgbTables tables = [] {
+    const StandardFloats standard;
     SrgbTables made{};
     for (int byte = 0; byte < 256; ++byte) {
       made.light[byte] = srgb_to_linear(byte / 255.0);

@@ -64,16 +64,21 @@ int CellTable::find(const Sheet& sheet, const SheetLayout& layout, const CellReq
   const int sheet_levels = first_level_of(sheet);
   const int along_u = request.transpose ? 1 : 0, along_v = 1 - along_u;
   for (int mip = request.first_level; mip < request.first_level + request.level_count; ++mip) {
-    const MipLevel*& level = prepared_.levels[sheet_levels + mip];
-    if (!level) level = &sheet.level(mip, prepared_.color_space);
+    const MipLevel& level = level_of(sheet, sheet_levels, mip);
     for (int frame = request.frame_base; frame < request.frame_base + layout.variants; ++frame) {
       const glm::ivec2 at(frame % layout.frames_x, frame / layout.frames_x);
-      cells.push_back({cell_axis(layout, *level, along_u, at[along_u], request.stretch_shift.x),
-                       cell_axis(layout, *level, along_v, at[along_v], request.stretch_shift.y),
+      cells.push_back({cell_axis(layout, level, along_u, at[along_u], request.stretch_shift.x),
+                       cell_axis(layout, level, along_v, at[along_v], request.stretch_shift.y),
                        sheet_levels + mip});
     }
   }
   return recent.cells;
+}
+
+const MipLevel& CellTable::level_of(const Sheet& sheet, int first_level, int mip) {
+  const MipLevel*& level = prepared_.levels[first_level + mip];
+  if (!level) level = &sheet.level(mip, prepared_.color_space);
+  return *level;
 }
 
 int CellTable::first_level_of(const Sheet& sheet) {

@@ -41,6 +41,11 @@ class CellTable {
   /// The index of the first cell.
   int find(const Sheet& sheet, const SheetLayout& layout, const CellRequest& request);
 
+  /// Builds it if need be, and keeps the sheet alive.
+  const MipLevel& base_level(const Sheet& sheet) {
+    return level_of(sheet, first_level_of(sheet), 0);
+  }
+
  private:
   struct Recent {
     SheetLayout layout;
@@ -49,6 +54,7 @@ class CellTable {
   };
 
   int first_level_of(const Sheet& sheet);
+  const MipLevel& level_of(const Sheet& sheet, int first_level, int mip);
 
   Prepared& prepared_;
   std::array<Recent, 256> recent_;

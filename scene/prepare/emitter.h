@@ -25,9 +25,11 @@ class QuadEmitter {
     if (mapping) sink_.add(*mapping, tiling);
   }
 
- private:
-  bool is_last_but_for_tiling(const Material& material);
+  BlitWriter* blits_of(glm::dvec2 size) { return sink_.blits_of(size); }
+  /// Whether the material is valid, and differs from the one in use only as a Tiling does.
+  bool is_last_but_for_tiling(const Material& material) const;
 
+ private:
   const Scene& scene_;
   Region region_;
   QuadSink& sink_;

@@ -5,6 +5,7 @@
 #include <array>
 #include <glm/common.hpp>
 
+#include "scene/prepare/blits.h"
 #include "scene/prepare/emitter.h"
 
 namespace tileref {
@@ -66,18 +67,23 @@ void for_each_autotile(const GridLayer& layer, const CellRect& tiles, const Visi
   });
 }
 
-// The frame `offset` past the material's first.
-int frame_of(const GridLayer& layer, const Material& material, glm::ivec2 cell,
-             std::int64_t offset) {
-  const std::int64_t first = material.frame_base + offset,
-                     last = first + (layer.autotile ? 0 : material.variants - 1);
-  const int frames = material.frames_x * material.frames_y;
-  if (last < frames) return static_cast<int>(first);
+[[noreturn]] void refuse_frame(const GridLayer& layer, const Material& material, glm::ivec2 cell,
+                               std::int64_t frame) {
   throw Error(
       fmt::format("grid: cell {},{} (id {}) needs frame {}, past the end of the sheet: its {}x{} "
                   "frames are numbered 0 to {}",
-                  cell.x, cell.y, layer.grid->at(cell.x, cell.y), last, material.frames_x,
-                  material.frames_y, frames - 1));
+                  cell.x, cell.y, layer.grid->at(cell.x, cell.y), frame, material.frames_x,
+                  material.frames_y, material.frames_x * material.frames_y - 1));
+}
+
+// The frame `offset` past the material's first.
+inline int frame_of(const GridLayer& layer, const Material& material, glm::ivec2 cell,
+                    std::int64_t offset) {
+  const std::int64_t first = material.frame_base + offset,
+                     last = first + (layer.autotile ? 0 : material.variants - 1);
+  if (last >= std::int64_t{material.frames_x} * material.frames_y)
+    refuse_frame(layer, material, cell, last);
+  return static_cast<int>(first);
 }
 
 class GridEmitter {
@@ -99,7 +105,9 @@ class GridEmitter {
     const bool dual = layer_.autotile == Autotile::dual16;
     if (dual) lattice_.origin -= lattice_.cell / 2.0;
     const CellRect tiles = lattice_.near(out_.region(), autotile_bounds(grid_, *layer_.autotile));
+    BlitWriter* blits = find_blits();
     for_each_autotile(layer_, tiles, [&](glm::ivec2 at, int frame) {
+      if (blits) return add_blit(*blits, at, frame);
       const auto is_open = [&](int dy) {
         return !dual && !grid_.is_full(at.x, at.y + dy, layer_.beyond);
       };
@@ -114,6 +122,7 @@ class GridEmitter {
                                .mix_ids = layer_.solid,
                                .beyond = layer_.beyond};
     const CellRect window = lattice_.near(out_.region(), grid_.bounds());
+    if (BlitWriter* blits = find_blits()) return add_blits(*blits, window);
     for_each_block(window, grid_.bounds(), [&](const CellRect& block) {
       for_each_merged_rect(grid_, block, options,
                            [&](const MergedRect& rect) { add_if_in(window, rect); });
@@ -121,6 +130,26 @@ class GridEmitter {
   }
 
  private:
+  BlitWriter* find_blits() {
+    if (glm::floor(lattice_.origin) != lattice_.origin) return nullptr;
+    out_.use(look_);
+    return out_.blits_of(lattice_.cell);
+  }
+
+  void add_blit(BlitWriter& blits, glm::ivec2 cell, std::int64_t frame_offset) const {
+    const glm::ivec2 at(lattice_.origin + glm::dvec2(cell) * lattice_.cell);
+    blits.add(at.x, at.y, frame_of(layer_, material_, cell, frame_offset));
+  }
+
+  void add_blits(BlitWriter& blits, const CellRect& window) const {
+    for (int y = window.min.y; y < window.max.y; ++y) {
+      const std::span<const TileId> ids = grid_.row(y);
+      for (int x = window.min.x; x < window.max.x; ++x) {
+        if (ids[x] != kAir) add_blit(blits, {x, y}, layer_.solid ? 0 : ids[x] - 1);
+      }
+    }
+  }
+
   void add_if_in(const CellRect& window, const MergedRect& rect) {
     const CellRect shown = rect.cells.clipped(window);
     if (shown.empty()) return;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "scene/portable_math.h"
+#include "scene/prepare/blits.h"
 #include "scene/prepare/cells.h"
 #include "scene/prepare/footprint.h"
 #include "scene/prepare/lod.h"
@@ -18,8 +19,6 @@ namespace {
 
 using records::kNone;
 using records::kOne;
-
-constexpr std::size_t kMaxQuads = std::size_t{1} << 25;
 
 // In pixels. A centre exactly on the line between two tiles belongs to the later one, whichever
 // way the gradients were rounded.
@@ -55,8 +54,8 @@ int append(std::vector<Record>& table, const Record& record) {
 
 class RecordWriter final : public QuadSink {
  public:
-  RecordWriter(const Region& canvas, Prepared& prepared)
-      : canvas_(canvas), prepared_(prepared), cells_(prepared) {}
+  RecordWriter(const Region& canvas, Prepared& prepared, BlitWriter* blits)
+      : canvas_(canvas), prepared_(prepared), cells_(prepared), blits_(blits) {}
 
   void use(const Material& material, int draw, bool only_tiling_changed) override {
     material_ = &material;
@@ -70,13 +69,44 @@ class RecordWriter final : public QuadSink {
     material_ = &material;
     layout_ = SheetLayout(material);
     mips_ = MipChoice(material);
+    blit_size_ = {};
+    may_blit_ = false;
   }
 
   void add(const Mapping& mapping, const Tiling& tiling) override {
-    if (!add_like_last(mapping, tiling)) add_anew(mapping, tiling);
+    if (!add_blit(mapping, tiling) && !add_like_last(mapping, tiling)) add_anew(mapping, tiling);
+  }
+
+  BlitWriter* blits_of(glm::dvec2 size) override {
+    const Material& m = *material_;
+    if (!blits_ || !m.base_color_texture || m.variants > 1 || m.flip_chance > 0 || m.flip_x ||
+        m.flip_y || m.transpose)
+      return nullptr;
+    if (size != blit_size_) {
+      blit_size_ = size;
+      const int zoom = BlitWriter::zoom_of(layout_, size);
+      may_blit_ = zoom > 0 && leaves_texels_alone(prepared_.paints[paint()]);
+      if (may_blit_) blits_->use(cells_.base_level(m.base_color_texture), layout_, zoom, paint());
+    }
+    return may_blit_ ? blits_ : nullptr;
   }
 
  private:
+  int paint() {
+    if (paint_ == kNone)
+      paint_ = append(prepared_.paints, make_paint(*material_, prepared_.color_space));
+    return paint_;
+  }
+
+  bool add_blit(const Mapping& mapping, const Tiling& tiling) {
+    if (!blits_ || tiling.tiles != glm::dvec2(1) || !mapping.is_aligned() || mapping.u.z != 0 ||
+        mapping.v.z != 0)
+      return false;
+    const glm::dvec2 steps(mapping.u.x, mapping.v.y), size = glm::round(1.0 / steps);
+    BlitWriter* blits = 1.0 / size == steps ? blits_of(size) : nullptr;
+    return blits && blits->add(mapping.anchor, tiling.frame_base);
+  }
+
   // The last quad, if it fills whole pixels inside the canvas. Another of its size and tiles on
   // whole pixels has the same gradients to the bit, as most quads of a tile layer do.
   struct Pattern {
@@ -113,21 +143,20 @@ class RecordWriter final : public QuadSink {
   }
 
   records::Quad& append_quad(const records::Quad& quad) {
-    if (prepared_.quads.size() == kMaxQuads) throw Error("the frame has over 33 million quads");
+    if (blits_) blits_->end_row();
+    check_quad_count(prepared_.quads.size() + 1);
     return prepared_.quads.emplace_back(quad);
   }
 
   // Sets what does not depend on where the quad is. A quad in perspective gets every level.
   void dress(records::Quad& quad, const Tiling& tiling, int lod) {
     const Material& material = *material_;
-    if (paint_ == kNone)
-      paint_ = append(prepared_.paints, make_paint(material, prepared_.color_space));
     quad.u.tile_origin = tiling.tile_origin.x;
     quad.v.tile_origin = tiling.tile_origin.y;
     quad.u.mirror = material.flip_x;
     quad.v.mirror = material.flip_y;
     quad.seed = tiling.seed;
-    quad.paint = paint_;
+    quad.paint = paint();
     quad.lod = lod % kOne;
     quad.draw = draw_;
     const CellRequest request{.frame_base = tiling.frame_base,
@@ -176,6 +205,7 @@ class RecordWriter final : public QuadSink {
   Region canvas_;
   Prepared& prepared_;
   CellTable cells_;
+  BlitWriter* blits_;
 
   const Material* material_ = nullptr;
   int draw_ = 0;
@@ -183,21 +213,20 @@ class RecordWriter final : public QuadSink {
   MipChoice mips_;
   Pattern pattern_{};
   bool has_pattern_ = false;
+  glm::dvec2 blit_size_{};  // the last that was asked about
+  bool may_blit_ = false;
   int paint_ = kNone;  // until a quad needs it
 };
 
-}  // namespace
-
-void Prepared::check_frame(ConstImageView frame) const { validate_frame(frame, region); }
-
-void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
+void write_records(const Scene& scene, const Region& region, Prepared& prepared,
+                    BlitWriter* blits) {
   const StandardFloats standard;
   const auto clear = [](auto&... tables) { (tables.clear(), ...); };
   clear(prepared.quads, prepared.paints, prepared.cells, prepared.outlines, prepared.projections,
         prepared.levels, prepared.sheets);
   prepared.region = region;
   prepared.color_space = scene.color_space;
-  RecordWriter writer(scene.canvas(), prepared);
+  RecordWriter writer(scene.canvas(), prepared, blits);
   try {
     for_each_quad(scene, region, writer);
   } catch (...) {
@@ -205,6 +234,22 @@ void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
     throw;
   }
   prepared.background = premultiplied_pixel(scene.background, scene.color_space);
+}
+
+}  // namespace
+
+void Prepared::check_frame(ConstImageView frame) const { validate_frame(frame, region); }
+
+void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
+  write_records(scene, region, prepared, nullptr);
+}
+
+void prepare(const Scene& scene, const Region& region, Prepared& prepared, Blits& blits) {
+  blits.rows.clear();
+  blits.tiles.clear();
+  BlitWriter writer(prepared, blits);
+  write_records(scene, region, prepared, &writer);
+  writer.end_row();
 }
 
 Prepared prepare(const Scene& scene, const Region& region) {

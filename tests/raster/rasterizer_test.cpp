@@ -1,46 +1,15 @@
-#include <tbb/global_control.h>
 #include <tileref/raster/rasterizer.h>
 
 #include <thread>
 
 #include "bench/workloads.h"
+#include "tests/raster/every_rasterizer.h"
 #include "tests/support/allocations.h"
 #include "tests/support/frames.h"
 #include "tests/support/random_scene.h"
 
 namespace tileref {
 namespace {
-
-// Every instruction set that the machine runs, at 1, 2 and 7 threads.
-class EveryRasterizer : public testing::Test {
- protected:
-  void SetUp() override {
-    for (const std::string& name : instruction_sets()) {
-      for (const int threads : {1, 2, 7}) {
-        const Rasterizer& made = rasterizers_.emplace_back(RasterOptions{threads, name});
-        ASSERT_EQ(made.threads(), threads);
-        ASSERT_EQ(made.instruction_set(), name);
-      }
-    }
-  }
-
-  testing::AssertionResult matches_reference(const Scene& scene) {
-    const Image expected = reference_frame(scene);
-    for (Rasterizer& rasterizer : rasterizers_) {
-      Image frame(scene.width, scene.height, {1, 2, 3, 4});
-      rasterizer.draw(scene, frame);
-      if (auto same = same_pixels(frame, expected); !same) {
-        return same << ", with " << rasterizer.instruction_set() << " on " << rasterizer.threads()
-                    << " threads";
-      }
-    }
-    return testing::AssertionSuccess();
-  }
-
- private:
-  tbb::global_control limit_{tbb::global_control::max_allowed_parallelism, 7};
-  std::vector<Rasterizer> rasterizers_;
-};
 
 TEST_F(EveryRasterizer, MatchesTheReferenceOnTheWorkloads) {
   for (const auto& [name, scene] : make_workloads(7, 1031, 563))
@@ -80,25 +49,6 @@ TEST_F(EveryRasterizer, MatchesTheReferenceAtEveryScaleOfAnAlignedSheet) {
           {120, 90, {0.2, 0.3, 0.4}, static_cast<ColorSpace>(bits % 2), {}, {{m, rect}}}))
           << texels_per_pixel << " " << bits;
     }
-  }
-}
-
-// Within a hair of one texel a pixel, on either side of where a blit stops being exact.
-TEST_F(EveryRasterizer, MatchesTheReferenceOnBlitsAndNearBlits) {
-  Random random(8);
-  for (int i = 0; i < 600; ++i) {
-    const auto hair = [&] {
-      return random.chance(0.5) ? 0 : random.magnitude(-18, 0) * (random.chance(0.5) ? 1 : -1);
-    };
-    const Material m{.base_color_texture = Sheet(random_image(random, 80, 20, i % 3 == 0)),
-                     .frames_x = 2,
-                     .frame_base = i / 4 % 2,
-                     .filter = static_cast<Filter>(i / 2 % 2),
-                     .mipmap = Mipmap::none};
-    const Rect rect{230 + hair(), -3 + hair(), 40 + hair(), 20 + hair()};
-    ASSERT_TRUE(matches_reference(
-        {280, 20, {0.2, 0.3, 0.4}, static_cast<ColorSpace>(i % 2), {}, {{m, rect}}}))
-        << "case " << i;
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tileref/scene/pixel_vector.h>
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -79,7 +80,7 @@ class Image {
 
  private:
   int width_ = 0, height_ = 0;
-  std::vector<Rgba> pixels_;
+  PixelVector<Rgba> pixels_;
 };
 
 /// Whether every alpha is 255.

@@ -22,10 +22,10 @@ struct MipLevel {
   int width = 0, height = 0;
   bool opaque = true;
   /// Premultiplied RGBA8 with red in the low byte, row by row.
-  std::vector<std::uint32_t> texels;
+  PixelVector<std::uint32_t> texels;
   /// In the linear space only: the texels decoded to 15 bits, two channels a word, red or green
   /// low.
-  std::vector<std::uint32_t> red_blue, green_alpha;
+  PixelVector<std::uint32_t> red_blue, green_alpha;
 
   /// The least and the greatest of each byte in each block of 8x8 texels, row by row.
   static constexpr int kBlockBits = 3;
