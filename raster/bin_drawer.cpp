@@ -112,7 +112,7 @@ void BinDrawer::draw_in_buffer(const FramePlan& plan, const Occlusion& occlusion
       continue;
     }
     const RowSpan* rows = quad.outline == records::kNone ? nullptr : &rows_[item.first_row];
-    kernel.draw({prepared, quad, moved(item.part, region.x, region.y), rows, plan.pool_of(quad),
+    kernel.draw({prepared, quad, moved(item.part, region.x, region.y), rows, plan.dark_from(quad),
                  plan.is_opaque(item.quad)},
                 pixels_);
   }

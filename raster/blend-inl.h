@@ -60,10 +60,6 @@ HWY_NOINLINE void blend_all(Linear /*space*/, bool additive, const Colors* color
     Pairs* three = channels;
     for (int i = 0; i < count; i += 2, three += 3) visit(i, std::min(i + 1, count - 1), three);
   };
-  const auto low_halves = [](Pairs a, Pairs b) HWY_ATTR {
-    return hn::OddEven(as_pairs(hn::ShiftLeft<16>(as_ints(b))), a);
-  };
-  const auto high_half = [](Pairs a) HWY_ATTR { return as_pairs(hn::ShiftRight<16>(as_words(a))); };
   const int channel_count = (count + 1) / 2 * 3;
 
   for_each_two([&](int a, int b, Pairs* three) HWY_ATTR {
@@ -110,13 +106,13 @@ class Blender {
  public:
   Blender(bool additive, BinPixels& bin) : additive_(additive), pixels_(bin.words) {}
 
-  HWY_INLINE void add(const Colors& c, Site site) {
+  HWY_INLINE void add(const Colors& c, int pixel, int lanes) {
     if constexpr (Space::kIsLinear) {
       colors_[count_] = c;
-      sites_[count_] = site;
+      sites_[count_] = Site::of(pixel, lanes, 0, 0);
       if (++count_ == kEnough) finish();
     } else {
-      blend(Space(), additive_, c, site.lanes, pixels_ + site.pixel);
+      blend(Space(), additive_, c, lanes, pixels_ + pixel);
     }
   }
 

@@ -11,47 +11,44 @@
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
-// Lists the vectors that a pool reaches, and returns their number.
-HWY_INLINE int find_lit_sites(const Piece& piece, const AlignedSurface& surface, Site* sites) {
-  const int width = piece.part.width, vectors = (width - 1) / kLanes + 1,
-            dark = piece.pool ? piece.pool->dark_from : kPoolRim + 1;
-  const int dark_from = dark <= kPoolRim ? dark * dark : std::numeric_limits<int>::max();
-  int nearest[BinPixels::kWidth / kLanes];  // each vector's least share of the squared radius
-  for (int i = 0; i < vectors; ++i)
-    nearest[i] = hn::GetLane(hn::MinOfLanes(kInts, load(surface.columns.pool_share + i * kLanes)));
-  int count = 0;
-  for (int y = 0; y < piece.part.height; ++y) {
-    const int room = dark_from - surface.rows.pool_share[y];
-    int left = 0, right = vectors;
-    while (left < right && nearest[left] >= room) ++left;
-    while (left < right && nearest[right - 1] >= room) --right;
-    // Stepping the site as one word adds kLanes to its pixel and x, and takes it from its lanes.
-    auto site = std::bit_cast<std::uint64_t>(
-        Site::of(surface.pixel_at(left * kLanes, y), width - left * kLanes, left * kLanes, y));
-    for (int i = left; i < right; ++i, site += kLanes * 0x0000'FFFF'0001ULL)
-      sites[count++] = std::bit_cast<Site>(site);
+// The rows on which a pool may change the strip of pixels from x on.
+HWY_INLINE Rows lit_rows(const Piece& piece, const AlignedSurface& surface, int x) {
+  const int height = piece.part.height;
+  if (piece.dark_from > kPoolRim) return {0, height};
+  const Ints room = ints(piece.dark_from * piece.dark_from) -
+                    hn::MinOfLanes(kInts, load(surface.columns.pool_share + x));
+  Rows lit{0, 0};
+  for (int y = 0; y < height; y += kLanes) {  // they are all together
+    const Mask near =
+        hn::And(first_lanes(height - y), hn::Lt(load(surface.rows.pool_share + y), room));
+    if (lit.first == lit.end)
+      lit.first = lit.end = y + static_cast<int>(hn::FindFirstTrue(kInts, near));
+    lit.end += static_cast<int>(hn::CountTrue(kInts, near));
   }
-  return count;
+  return lit;
 }
 
-// Roots, table look-ups and blending use different parts of a CPU, so one loop does all three, each
-// a few vectors behind the last.
-template <class Space>
+// Strip by strip, two rows to a vector of factors.
+template <class Space, bool kAdditive>
 HWY_NOINLINE void draw_flat_pool(const Piece& piece, const AlignedSurface& surface,
                                  BinPixels& bin) {
-  constexpr int kLag = 8, kRing = 4 * kLag;
-  Site sites[BinPixels::kWidth / kLanes * BinPixels::kHeight];
-  const int count = find_lit_sites(piece, surface, sites);
-  alignas(64) int ring[kRing][kLanes];
-  Blender<Space> blender(piece.paint().additive, bin);
-  const PoolTable* const table = piece.pool;
-  for (unsigned i = 0, end = count; i < end + 2 * kLag; ++i) {
-    if (i < end) store(pool_radius(surface.squared_radius_of(sites[i])), ring[i % kRing]);
-    if (i - kLag < end) pool_fades(piece, table, ring[(i - kLag) % kRing], 1);
-    if (i - 2 * kLag < end) {
-      const Site site = sites[i - 2 * kLag];
-      Colors c = reduce(surface.light_of(site).gain, as_pairs(load(ring[(i - 2 * kLag) % kRing])));
-      blender.add(c, site);
+  Blender<Space> blender(kAdditive, bin);
+  for (int x = 0, width = piece.part.width; x < width; x += kLanes) {
+    const Rows lit = lit_rows(piece, surface, x);
+    Pairs factors[BinPixels::kHeight / 2];
+    int count = 0;
+    for (int y = lit.first; y < lit.end; y += 2)
+      factors[count++] =
+          pool_radius(surface.squared_radius_at(x, y), surface.squared_radius_at(x, y + 1));
+    pool_fade(piece.paint().fade, factors, count);
+    const int top = surface.pixel_at(x, 0);
+    const auto put = [&](int y, Pairs factor) HWY_ATTR {
+      blender.add(mul15(surface.light_of_row(y).gain, factor), top + y * BinPixels::kStride,
+                  width - x);
+    };
+    for (int y = lit.first, i = 0; y < lit.end; y += 2, ++i) {
+      put(y, spread<0>(factors[i]));
+      if (y + 1 < lit.end) put(y + 1, spread<1>(factors[i]));
     }
   }
   blender.finish();
@@ -73,7 +70,10 @@ HWY_NOINLINE void draw_flat(const Piece& piece, BinPixels& bin) {
   surface.light_rows(piece, [&](const Light& light) HWY_ATTR {
     return Light{apply_light(light, color), color};
   });
-  if (paint.radial != 0) return draw_flat_pool<Space>(piece, surface, bin);
+  if (paint.radial != 0) {
+    return paint.additive ? draw_flat_pool<Space, true>(piece, surface, bin)
+                          : draw_flat_pool<Space, false>(piece, surface, bin);
+  }
   const bool opaque = piece.opaque;
   Blender<Space> blender(paint.additive, bin);
   for (int y = 0, width = piece.part.width; y < piece.part.height; ++y) {
@@ -84,7 +84,7 @@ HWY_NOINLINE void draw_flat(const Piece& piece, BinPixels& bin) {
       if (opaque) {
         store(hn::IfThenElse(first_lanes(width - x), packed, load(row + x)), row + x);
       } else {
-        blender.add(lit, Site::of(surface.pixel_at(x, y), width - x, x, y));
+        blender.add(lit, surface.pixel_at(x, y), width - x);
       }
     }
   }

@@ -57,14 +57,7 @@ class Fragments {
     const int count = std::exchange(count_, 0);
     if (paint_.key_mode != records::kKeyOff) key(paint_, colors_, squared_gaps_, count);
     light(count);
-    if (paint_.radial != 0) {
-      alignas(64) int pools[(kMostBlended)*kLanes];
-      for (int i = 0; i < count; ++i)
-        store(pool_radius(surface_.squared_radius_of(sites_[i])), pools + i * kLanes);
-      pool_fades(piece_, piece_.pool, pools, count);
-      for (int i = 0; i < count; ++i)
-        colors_[i] = reduce(colors_[i], as_pairs(load(pools + i * kLanes)));
-    }
+    if (paint_.radial != 0) pool(count);
     if (paint_.blend >= records::kPlus) return blend_with_shader(count);
     blend_all(Space(), paint_.additive, colors_, sites_, count, bin_.words);
   }
@@ -86,6 +79,17 @@ class Fragments {
             *pixel);
       }
     }
+  }
+
+  HWY_NOINLINE void pool(int count) {
+    Pairs factors[kMostBlended / 2];
+    for (int i = 0; i < count; i += 2) {
+      factors[i / 2] = pool_radius(surface_.squared_radius_of(sites_[i]),
+                                   surface_.squared_radius_of(sites_[std::min(i + 1, count - 1)]));
+    }
+    pool_fade(paint_.fade, factors, (count + 1) / 2);
+    for (int i = 0; i < count; ++i)
+      colors_[i] = mul15(colors_[i], i % 2 ? spread<1>(factors[i / 2]) : spread<0>(factors[i / 2]));
   }
 
   // With the cutoff: an alpha of 0 leaves nothing after the light.

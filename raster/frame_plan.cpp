@@ -1,21 +1,28 @@
 #include "raster/frame_plan.h"
 
+#include "reference/shader.h"
+
 namespace tileref {
 namespace {
 
-using records::kOne;
+constexpr int kNeverDark = records::kPoolRim + 1;
 
 bool keeps_texels_opaque(const records::Paint& paint) {
   return paint.opacity == records::kUnitGain && paint.key_mode == records::kKeyOff &&
          paint.radial == 0 && !paint.additive && paint.cutoff <= records::kFull;
 }
 
-// A factor this small moves no colour by half a step, even from sRGB's black.
-int dark_from(const PoolTable& table, ColorSpace space) {
-  const int unseen = space == ColorSpace::linear ? 3 : 62;
-  int radius = records::kPoolRim + 1;
-  while (radius > 0 && static_cast<std::int16_t>(table.fade[radius - 1]) + kOne <= unseen) --radius;
-  return radius;
+// A factor of 62, or of 4 from sRGB's black, moves no colour by half a step. A fade falls all the
+// way to the rim, but for roundings of up to 2.
+int find_dark_from(const Prepared& prepared, const records::Fade& fade) {
+  const int unseen = (prepared.color_space == ColorSpace::linear ? 4 : 62) - 2;
+  records::Shader shader(prepared);
+  int lit = -1, dark = kNeverDark;
+  while (dark - lit > 1) {
+    const int radius = (lit + dark) / 2;
+    (shader.pool_fade(fade, radius) > unseen ? lit : dark) = radius;
+  }
+  return dark;
 }
 
 }  // namespace
@@ -27,7 +34,9 @@ void FramePlan::make(const Prepared& prepared, const Blits& blits, const Kernel&
   bins_.sort(prepared, prepared.region, BinPixels::kWidthBits, bin_height_bits);
   cell_texels_.assign(prepared.cells.size(), Texels::unknown);
   opaque_.resize(prepared.quads.size());
-  pools_.clear();
+  dark_from_.clear();
+  for (const records::Paint& paint : prepared.paints)
+    dark_from_.push_back(paint.radial ? find_dark_from(prepared, paint.fade) : kNeverDark);
   content_.resize(prepared.outlines.size());
   for (std::size_t i = 0; i < prepared.quads.size(); ++i) {
     const records::Quad& quad = prepared.quads[i];
@@ -36,7 +45,6 @@ void FramePlan::make(const Prepared& prepared, const Blits& blits, const Kernel&
     opaque_[i] = keeps_texels_opaque(paint) && has_opaque_texels(quad);
     if (quad.outline != records::kNone)
       content_[quad.outline] = find_content_edges(prepared, quad, kernel);
-    if (paint.radial != 0) consider_pool_table(quad, kernel);
   }
 }
 
@@ -52,30 +60,6 @@ bool FramePlan::has_opaque_texels(const records::Quad& quad) {
   if (texels == Texels::unknown)
     texels = level.is_surely_opaque(texels_of(cell)) ? Texels::opaque : Texels::mixed;
   return texels == Texels::opaque;
-}
-
-void FramePlan::consider_pool_table(const records::Quad& quad, const Kernel& kernel) {
-  constexpr std::size_t kMostTables = 64;
-  const Region shown = intersection(bounds_of(quad), prepared_->region);
-  // A table costs as much as that many pixels do without one.
-  if (std::int64_t{shown.width} * shown.height < records::kPoolRim ||
-      pools_.size() == kMostTables || pool_of(quad))
-    return;
-  const records::Paint& paint = prepared_->paints[quad.paint];
-  PoolTable& table = pools_.emplace_back();
-  table.power = paint.power;
-  table.radial = paint.radial;
-  kernel.tabulate_pool(*prepared_, paint, table);
-  table.dark_from = dark_from(table, prepared_->color_space);
-}
-
-const PoolTable* FramePlan::pool_of(const records::Quad& quad) const {
-  const records::Paint& paint = prepared_->paints[quad.paint];
-  if (paint.radial == 0) return nullptr;
-  for (const PoolTable& table : pools_) {
-    if (table.power == paint.power && table.radial == paint.radial) return &table;
-  }
-  return nullptr;
 }
 
 }  // namespace tileref

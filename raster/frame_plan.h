@@ -20,11 +20,11 @@ class FramePlan {
   bool is_opaque(std::uint32_t quad) const { return opaque_[quad]; }
   /// For a quad that has an outline.
   const ContentEdges& content_of(const records::Quad& quad) const { return content_[quad.outline]; }
-  const PoolTable* pool_of(const records::Quad& quad) const;
+  /// As Piece::dark_from.
+  int dark_from(const records::Quad& quad) const { return dark_from_[quad.paint]; }
 
  private:
   bool has_opaque_texels(const records::Quad& quad);
-  void consider_pool_table(const records::Quad& quad, const Kernel& kernel);
 
   const Prepared* prepared_ = nullptr;
   const Blits* blits_ = nullptr;
@@ -32,7 +32,7 @@ class FramePlan {
   std::vector<std::uint8_t> opaque_;
   enum class Texels : std::uint8_t { unknown, opaque, mixed };
   std::vector<Texels> cell_texels_;
-  std::vector<PoolTable> pools_;
+  std::vector<int> dark_from_;  // for each paint
   std::vector<ContentEdges> content_;
 };
 

@@ -55,13 +55,6 @@ void draw(const Piece& piece, BinPixels& bin) {
 
 constexpr decltype(Kernel::draw_blits) draw_blits = nullptr;
 
-void tabulate_pool(const Prepared& prepared, const records::Paint& paint, PoolTable& table) {
-  for (int radius = 0; radius <= records::kPoolRim; ++radius) {
-    table.fade[radius] =
-        ((records::Shader(prepared).pool_fade(paint, radius) - records::kOne) & 0xFFFF) * 0x10001U;
-  }
-}
-
 Region trim_texels(const Prepared& /*prepared*/, const records::Quad& /*quad*/,
                    const Region& texels) {
   return texels;
@@ -100,12 +93,6 @@ void draw_blits(const BlitPiece& piece) {
   piece.color_space == ColorSpace::linear ? blit<Linear>(piece) : blit<Gamma>(piece);
 }
 
-void tabulate_pool(const Prepared& /*prepared*/, const records::Paint& paint, PoolTable& table) {
-  const records::Paint copy = paint;
-  for (int radius = 0; radius <= kPoolRim; radius += kLanes)
-    store(pool_fade(copy, lanes_from(radius)), table.fade + radius);
-}
-
 Region trim_texels(const Prepared& prepared, const records::Quad& quad, const Region& texels) {
   const records::Cell& cell = prepared.cells[quad.cells];
   const auto find =
@@ -117,9 +104,7 @@ Region trim_texels(const Prepared& prepared, const records::Quad& quad, const Re
 
 #endif
 
-Kernel kernel() {
-  return {hwy::TargetName(HWY_TARGET), fill, draw, draw_blits, tabulate_pool, trim_texels};
-}
+Kernel kernel() { return {hwy::TargetName(HWY_TARGET), fill, draw, draw_blits, trim_texels}; }
 
 }  // namespace tileref::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -36,13 +36,9 @@ struct RowSpan {
   std::uint32_t hidden;  // the runs that need not be drawn
 };
 
-/// The shader's pool_fade at each radius, less kOne, in both halves of a word.
-struct PoolTable {
-  std::uint32_t power;
-  int radial;
-  /// From this radius on, the pool changes no pixel.
-  int dark_from;
-  alignas(64) int fade[records::kPoolRim + BinPixels::kMaxLanes];
+/// A range of pixel rows.
+struct Rows {
+  int first, end;
 };
 
 /// A quad's part in one bin.
@@ -50,9 +46,9 @@ struct Piece {
   const Prepared& prepared;
   const records::Quad& quad;
   Region part;
-  const RowSpan* rows;    // for each row of the part, if the quad has an outline
-  const PoolTable* pool;  // if one is worth making
-  bool opaque;            // each pixel ends up the same whatever was under it
+  const RowSpan* rows;  // for each row of the part, if the quad has an outline
+  int dark_from;        // the radius from which its pool changes no pixel
+  bool opaque;          // each pixel ends up the same whatever was under it
 
   const records::Paint& paint() const { return prepared.paints[quad.paint]; }
   const MipLevel& first_level() const { return *prepared.levels[prepared.cells[quad.cells].level]; }
@@ -90,8 +86,6 @@ struct Kernel {
   void (*draw)(const Piece&, BinPixels&);
   /// Null where there are no vectors.
   void (*draw_blits)(const BlitPiece&);
-  /// Sets PoolTable::fade.
-  void (*tabulate_pool)(const Prepared&, const records::Paint&, PoolTable&);
   /// Narrows some texels of the quad's first cell to a box around the first taps that may show.
   Region (*trim_texels)(const Prepared&, const records::Quad&, const Region& texels);
 };

@@ -80,6 +80,13 @@ HWY_INLINE Pairs spread(V v) {
   return as_pairs(hn::TableLookupBytes(as_ints(v), hn::LoadDup128(kInts, kOrder)));
 }
 
+// The low halves of two vectors, side by side, so that one stage can serve both.
+template <class V>
+HWY_INLINE Pairs low_halves(V first, V second) {
+  return hn::OddEven(as_pairs(hn::ShiftLeft<16>(as_ints(second))), as_pairs(first));
+}
+HWY_INLINE Pairs high_half(Pairs v) { return as_pairs(hn::ShiftRight<16>(as_words(v))); }
+
 // low * low + high * high in each lane.
 HWY_INLINE Ints dot(Pairs a, Pairs b) {
   Ints odd = hn::Zero(kInts);
@@ -119,16 +126,6 @@ HWY_INLINE Ints square_root(Ints n) {
   return guess + hn::ShiftRight<31>(n - dot(as_pairs(guess), as_pairs(guess)));
 }
 
-// Replaces each lane of `count` vectors by its entry in the table. Plain loads and stores take half
-// the time of gathers on Zen 5; `volatile` stops the compiler from making them into gathers again.
-template <class Entry>
-HWY_INLINE void look_up(const Entry* table, volatile int* lanes, int count) {
-  for (; count > 0; --count, lanes += kLanes) {
-    HWY_UNROLL(16)
-    for (int i = 0; i < kLanes; ++i) lanes[i] = table[static_cast<unsigned>(lanes[i])];
-  }
-}
-
 HWY_INLINE Pairs log2_bulge(Pairs m) {
   Pairs sum = pairs(1479);
   for (const int coefficient : {-6343, 13619, -23236, 14481})
@@ -140,12 +137,6 @@ HWY_INLINE Pairs log2_bulge(Pairs m) {
 HWY_INLINE Ints log2_15(Ints n) {
   const Ints linear = hn::ShiftRight<8>(as_ints(hn::ConvertTo(kFloats, n))) - ints(127 << 15);
   return linear + as_ints(log2_bulge(as_pairs(linear & ints(0x7FFF))));
-}
-
-HWY_INLINE Ints exp2_15(Ints y) {
-  const Pairs f = as_pairs(y & ints(0x7FFF));
-  const Pairs fall = mul15(f, pairs(-22665) + mul15(f, pairs(7579) + mul15(f, pairs(-1298))));
-  return as_ints(as_words(pairs(kOne - 1, 0) + fall) >> as_words(hn::ShiftRight<15>(y)));
 }
 
 // From 0 to kOne, as unsigned halves.
@@ -167,6 +158,10 @@ HWY_INLINE Colors with_alpha(const records::Rgb& rgb, int alpha) {
 HWY_INLINE Colors lerp15(const Colors& from, const Colors& to, Pairs weight) {
   return {lerp15(from.red_blue, to.red_blue, weight),
           lerp15(from.green_alpha, to.green_alpha, weight)};
+}
+
+HWY_INLINE Colors mul15(const Colors& c, Pairs factor) {
+  return {mul15(c.red_blue, factor), mul15(c.green_alpha, factor)};
 }
 
 HWY_INLINE Colors reduce(const Colors& c, Pairs minus_loss) {

@@ -19,29 +19,44 @@ HWY_INLINE Ints off_centre(Ints unit) {
   return hn::ShiftRight<6>(x * x);
 }
 
-// Up to 2^24, a float's root rounds down to the exact one.
-HWY_INLINE Ints pool_radius(Ints squared) {
-  const Words inside =
-      hn::Min(as_words(squared), as_words(ints(kPoolRim * kPoolRim)));  // spare lanes hold anything
-  return nearest_int(hn::Floor(hn::Sqrt(hn::ConvertTo(kFloats, as_ints(inside)))));
+// Of two vectors, one in each half. Up to 2^24, a float's root rounds down to the exact one.
+HWY_INLINE Pairs pool_radius(Ints first_squared, Ints second_squared) {
+  const auto root = [](Ints squared) HWY_ATTR {
+    const Words inside = hn::Min(as_words(squared),
+                                 as_words(ints(kPoolRim * kPoolRim)));  // spare lanes hold anything
+    return as_ints(hn::Floor(hn::Sqrt(hn::ConvertTo(kFloats, as_ints(inside)))) +
+                   hn::Set(kFloats, 0x1p23F));
+  };
+  return low_halves(root(first_squared), root(second_squared));
 }
 
-// The factor, as `reduce` takes it.
-HWY_INLINE Pairs pool_fade(const records::Paint& paint, Ints radius) {
-  const Ints inward = ints(kOne - 4) - hn::ShiftLeft<3>(radius);
-  const Words logarithm =
-      hn::Min(as_words(ints(15 << 15) - log2_15(inward)), as_words(ints(paint.log_limit)));
-  const Ints fade = exp2_15(as_ints(hn::ShiftRight<12>(logarithm * as_words(ints(paint.power)))));
-  const Pairs inside = spread<0>(hn::IfThenElseZero(hn::Lt(radius, ints(kPoolRim)), fade));
-  return reduce(inside, pairs(paint.radial - kOne)) - pairs(paint.radial);
-}
-
-// Turns `count` vectors of radii into factors, in place.
-HWY_INLINE void pool_fades(const Piece& piece, const PoolTable* table, int* lanes, int count) {
-  if (HWY_LIKELY(table)) return look_up(table->fade, lanes, count);
-  const records::Paint& paint = piece.paint();
-  for (int i = 0; i < count * kLanes; i += kLanes)
-    store(pool_fade(paint, load(lanes + i)), lanes + i);
+// Turns `count` vectors of radii into factors, in place. One loop with pool_radius is slower.
+HWY_NOINLINE void pool_fade(const records::Fade fade, Pairs* values, int count) {
+  const auto change = [&](const auto& step) HWY_ATTR {
+    for (int i = 0; i < count; ++i) values[i] = step(values[i]);
+  };
+  const auto inward = [](Pairs radius) HWY_ATTR {
+    return hn::Max(pairs(kOne - 4) - hn::ShiftLeft<3>(radius), hn::Zero(kPairs));
+  };
+  const auto polynomial = [&](Pairs x) HWY_ATTR {
+    const Pairs z = (x + x) ^ pairs(kOne);
+    Pairs sum = pairs(fade.term5);
+    for (const int term : {fade.term4, fade.term3, fade.term2, fade.term1, fade.term0})
+      sum = pairs(term) + mul15(z, sum);
+    return pairs(fade.outside) + mul15(mul15(x, x), sum);
+  };
+  if (fade.squarings == 0)
+    return change([&](Pairs radius) HWY_ATTR { return polynomial(inward(radius)); });
+  change(inward);
+  for (int i = 0; i < fade.squarings; ++i) change([](Pairs x) HWY_ATTR { return mul15(x, x); });
+  for (int i = 0; i > fade.squarings; --i) {
+    change([](Pairs x) HWY_ATTR {
+      const auto root = [](Pairs low)
+                            HWY_ATTR { return square_root(hn::ShiftLeft<15>(as_ints(low))); };
+      return low_halves(root(x & pairs(-1, 0)), root(high_half(x)));
+    });
+  }
+  change(polynomial);
 }
 
 }  // namespace tileref::HWY_NAMESPACE

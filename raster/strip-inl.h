@@ -75,11 +75,6 @@ struct StripTaps {
   }
 };
 
-// A range of a tile's pixel rows.
-struct Rows {
-  int first, end;
-};
-
 // One mip level of one tile.
 class TileLevel {
  public:

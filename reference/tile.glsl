@@ -64,12 +64,6 @@ int log2_15(int n) {
   return (whole << 15) + m + bulge;
 }
 
-// 2^-y, both in 15 bits, for y from 0 to below 32. The result stays below kOne.
-int exp2_15(int y) {
-  int f = y & 0x7FFF;
-  return (kOne - 1 + mul15(f, -22665 + mul15(f, 7579 + mul15(f, -1298)))) >> (y >> 15);
-}
-
 // 3t^2 - 2t^3, worked about t = 1/2 so that 0 and kOne are kept exactly and 16 bits are enough.
 int smooth15(int t) {
   int z = t - kOne / 2;
@@ -252,15 +246,19 @@ int pool_radius(int u_unit, int v_unit) {
   return square_root(min(((x * x) >> 6) + ((y * y) >> 6), kPoolRim * kPoolRim));
 }
 
-// The radial pool's factor in 15 bits, taken half way through that step of the radius.
-int pool_fade(Paint paint, int radius) {
-  if (radius == kPoolRim) return kOne - paint.radial;
-  uint logarithm = min(uint((15 << 15) - log2_15(kOne - 8 * radius - 4)), paint.log_limit);
-  return kOne - paint.radial + mul15(exp2_15(int((logarithm * paint.power) >> 12)), paint.radial);
+// The radial pool's factor, below kOne, taken half way through that step of the radius.
+int pool_fade(Fade fade, int radius) {
+  int x = max(kOne - 4 - 8 * radius, 0);
+  for (int i = 0; i < fade.squarings; ++i) x = mul15(x, x);
+  for (int i = 0; i > fade.squarings; --i) x = square_root(x << 15);
+  int z = 2 * x - kOne;
+  int upper = fade.term3 + mul15(z, fade.term4 + mul15(z, fade.term5));
+  int sum = fade.term0 + mul15(z, fade.term1 + mul15(z, fade.term2 + mul15(z, upper)));
+  return fade.outside + mul15(mul15(x, x), sum);
 }
 
 int pool_at(Paint paint, int u_unit, int v_unit) {
-  return pool_fade(paint, pool_radius(u_unit, v_unit));
+  return pool_fade(paint.fade, pool_radius(u_unit, v_unit));
 }
 
 int hard_light(int top, int under) {

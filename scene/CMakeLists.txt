@@ -24,6 +24,7 @@ tileref_library(scene
   portable_math.cpp
   prepare/blits.cpp
   prepare/cells.cpp
+  prepare/fade.cpp
   prepare/footprint.cpp
   prepare/layers.cpp
   prepare/lod.cpp

@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 
 #include "scene/portable_math.h"
+#include "scene/prepare/fade.h"
 #include "scene/srgb.h"
 
 namespace tileref {
@@ -53,7 +54,6 @@ records::Paint make_paint(const Material& m, ColorSpace space) {
   const double brightest_top = std::max({top.r, top.g, top.b});
   const int top_shift = (brightest_top > 4) + (brightest_top > 8);
   const int band_shift = m.top_band <= 0x1p-15 ? 14 : 0;
-  const auto power = static_cast<std::uint32_t>(fixed(m.radial_power, 1 << 12, 64 << 12));
 
   records::Paint paint{
       .variants = static_cast<std::uint32_t>(m.variants),
@@ -71,11 +71,10 @@ records::Paint make_paint(const Material& m, ColorSpace space) {
           std::min((0x20000 >> band_shift) / m.top_band + 0.5, 0x1p32 - 1)),
       .shade = fixed(m.shade_bottom, kOne),
       .v_up = m.v_up,
-      .radial = m.radial_power > 0 ? fixed(m.radial, kOne, kOne) : 0,  // x^0 is 1 everywhere
-      .power = power,
-      .log_limit = ~std::uint32_t{0} / std::max(power, 1U),
+      .radial = m.radial > 0 && m.radial_power > 0,  // x^0 is 1 everywhere
       .additive = m.blend != Blend::over,
       .blend = static_cast<int>(m.blend)};
+  if (paint.radial) paint.fade = make_fade(m.radial, m.radial_power);
   if (m.key_mode != KeyMode::off) {
     paint.key = fixed(rgb_of(m.key_color, space), kFull);
     paint.solid = ramp(m.key_tolerance, m.key_softness);

@@ -97,15 +97,16 @@ TEST_F(EveryRasterizer, MatchesTheReferenceOnTurnedSliversOfAProp) {
   }
 }
 
-// More powers than there are tables, on a ramp that has every byte for their faint rims to fall on.
-TEST_F(EveryRasterizer, MatchesTheReferenceOnPoolsWithAndWithoutTables) {
+// Powers that take roots and squares, on a ramp that has every byte for their faint rims to fall
+// on.
+TEST_F(EveryRasterizer, MatchesTheReferenceOnPoolsOfManyPowers) {
   for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
     Random random(6);
     Scene scene{300, 260, {0, 0, 0}, space, {}, {{{.shade_bottom = 1}, Rect{0, 0, 300, 260}}}};
     for (int i = 0; i < 80; ++i) {
       const Material m{.base_color = {1, 0.5, 0},
                        .radial = i % 5 ? 1 : 0.999,
-                       .radial_power = 2 + i * 0.2,
+                       .radial_power = random.magnitude(-3, 6),
                        .blend = static_cast<Blend>(i % 2)};
       scene.draws.push_back({m, Rect{random.uniform(-30, 250), random.uniform(-30, 200), 90, 90}});
     }

@@ -1,5 +1,6 @@
 // The shader against real numbers, and against its own past.
 #include "tests/support/model.h"
+#include "scene/prepare/fade.h"
 
 #include <bit>
 #include <cmath>
@@ -66,8 +67,8 @@ TEST(Shader, GivesItsReleasedPixels) {
     }
     return sum;
   };
-  EXPECT_EQ(hash(0), 18304921480388303479U) << "gamma";
-  EXPECT_EQ(hash(1), 2073973570040647556U) << "linear";
+  EXPECT_EQ(hash(0), 14339770581115444435U) << "gamma";
+  EXPECT_EQ(hash(1), 15416850891800206783U) << "linear";
 }
 
 class Arithmetic : public testing::Test {
@@ -87,9 +88,27 @@ TEST_F(Arithmetic, CurvesStayInRangeAndNearTheirFormulas) {
     ASSERT_NEAR(shader.log2_15(n), std::log2(n) * kOne, 4) << n;
     ASSERT_LE(shader.log2_15(n), 15 * kOne) << n;
     ASSERT_NEAR(shader.log2_15(n * 511), std::log2(n * 511) * kOne, 4) << n;
-    ASSERT_NEAR(shader.exp2_15(n * 9), std::exp2(-9 * t) * kOne, 5) << n;
     ASSERT_EQ(shader.square_root(n * n), n);
     ASSERT_EQ(shader.square_root(n * n - 1), n - 1);
+  }
+}
+
+TEST_F(Arithmetic, FadesAreNearTheirFormulaAndFallToTheRim) {
+  Random random(3);
+  for (int i = 0; i < 400; ++i) {
+    const double power = i < 64 ? i + 1 : random.magnitude(-16, 6),
+                 radial = i % 4 ? 1 : random.uniform();
+    const records::Fade fade = make_fade(radial, power);
+    int least = records::kOne - 3;
+    for (int radius = 0; radius <= records::kPoolRim; ++radius) {
+      const double x = std::max(1 - (radius + 0.5) / records::kPoolRim, 0.0);
+      const int factor = shader.pool_fade(fade, radius);
+      ASSERT_NEAR(factor / 32768.0, 1 - radial + radial * std::pow(x, power), 0.001)
+          << power << " at " << radius;
+      ASSERT_GE(factor, 0) << power << " at " << radius;
+      ASSERT_LE(factor, least + 2) << power << " at " << radius;  // the rasterizer skips a dark rim
+      least = std::min(least, factor);
+    }
   }
 }
 

@@ -10,7 +10,7 @@ const int kOne = 32768;
 // 1 as a gain in 13 bits, which leaves room for tints up to 4.
 const int kUnitGain = 8192;
 
-// 1 as the radius of a pool, in 12 bits, so that its fade can be a table.
+// 1 as the radius of a pool, in 12 bits, so that a float's root finds it exactly.
 const int kPoolRim = 4096;
 
 const int kKeyOff = 0;
@@ -128,6 +128,19 @@ struct Ramp {
   int gain;   // 2^30 / width, rounded up
 };
 
+// A pool's factor is outside + x^2 * (term0 + term1 * z + ... + term5 * z^5), where z is 2x - 1,
+// and x is 1 - r squared so many times. All but `squarings` are in 15 bits.
+struct Fade {
+  int squarings;  // below 0, square roots
+  int outside;
+  int term0;
+  int term1;
+  int term2;
+  int term3;
+  int term4;
+  int term5;
+};
+
 // A material, less what is folded into Quad and Cell. Fog and opacity are folded into the gains.
 struct Paint {
   uint variants;
@@ -148,9 +161,8 @@ struct Paint {
   uint to_band;    // 1 / top_band in 17 bits, shifted right by band_shift
   int shade;       // in 15 bits, below kOne
   int v_up;
-  int radial;      // in 15 bits
-  uint power;      // in 12 bits
-  uint log_limit;  // the largest logarithm whose product with `power` fits
-  int additive;    // 1 for every blend but `over`: an opaque colour does not hide what is under it
+  int radial;  // 1 where there is a pool
+  Fade fade;
+  int additive;  // 1 for every blend but `over`: an opaque colour does not hide what is under it
   int blend;
 };
