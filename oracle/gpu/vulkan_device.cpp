@@ -15,6 +15,13 @@ namespace {
       cause));
 }
 
+VkInstance make_instance() {
+  const VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+  VkInstance instance = VK_NULL_HANDLE;
+  if (vkCreateInstance(&info, nullptr, &instance) != VK_SUCCESS) fail_to_start("no driver starts");
+  return instance;
+}
+
 int preference(VkPhysicalDeviceType type) {
   if (type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) return 3;
   return type == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 2;
@@ -42,10 +49,9 @@ void full_barrier(VkCommandBuffer commands) {
 }
 
 VulkanDevice::VulkanDevice(VkQueueFlagBits work) {
-  const VkInstanceCreateInfo instance_info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
-  VkInstance instance = VK_NULL_HANDLE;
-  if (vkCreateInstance(&instance_info, nullptr, &instance) != VK_SUCCESS)
-    fail_to_start("no driver starts");
+  // This one keeps the drivers loaded: NVIDIA's stops starting after some thirty reloads.
+  [[maybe_unused]] static const VkInstance kept = make_instance();
+  VkInstance instance = make_instance();
   cleanup_.add([instance] { vkDestroyInstance(instance, nullptr); });
   choose_device(instance, work);
 

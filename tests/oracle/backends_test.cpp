@@ -202,6 +202,15 @@ TEST_P(Gpu, DrawsMoreQuadsOnOnePixelThanOnePassHolds) {
   EXPECT_EQ(frame_of(scene).at(0, 0), (Rgba{0, 102, 153, 255}));
 }
 
+// NVIDIA's driver stops starting if it is unloaded some thirty times.
+TEST(Vulkan, OpensAgainAndAgain) {
+  TestBackend backend;
+  const std::string error = error_of([&] { backend = open_test_backend("default_vulkan"); });
+  if (!backend.draw) SKIP_OR_FAIL_IN_CI(error);
+  backend.draw = nullptr;  // it holds a device open
+  for (int i = 0; i < 40; ++i) ASSERT_EQ(backend.draw_float({1, 1, "#ff00ff"}).at(0, 0), kMagenta);
+}
+
 // The benchmark's peer must do the same job. Drivers round, and choose levels, in their own ways.
 TEST_P(FineGpu, TheFloatShaderDrawsTheSamePictures) {
   for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
