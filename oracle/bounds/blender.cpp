@@ -57,20 +57,27 @@ void Blender::blend(const Fragment& fragment, PixelBounds& pixel) const {
     under.include(pixel.unrounded);
     sum = {source.low + under.low * kept.low, source.high + under.high * kept.high};
     // A blender may round the source's colour and alpha, and each product, to a byte. The shader
-    // may
-    // hand it premultiplied colour, or straight colour for it to multiply.
+    // may hand it premultiplied colour, or straight colour for it to multiply.
     const Colors& color = fragment.color;
     const Vec4 straight = min(color.high * (255 / std::max(color.high[3], 1e-6F)), splat(255));
     const Vec4 behind = additive ? Vec4{} : under.high;
     const Vec4 by_alpha = max(behind, abs(straight - behind)) * (freedom.rounding / 255);
     lean -= behind * (fragment.lean[3] / 255);
+    const Int4 is_srgb = space == ColorSpace::linear ? kRgb : Int4{};
     if (color.low[3] < 254.99F) {
       sum = sum.widened(by_alpha);
-      error = splat(freedom.rounding * (color.high[3] / 255 + !additive));
+      error = freedom.rounding *
+              ((is_srgb ? Vec4{} : splat(color.high[3] / 255)) + (additive ? 0.0F : 1.0F));
       drift +=
           behind * (fragment.drift[3] / 255) + (fragment.pooled ? error * 0.5F : by_alpha + error);
     }
-    if (space == ColorSpace::linear) drift += under.width() * kept.high * 0.5F;
+    if (space == ColorSpace::linear) {
+      // An sRGB source is rounded by encoding and decoding it, as an NVIDIA H100 does.
+      const Vec4 recoded =
+          kRgb ? srgb_step(color.high) * (freedom.rounding + freedom.srgb) : Vec4{};
+      sum = sum.widened(recoded);
+      drift += under.width() * kept.high * 0.5F + (fragment.pooled ? recoded * 0.5F : recoded);
+    }
   }
   Colors bytes = encode(sum, error);
   // Over anything opaque, alpha stays full however it is rounded.
@@ -123,10 +130,12 @@ void Blender::mix_by_mode(const Fragment& fragment, PixelBounds& pixel) const {
                                 .blend(paint, glm::ivec4(top[0], top[1], top[2], top[3]), under)));
   }
   // A difference is least where the two meet, which may be between corners.
-  const Vec4 fold = fragment.blend == Blend::difference
-                        ? bytes.width() + source.width() + pixel.bytes.width()
-                        : Vec4{};
-  bytes = Colors{truncate(max(bytes.low - 1 - fold, Vec4{})), bytes.high + 1}.clamped();
+  if (fragment.blend == Blend::difference) {
+    const Vec4 widths = source.width() + decode(pixel.bytes).width();
+    const Vec4 least = decode(bytes).low - (kRgb ? widths + 2 * widths[3] : Vec4{});
+    bytes.low = encode({least, least}, Vec4{}).low;
+  }
+  bytes = bytes.widened(splat(1)).clamped();
   if (pixel.bytes.low[3] == 255) bytes.low[3] = 255;
   if (!fragment.sure) bytes.include(pixel.bytes);
   pixel = {

@@ -22,7 +22,7 @@ struct Freedom {
 
 constexpr Freedom freedom_of(Profile profile) {
   if (profile == Profile::usual)
-    return {1.0 / 256, 1.0 / 256, 1.0 / 64, false, 0.5F, 0.05F, 0.06F, 0.6F, 0.02F, 0.5F};
+    return {1.0 / 256, 1.0 / 256, 1.0 / 64, false, 0.5F, 0.05F, 0.06F, 0.6F, 0.04F, 0.5F};
   return {1.0 / 16, 1.0 / 16, 1.0 / 16, true, 1, 0.5F, 0.5F, 0.999F, 0.5F, 1};
 }
 

@@ -38,6 +38,19 @@ double rough_log2(double x) {
   return 2 * std::frexp(x, &exponent) - 2 + exponent;
 }
 
+// NVIDIA's estimate of how long a pixel is on the sheet. It also tries the diagonals, which are the
+// longest way across a sheared pixel. The constants were measured on an H100.
+double longest_way_across(glm::dvec2 along_x, glm::dvec2 along_y, glm::dvec2 error) {
+  const auto length = [](glm::dvec2 step) {
+    return std::max(step.x, step.y) + std::min(step.x, step.y) * (11.0 / 32);
+  };
+  const auto diagonal = [&](glm::dvec2 step) {
+    return length(glm::abs(step) + 2.0 * error) * (11.0 / 16);
+  };
+  return std::max({length(glm::abs(along_x) + error), length(glm::abs(along_y) + error),
+                   diagonal(along_x + along_y), diagonal(along_x - along_y)});
+}
+
 // How far the quad's corners are from the canvas's origin, which limits a float's precision.
 double furthest_corner(const Mapping& m) {
   const double area = std::abs(m.u.x * m.v.y - m.u.y * m.v.x);
@@ -196,7 +209,9 @@ Interval Model::level_of_detail(const Quad& quad, const Place& place) const {
       glm::abs(glm::dvec2(m.u.x, m.v.x) * m.w.y - glm::dvec2(m.u.y, m.v.y) * m.w.x);
   const glm::dvec2 error = twist / (place.w * place.w) + kFloatNoise + stretch * slopes;
 
-  double shortest = 0, longest = 0;
+  double shortest = 0;
+  double longest =
+      longest_way_across(place.per_x * quad.texels, place.per_y * quad.texels, error * quad.texels);
   for (const glm::dvec2& slope : {place.per_x, place.per_y}) {
     const glm::dvec2 least = (glm::abs(slope) - error) * quad.texels;
     const glm::dvec2 most = (glm::abs(slope) + error) * quad.texels;

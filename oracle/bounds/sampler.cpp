@@ -12,6 +12,8 @@ namespace {
 
 constexpr int kMostCrossed = 4;   // texels along an axis, to follow the filter through
 constexpr int kMostScanned = 12;  // to take the extremes of
+// NVIDIA's filter has no lerps: it rounds each tap's whole weight to 8 bits, keeping their sum.
+constexpr float kWeightError = 1.0F / 256;
 
 // The texels that may be read along one axis, and the positions between them.
 struct Reach {
@@ -101,6 +103,17 @@ Filtered filter_across(const Texels& texels, const Reach& x, const Reach& y) {
   return found;
 }
 
+// Before it filters sRGB texels, an NVIDIA H100 gives them the exponent of the brightest and keeps
+// 8 bits of each, rounding down. Above 0.93 it keeps 7. Returns the most light that a tap loses.
+Vec4 lost_to_shared_exponent(const Colors& taps) {
+  constexpr float kDecodingError = 1.01F;
+  const Vec4 top = taps.high * (kDecodingError / 255);
+  const Vec4 power_of_two =
+      255 * (top > 0.93F ? splat(1) : std::bit_cast<Vec4>(std::bit_cast<Int4>(top) & 0x7F800000));
+  return kRgb & (taps.low < power_of_two * kDecodingError) ? min(power_of_two / 128, taps.width())
+                                                           : Vec4{};
+}
+
 // How far a position is from a multiple of 1 / parts, in those parts.
 float off_grid(float position, float parts) {
   const float scaled = position * parts;
@@ -158,16 +171,20 @@ Sample Sampler::sample_level(const CellSpot& spot, int level) const {
   const Texels texels{&mip->texels[y.first * mip->width + x.first], mip->width, texture->light};
 
   Sample found;
+  Vec4 lost{};
   if (!linear || longer > kMostCrossed) {
     found.color = extremes(texels, x, y);
     found.typical = found.color.low;
     found.drift = found.color.width();
     found.on_texel = true;
+    if (linear && texels.light) lost = lost_to_shared_exponent(found.color);
   } else {
     const auto [color, taps, typical] =
         x.count == 2 && y.count == 2 ? filter_within(texels, x, y) : filter_across(texels, x, y);
     const Vec4 step = texels.light ? min(srgb_step(color.high), splat(1)) : splat(1);
-    const Colors rounded = color.widened(2 * freedom->lerp * step);
+    const Colors rounded =
+        color.widened(max(2 * freedom->lerp * step, taps.width() * kWeightError));
+    if (texels.light) lost = lost_to_shared_exponent(taps);
     // However it rounds, a filter stays between its texels. This keeps flat areas tight.
     found = {{max(rounded.low, taps.low), min(rounded.high, taps.high)}, typical, taps.width()};
     const auto is_near = [](const Reach& reach, float parts) {
@@ -189,8 +206,8 @@ Sample Sampler::sample_level(const CellSpot& spot, int level) const {
   }
   if (texels.light) {
     const Vec4 error = kRgb ? srgb_step(found.color.high) * freedom->srgb : Vec4{};
-    found.color = found.color.widened(error).clamped();
-    found.drift += error;
+    found.color = Colors{found.color.low - error - lost, found.color.high + error}.clamped();
+    found.drift += error + lost;
   }
   return found;
 }
@@ -216,6 +233,8 @@ Sample Sampler::sample(const CellSpot& spot, Interval lod) const {
       both.include(lower.color);
       const Colors rounded = found.color.widened(splat(freedom->lerp));
       found.color.include({max(rounded.low, both.low), min(rounded.high, both.high)});
+      // Each level's weights may be rounded after they are scaled by the level's share.
+      found.color = found.color.widened((upper.contrast + lower.contrast) * kWeightError).clamped();
       // A mix of two levels ties as often as their difference is odd.
       if (off_grid(static_cast<float>(lod.low + lod.high) / 2, 4) < 0.03F && !found.on_texel)
         found.drift += min(splat(0.25F), both.width());
