@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
-#include <csignal>
 #include <memory>
 
 #include "cli/commands.h"
 #include "cli/completion.h"
+#include "cli/outputs.h"
 
 namespace tileref::cli {
 namespace {
@@ -358,8 +358,8 @@ ExitCode parse_and_run(int argc, char** argv) {
 }  // namespace tileref::cli
 
 int main(int argc, char** argv) {
-  std::signal(SIGPIPE, SIG_IGN);  // a closed pipe is then an error like any other
   try {
+    tileref::cli::handle_signals();
     const auto exit_code = tileref::cli::parse_and_run(argc, argv);
     if (std::fflush(stdout) == 0) return exit_code;
     std::perror("tileref: standard output: cannot write");
