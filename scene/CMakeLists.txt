@@ -3,6 +3,7 @@ tileref_library(scene
   codecs/aseprite.cpp
   codecs/image_file.cpp
   codecs/png_filter.cpp
+  codecs/png_plain.cpp
   codecs/png_read.cpp
   codecs/png_write.cpp
   codecs/stb.cpp
@@ -41,4 +42,4 @@ tileref_library(scene
 )
 target_link_libraries(tileref_scene
   PUBLIC tileref::tilemap
-  PRIVATE fmt::fmt PkgConfig::tileref_codecs TBB::tbb ZLIB::ZLIB)
+  PRIVATE fmt::fmt hwy::hwy PkgConfig::tileref_codecs TBB::tbb ZLIB::ZLIB)

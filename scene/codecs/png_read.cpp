@@ -5,9 +5,11 @@
 #include <spng.h>
 #include <tileref/tilemap/error.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "scene/codecs/codecs.h"
+#include "scene/codecs/png_plain.h"
 
 namespace tileref {
 namespace {
@@ -29,6 +31,12 @@ std::uint32_t u32_at(std::string_view bytes, std::size_t offset) {
   return value;
 }
 
+bool has_right_crc(std::string_view chunk) {
+  const std::string_view covered = chunk.substr(4, chunk.size() - 4 - kChunkTail);
+  return crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(covered.data()),
+                         covered.size()) == u32_at(chunk, chunk.size() - kChunkTail);
+}
+
 // A stream of the signature, the critical chunks and tRNS.
 class PixelChunks {
  public:
@@ -45,14 +53,28 @@ class PixelChunks {
       has_transparency_ |= is_transparency;
       if (is_transparency || (type[0] & 0x20) == 0) {
         pieces_.push_back(chunk);
-      } else if (crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(type.data()),
-                                 size - 4 - kChunkTail) != u32_at(chunk, size - kChunkTail)) {
+      } else if (!has_right_crc(chunk)) {
         check(SPNG_ECHUNK_CRC);  // it may be a chunk that matters, with a damaged name
       }
     }
   }
 
   bool has_transparency() const { return has_transparency_; }
+
+  /// The data of its IDAT chunks, if just those, all sound, lie between the header and the end.
+  std::vector<std::string_view> plain_data() const {
+    const auto chunks = std::span(pieces_).subspan(1);
+    if (!std::ranges::all_of(chunks, has_right_crc) ||
+        chunks.back().size() != kChunkHead + kChunkTail)
+      return {};
+    std::vector<std::string_view> data;
+    for (std::size_t i = 2; i + 1 < pieces_.size(); ++i) {
+      const std::string_view chunk = pieces_[i];
+      if (chunk.substr(4, 4) != "IDAT") return {};
+      data.push_back(chunk.substr(kChunkHead, chunk.size() - kChunkHead - kChunkTail));
+    }
+    return data;
+  }
 
   static int read(spng_ctx* /*png*/, void* user, void* out, std::size_t wanted) {
     PixelChunks& self = *static_cast<PixelChunks*>(user);
@@ -96,6 +118,7 @@ bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
 
 Image decode_png(std::string_view bytes, SizeCheck check_size) {
   PixelChunks chunks(bytes);
+  const auto plain_data = chunks.plain_data();
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> owner(spng_ctx_new(0), spng_ctx_free);
   spng_ctx* png = owner.get();
   if (!png) throw std::bad_alloc();
@@ -110,6 +133,10 @@ Image decode_png(std::string_view bytes, SizeCheck check_size) {
     fail(fmt::format("too short for {}x{} pixels", width, height));
   if (chunks.has_transparency()) check_transparency(png, header);
   Image image(width, height);
+  const bool has_alpha = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+  if ((has_alpha || header.color_type == SPNG_COLOR_TYPE_TRUECOLOR) && header.bit_depth == 8 &&
+      header.interlace_method == 0 && decode_plain_png(plain_data, has_alpha ? 4 : 3, image))
+    return image;
   check(spng_decode_image(png, image.pixels().data(), image.pixels().size_bytes(), SPNG_FMT_RGBA8,
                           SPNG_DECODE_TRNS));
   check(spng_decode_chunks(png));  // reaches the last CRCs

@@ -219,7 +219,7 @@ class RecordWriter final : public QuadSink {
 };
 
 void write_records(const Scene& scene, const Region& region, Prepared& prepared,
-                    BlitWriter* blits) {
+                   BlitWriter* blits) {
   const StandardFloats standard;
   const auto clear = [](auto&... tables) { (tables.clear(), ...); };
   clear(prepared.quads, prepared.paints, prepared.cells, prepared.outlines, prepared.projections,

@@ -1,10 +1,12 @@
 // Image files, sheets and colours.
 #include <stb_image.h>
+#include <zlib.h>
 
 #include <cmath>
 #include <numbers>
 
 #include "scene/codecs/codecs.h"
+#include "scene/codecs/png_plain.h"
 #include "scene/portable_math.h"
 #include "tests/support/frames.h"
 #include "tests/support/random_scene.h"
@@ -77,6 +79,44 @@ Image decode_png_with_stb(const std::string& bytes) {
                             static_cast<int>(bytes.size()), &width, &height, &channels, 4),
       stbi_image_free);
   return Image(ConstImageView{reinterpret_cast<const Rgba*>(pixels.get()), width, height});
+}
+
+// Random bytes are a valid image under any filters. The sizes lie around that of a band of rows.
+TEST(ImageFile, PlainPngDataReadsAsAnotherDecoderReadsIt) {
+  Random random(3);
+  for (int i = 0; i < 60; ++i) {
+    const int channels = 3 + i % 2, width = random.integer(1, 70), height = random.integer(1, 100);
+    std::string rows;
+    for (int y = 0; y < height; ++y) {
+      rows += static_cast<char>(random.integer(0, 4));
+      for (int x = 0; x < width * channels; ++x)
+        rows += static_cast<char>(random.integer(0, i % 3 ? 255 : 2));
+    }
+    std::string data(compressBound(rows.size()), 0);
+    uLongf size = data.size();
+    ASSERT_EQ(compress2(reinterpret_cast<Bytef*>(data.data()), &size,
+                        reinterpret_cast<const Bytef*>(rows.data()), rows.size(), i % 10),
+              Z_OK);
+    data.resize(size);
+    const auto u32 = [](int n) {
+      return std::string{0, 0, static_cast<char>(n >> 8), static_cast<char>(n)};
+    };
+    const std::string header =
+        u32(width) + u32(height) + std::string{8, channels == 3 ? '\2' : '\6', 0, 0, 0};
+    const Image expected = decode_png_with_stb(  // which reads no CRC
+        "\x89PNG\r\n\x1a\n" + u32(13) + "IHDR" + header + u32(0) + u32(size) + "IDAT" + data +
+        u32(0) + u32(0) + "IEND" + u32(0));
+
+    std::vector<std::string_view> chunks;
+    for (std::size_t at = 0; at < size; at += chunks.back().size())
+      chunks.push_back(std::string_view(data).substr(at, random.integer(0, i % 4 ? 900 : 2)));
+    Image image(width, height), shorter(width, height - 1);
+    ASSERT_TRUE(decode_plain_png(chunks, channels, image)) << i;
+    EXPECT_TRUE(same_pixels(image, expected)) << i;
+    EXPECT_FALSE(decode_plain_png(chunks, channels, shorter)) << i;
+    data.back() ^= 1;
+    EXPECT_FALSE(decode_plain_png(chunks, channels, image)) << i;
+  }
 }
 
 TEST(ImageFile, PngSuiteReadsAsAnotherDecoderReadsIt) {
