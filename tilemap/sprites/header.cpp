@@ -8,7 +8,7 @@ namespace {
 
 bool is_namespace(std::string_view name) {
   const std::size_t split = name.find("::");
-  return is_identifier(name.substr(0, split)) &&
+  return is_identifier(name.substr(0, split)) && !is_reserved(name.substr(0, split)) &&
          (split == name.npos || is_namespace(name.substr(split + 2)));
 }
 
