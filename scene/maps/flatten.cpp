@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "scene/maps/patch.h"
 #include "scene/portable_math.h"
@@ -21,6 +22,33 @@ Channels load(const float* from) {
   Channels channels;
   std::memcpy(&channels, from, sizeof channels);
   return channels;
+}
+
+// The sum over an area of wallpaper stamps, premultiplied. Each is averaged and then they are
+// layered, in parts that no stamp's edge crosses.
+glm::dvec4 sum_of(std::vector<Stamp> stamps, const Box& area) {
+  std::erase_if(stamps, [&](const Stamp& stamp) { return !overlaps(stamp.box(), area); });
+  glm::dvec4 color(0);
+  for (const Stamp& stamp : stamps) {
+    const Box box = stamp.box();
+    Box part{(area.min - box.min) / stamp.size * stamp.repeats,
+             (area.max - box.min) / stamp.size * stamp.repeats};
+    for (const int axis : {0, 1}) {
+      for (const double edge : {box.min[axis], box.max[axis]}) {
+        if (edge <= area.min[axis] || edge >= area.max[axis]) continue;
+        Box first = area, second = area;
+        first.max[axis] = second.min[axis] = edge;
+        return sum_of(stamps, first) + sum_of(stamps, second);
+      }
+      if (axis == 0 ? stamp.flip_x : stamp.flip_y) {
+        part.min[axis] = -std::exchange(part.max[axis], -part.min[axis]);
+      }
+    }
+    const glm::dvec4 top = stamp.art->sums().mean(part) * glm::dvec4(glm::dvec3(stamp.color), 1) *
+                           double{stamp.color.a};
+    color = top + color * (1 - top.a / 255);
+  }
+  return color * (area.max.x - area.min.x) * (area.max.y - area.min.y);
 }
 
 }  // namespace
@@ -62,6 +90,7 @@ class Flattener::Sums {
     const double step = owner_.step_;
     // Snapping moves a stamp by up to half a sample.
     const Box view = grown({glm::dvec2(low) * step, glm::dvec2(high) * step}, glm::dvec2(step / 2));
+    if (owner_.sums_wallpaper_ && add_wallpaper(low, high, view)) return;
     const Point size = high - low;
     if (std::max(size.x, size.y) > kPatchSide) {
       if (std::ranges::none_of(layers_, [&](const StampLayer* l) { return l->may_touch(view); }))
@@ -78,6 +107,31 @@ class Flattener::Sums {
       layer->for_each(view, owner_.view_.time, [&](const Stamp& stamp) { patch.draw(stamp); });
     }
     if (!patch.is_blank()) gather(patch, low, high);
+  }
+
+  // For a block of one pixel. It adds nothing, and returns false, if anything else is in view.
+  bool add_wallpaper(Point low, Point high, const Box& view) {
+    constexpr std::size_t kMostStamps = 64;  // their edges cut the area into ever more parts
+    std::vector<Stamp> stamps;
+    for (const StampLayer* layer : layers_) {
+      if (layer->cells_may_touch(view)) return false;
+      for (const int i : layer->index.overlapping(view)) {
+        if (!layer->stamps[i].is_wallpaper() || stamps.size() == kMostStamps) return false;
+        Stamp& stamp = stamps.emplace_back(layer->stamps[i]);
+        stamp.art = &stamp.art->frame_at(owner_.view_.time);
+      }
+    }
+    if (stamps.empty()) return true;
+    const double step = owner_.step_;
+    const Box window{glm::dvec2(columns_[0].low, rows_[0].low) * (step / 256),
+                     glm::dvec2(columns_[0].high, rows_[0].high) * (step / 256)};
+    const glm::dvec2 size = window.max - window.min;
+    const glm::dvec4 sum =
+        sum_of(std::move(stamps), {glm::max(glm::dvec2(low) * step, window.min),
+                                   glm::min(glm::dvec2(high) * step, window.max)});
+    sums_.resize(4);
+    for (int i = 0; i < 4; ++i) sums_[i] += static_cast<float>(sum[i] / (size.x * size.y));
+    return true;
   }
 
   void gather(const Patch& patch, Point low, Point high) {
@@ -134,9 +188,14 @@ Flattener::Flattener(const MapView& view) : view_(view), bounds_(view.picture->b
          2 * step_ * std::max(view.scale.x, view.scale.y) <= 0.25) {
     step_ *= 2;
   }
+  // Wallpaper costs nothing to store, so a map of it can be far too large to sample.
+  const double sample = 1.0 * step_ * step_;
+  sums_wallpaper_ = picture.has_wallpaper && size.x * size.y > 16 * kFewSamples * sample &&
+                    view.scale.x * view.scale.y * sample <= 1 / 256.0;
 }
 
 int Flattener::part_side() const {
+  if (sums_wallpaper_) return 1;
   const double pixels_per_sample = std::min(view_.scale.x, view_.scale.y) * step_;
   return static_cast<int>(std::clamp((kPatchSide - 2) * pixels_per_sample, 1.0, 128.0));
 }

@@ -37,6 +37,8 @@ class Flattener {
   const MapView& view_;
   Box bounds_;
   int step_ = 1;  // the world's pixels to a sample, each way
+  /// Each pixel is summed by itself, and where it shows only wallpaper, without any samples.
+  bool sums_wallpaper_ = false;
 };
 
 }  // namespace tileref

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "scene/maps/placing.h"
+#include "tilemap/standard_floats.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -45,10 +46,15 @@ void check_exists(const std::optional<MapImage>& image, const Map& map, const ch
 
 class PictureBuilder {
  public:
-  PictureBuilder(World& world, const MapOptions& options, MapPicture::Contents& picture)
-      : world_(world), options_(options), picture_(picture), store_(picture.arts) {}
+  PictureBuilder(World& world, const MapOptions& options, MapPicture::Contents& picture,
+                 SheetCache& sheets)
+      : world_(world),
+        options_(options),
+        picture_(picture),
+        sheets_(sheets),
+        store_(picture.arts, sheets) {}
 
-  void build(SheetCache& sheets) {
+  void build() {
     const bool alone = world_.maps.size() == 1;
     const auto& color = alone ? world_.maps[0].background : world_.background;
     if (color && !options_.hide_background) {
@@ -58,11 +64,11 @@ class PictureBuilder {
     picture_.cell_size = world_.maps[0].geometry.cell_size;
     picture_.bounds = canvas_of(world_);
     for (Map& map : world_.maps) {
-      check_images(map, sheets);
+      check_images(map, sheets_);
       if (!alone && map.background && !options_.hide_background) plans_.push_back({&map});
       choose_layers(map);
     }
-    store_.load(sheets);
+    store_.load();
 
     picture_.layers.resize(plans_.size());
     if (options_.fit_content) fit_content();
@@ -152,7 +158,7 @@ class PictureBuilder {
       });
       if (!shows(layer)) continue;
       LayerPlan& plan = plans_.emplace_back(LayerPlan{&map, &layer, place_of(map, layer), palette});
-      const ArtStore::Place place = [&] { return plan.name; };
+      const ArtStore::Place place = [&plan] { return plan.name; };
       const auto ask_for = [&](const std::vector<MapPiece>& pieces) {
         for (const MapPiece& piece : pieces) {
           if (piece.image >= 0) store_.whole(map.images[piece.image], place);
@@ -168,8 +174,8 @@ class PictureBuilder {
         if (!object.tileset) continue;
         if (checked_.insert(object.tileset.get()).second)
           picture_.tilesets.push_back(object.tileset);
-        store_.tile(*object.tileset, object.tile & ~kTileFlags, [&] {
-          return fmt::format("{}: the object at ({}, {})", place(), object.position.x,
+        store_.tile(*object.tileset, object.tile & ~kTileFlags, [&plan, &object] {
+          return fmt::format("{}: the object at ({}, {})", plan.name, object.position.x,
                              object.position.y);
         });
       }
@@ -202,7 +208,7 @@ class PictureBuilder {
   }
 
   const Art& art_of(TileId id, const LayerPlan& plan, glm::ivec2 cell) {
-    const ArtStore::Place place = [&] {
+    const ArtStore::Place place = [&plan, id, cell] {
       return fmt::format("{}: tile id {} at ({}, {})", plan.name, id, cell.x, cell.y);
     };
     const Map::TilesetUse* use = plan.map->tileset_of(id);
@@ -242,10 +248,11 @@ class PictureBuilder {
       if (!layer.cells.runs.empty()) {
         const Box cells = moved(layer.geometry.box_of(layer.cells.bounds()), layer.offset);
         box = joined(box, grown({cells.min + layer.reach.min, cells.max + layer.reach.max},
-                                glm::dvec2(layer.geometry.cell_size)));
+                                glm::dvec2(layer.geometry.cell_size) + 2.0));
         picture_.rectangular &= layer.geometry.orientation == Orientation::orthogonal;
       }
       boxes.push_back(box);
+      picture_.has_wallpaper |= std::ranges::any_of(layer.stamps, &Stamp::is_wallpaper);
       const bool apart = layer.blend != Blend::over;
       stack += apart || closed;
       closed = apart;
@@ -307,8 +314,9 @@ class PictureBuilder {
   World& world_;
   const MapOptions& options_;
   MapPicture::Contents& picture_;
+  SheetCache& sheets_;
   ArtStore store_;
-  std::vector<LayerPlan> plans_;  // one for each of the picture's layers
+  std::deque<LayerPlan> plans_;  // one for each of the picture's layers
   std::set<const MapTileset*> checked_;
   std::set<const std::string*> matched_;  // of the options' names
   std::set<std::string> hidden_;          // layers that only the file leaves out
@@ -320,8 +328,9 @@ class PictureBuilder {
 
 MapPicture::MapPicture(World world, const MapOptions& options, SheetCache& sheets)
     : contents_(std::make_unique<Contents>()) {
+  const StandardFloats standard;
   if (world.maps.empty()) throw Error("the world has no maps");
-  PictureBuilder(world, options, *contents_).build(sheets);
+  PictureBuilder(world, options, *contents_, sheets).build();
 }
 
 MapPicture::~MapPicture() = default;
@@ -338,6 +347,7 @@ std::shared_ptr<const MapPicture> load_map(const std::filesystem::path& path,
 }
 
 Scene map_scene(std::shared_ptr<const MapPicture> picture, const MapScale& scale) {
+  const StandardFloats standard;
   const glm::dvec2 own = glm::max(picture->bounds().max - picture->bounds().min, 1.0);
   glm::dvec2 factor(scale.scale);
   if (scale.tile_size > 0) factor = 1.0 * scale.tile_size / glm::dvec2(picture->cell_size());

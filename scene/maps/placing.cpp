@@ -38,6 +38,49 @@ std::vector<Stretch> stretches_of(const MapPiece& piece, int axis) {
   return stretches;
 }
 
+// Where tmxrasterizer 1.8 starts to look for an isometric layer's cells: the top left of their
+// blocks, less the most that the tiles of its tilesets could reach to the right and down.
+glm::dvec2 search_corner(const StampLayer& layer, std::span<const TileId> used) {
+  double side = 0;
+  glm::dvec2 offset(0);
+  for (const TileId id : used) {
+    const Art& art = layer.art_of(id);
+    const glm::dvec2 size = glm::max(art.size(), glm::dvec2(art.tileset->tile_size));
+    side = std::max({side, size.x, size.y});
+    offset = glm::max(offset, art.tileset->offset);
+  }
+  const CellRect blocks = layer.cells.block_bounds();
+  const glm::dvec2 cell = layer.geometry.cell_size,
+                   steps(blocks.min.x - blocks.max.y, blocks.min.x + blocks.min.y);
+  return glm::trunc(steps * cell / 2.0) - offset +
+         glm::dvec2(layer.geometry.project({0, 0}).x + cell.x - side, 0);
+}
+
+// Tiled steps from row to row of an isometric layer by half a cell rounded down. So with an odd
+// side, each row is off the true lattice by an amount that depends on the row that it starts from.
+void round_as_tiled_does(StampLayer& layer, std::span<const TileId> used) {
+  const MapGeometry& geometry = layer.geometry;
+  const glm::dvec2 size = geometry.cell_size, half = glm::floor(size / 2.0),
+                   corner = search_corner(layer, used);
+  const glm::dvec2 across = (corner - geometry.project({0, 0})) / size;
+  glm::ivec2 cell =
+      glm::clamp(glm::floor(glm::dvec2(across.y + across.x, across.y - across.x)), -0x1p29, 0x1p29);
+  glm::dvec2 foot = glm::dvec2(cell.x - cell.y, cell.x + cell.y) * size / 2.0 +
+                    geometry.project({0, 0}) + glm::dvec2(-half.x, size.y);
+  const bool backs_up = foot.y - corner.y > half.y, is_left = corner.x - foot.x < half.x;
+  if (backs_up) {
+    --cell[is_left ? 0 : 1];
+    foot += glm::dvec2(is_left ? -half.x : half.x, -half.y);
+  }
+  const bool goes_left = backs_up != is_left;
+  for (int row = 0; row < 2; ++row) {
+    layer.nudges[(cell.x ^ cell.y) & 1] =
+        glm::dvec2(std::trunc(foot.x), foot.y) - geometry.foot_of(cell);
+    ++cell[goes_left ? 1 : 0];
+    foot += glm::dvec2(goes_left ? -half.x : half.x, size.y / 2);
+  }
+}
+
 class Placer {
  public:
   Placer(const Box& bounds, ArtStore& store, StampLayer& out)
@@ -121,6 +164,11 @@ class Placer {
         glm::dvec2(orientation == Orientation::isometric ? 0.5 : 0, 1));
     Stamp stamp = hang_tile(art, object.tile, (glm::dvec2(0, 1) - anchor) * size, size,
                             orientation == Orientation::hexagonal);
+    for (const int axis : {0, 1}) {
+      if (object.size[axis] >= 0) continue;
+      stamp.corner[axis] = -stamp.corner[axis] - stamp.size[axis];
+      (axis == 0 ? stamp.flip_x : stamp.flip_y) ^= true;
+    }
     if (object.rotation != 0) {
       const glm::dvec2 turn = direction_at(object.rotation),
                        centre = stamp.corner + stamp.size / 2.0;
@@ -160,6 +208,7 @@ void place_layer(LayerPlan& plan, const Box& bounds, ArtStore& store, StampLayer
   for (const TileId id : plan.used) {
     out.reach = joined(out.reach, out.stamp_of(id, {0, 0}).box());
   }
+  if (map.geometry.orientation == Orientation::isometric) round_as_tiled_does(out, plan.used);
 }
 
 }  // namespace tileref

@@ -1,10 +1,8 @@
 // A MapView as quads: one for each stamp, or, where flatten.h says why, one for each block.
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 
 #include "scene/maps/flatten.h"
+#include "scene/own_tasks.h"
 #include "scene/prepare/emitter.h"
 
 namespace tileref {
@@ -141,8 +139,7 @@ class MapEmitter {
         }
       }
     }
-    // Isolated, so that a caller's own task, which may use this thread's buffers, does not start.
-    tbb::this_task_arena::isolate([&] {
+    with_own_tasks([&] {
       tbb::parallel_for(std::size_t{0}, blocks.size(), [&](std::size_t i) {
         Image image = flattener.flatten(blocks[i].layers, blocks[i].region);
         if (image.width() > 0) blocks[i].sheet = Sheet(std::move(image));

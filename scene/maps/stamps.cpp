@@ -35,7 +35,7 @@ void for_each_run(const StampLayer& layer, const Box& view, const Visit& visit) 
                    per_y = (geometry.foot_of({0, 2}) - origin) / 2.0;
   const glm::dvec2 slack = geometry.orientation == Orientation::orthogonal
                                ? glm::dvec2(0)
-                               : glm::dvec2(geometry.cell_size) / 2.0 + 1.0;
+                               : glm::dvec2(geometry.cell_size) / 2.0 + 3.0;
   const Box feet =
       grown(moved({view.min - layer.reach.max, view.max - layer.reach.min}, -origin - layer.offset),
             slack);
@@ -99,6 +99,13 @@ const Sheet& Art::cutout() const {
   return cutout_;
 }
 
+const ImageSums& Art::sums() const {
+  std::call_once(summed_, [&] {
+    sums_ = std::make_unique<ImageSums>(cutout().level(0, ColorSpace::gamma).view());
+  });
+  return *sums_;
+}
+
 Box Stamp::box() const {
   if (angle == 0) return {corner, corner + size};
   const glm::dvec2 turn = glm::abs(direction_at(angle)), centre = corner + size / 2.0;
@@ -129,7 +136,7 @@ Stamp hang_tile(const Art& art, std::uint32_t flags, glm::dvec2 foot, glm::dvec2
 }
 
 Stamp StampLayer::stamp_of(TileId id, glm::dvec2 foot) const {
-  const Art& art = *(*palette)[(id & ~kTileFlags) - 1];
+  const Art& art = art_of(id);
   Stamp stamp =
       hang_tile(art, id, foot, art.tileset->fits_cell ? glm::dvec2(geometry.cell_size) : art.size(),
                 geometry.orientation == Orientation::hexagonal);
@@ -146,7 +153,7 @@ void StampLayer::for_each(const Box& view, std::int64_t time,
   }
 
   const auto draw = [&](glm::ivec2 cell, TileId id) {
-    Stamp stamp = stamp_of(id, geometry.foot_of(cell) + offset);
+    Stamp stamp = stamp_of(id, foot_of(cell));
     if (!overlaps(stamp.box(), view)) return;
     stamp.art = &stamp.art->frame_at(time);
     visit(stamp);
@@ -173,7 +180,7 @@ Box StampLayer::content() const {
   Box box = index.bounds();
   for (const MapCells::Run& run : cells.runs) {
     for (glm::ivec2 cell(run.x, run.y); const TileId id : cells.ids_of(run)) {
-      if (id != kAir) box = joined(box, stamp_of(id, geometry.foot_of(cell) + offset).box());
+      if (id != kAir) box = joined(box, stamp_of(id, foot_of(cell)).box());
       ++cell.x;
     }
   }
@@ -181,7 +188,11 @@ Box StampLayer::content() const {
 }
 
 bool StampLayer::may_touch(const Box& view) const {
-  bool found = !index.overlapping(view).empty();
+  return cells_may_touch(view) || !index.overlapping(view).empty();
+}
+
+bool StampLayer::cells_may_touch(const Box& view) const {
+  bool found = false;
   for_each_run(*this, view, [&](glm::ivec2 /*cell*/, std::span<const TileId> /*ids*/) {
     found = true;
     return false;

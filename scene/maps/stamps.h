@@ -4,11 +4,13 @@
 
 #include <tileref/scene/map_picture.h>
 
+#include <array>
 #include <deque>
 #include <functional>
 #include <mutex>
 
 #include "scene/maps/box_index.h"
+#include "scene/maps/image_sums.h"
 
 namespace tileref {
 
@@ -23,6 +25,8 @@ struct Art {
   const Art& frame_at(std::int64_t milliseconds) const;
   /// The whole texels around `source` as a sheet, whose mips hold nothing of other tiles.
   const Sheet& cutout() const;
+  /// Of the cutout, premultiplied.
+  const ImageSums& sums() const;
 
   Sheet sheet;
   SourceRect source{0, 0, 1, 1};
@@ -30,8 +34,9 @@ struct Art {
   std::vector<Frame> animation;
 
  private:
-  mutable std::once_flag cut_;
+  mutable std::once_flag cut_, summed_;
   mutable Sheet cutout_;
+  mutable std::unique_ptr<ImageSums> sums_;
 };
 
 struct Stamp {
@@ -54,6 +59,11 @@ struct Stamp {
     const glm::dvec2 excess = glm::abs(size - texels());
     return excess.x < 1e-4 && excess.y < 1e-4;
   }
+  /// Whether it is upright, and repeats or stretches its art over a large area.
+  bool is_wallpaper() const {
+    return angle == 0 && !transpose &&
+           size.x * size.y > std::max(0x1p16, 4 * art->source.width * art->source.height);
+  }
 };
 
 /// A tile, with its kTileFlags, in a box that hangs from `foot`, its bottom left corner.
@@ -61,6 +71,10 @@ Stamp hang_tile(const Art& art, std::uint32_t flags, glm::dvec2 foot, glm::dvec2
                 bool hexagonal);
 
 struct StampLayer {
+  glm::dvec2 foot_of(glm::ivec2 cell) const {
+    return geometry.foot_of(cell) + offset + nudges[(cell.x ^ cell.y) & 1];
+  }
+  const Art& art_of(TileId id) const { return *(*palette)[(id & ~kTileFlags) - 1]; }
   /// The stamp of one of `cells`, if its foot is there.
   Stamp stamp_of(TileId id, glm::dvec2 foot) const;
   /// Visits, in drawing order, the stamps that overlap a box.
@@ -70,6 +84,7 @@ struct StampLayer {
   Box content() const;
   /// False only if no stamp overlaps the box.
   bool may_touch(const Box& view) const;
+  bool cells_may_touch(const Box& view) const;
 
   glm::vec4 color{1};
   Blend blend = Blend::over;
@@ -77,7 +92,8 @@ struct StampLayer {
 
   MapGeometry geometry;
   glm::dvec2 offset{0};
-  MapCells cells;  // 1 + an index in `palette`, with kTileFlags
+  std::array<glm::dvec2, 2> nudges{};  // of cells whose x + y is even and odd; under 2 pixels
+  MapCells cells;                      // 1 + an index in `palette`, with kTileFlags
   std::shared_ptr<const std::vector<const Art*>> palette;
   Box reach = kNoBox;  // of its tiles, from a cell's foot
 
@@ -92,6 +108,7 @@ struct MapPicture::Contents {
   std::vector<std::string> notes;
   /// Whether all cells are upright rectangles, so that no tile needs another to complete a pixel.
   bool rectangular = true;
+  bool has_wallpaper = false;
   int grain = 0;  // the largest power of two that divides every cell's sides
 
   std::vector<std::shared_ptr<const MapTileset>> tilesets;

@@ -188,6 +188,8 @@ std::string random_map(Random& random, int seed) {
   const int width = random.integer(1, 7), height = random.integer(1, 7);
   const int cell_height = 6 + seed / 4 % 5;
   const bool on_half_pixels = seed % 4 == 1 && cell_height % 2 == 1;
+  // Tiled 1.8 is no guide to columns with an odd side.
+  const int side = 2 * (seed / 4 % 3) + (seed / 4 % 4 == 3);
   const auto gid = [&](bool transposes) {
     const TileId flips = TileId(random.integer(0, 7)) << 29 & (transposes ? ~0U : ~kTileTransposed);
     return (on_half_pixels ? 0 : flips) | random.integer(1, 6);
@@ -196,14 +198,14 @@ std::string random_map(Random& random, int seed) {
       R"(<map orientation="{}" renderorder="{}" width="{}" height="{}" tilewidth="{}" tileheight="{}")"
       R"( hexsidelength="{}" staggeraxis="{}" staggerindex="{}" infinite="{:d}">)",
       kOrientations[seed % 4], kOrders[seed / 4 % 4], width, height,
-      8 + seed / 4 % 3 * 2 + (seed % 4 != 1 && seed % 7 < 2), cell_height, 2 * (seed / 4 % 3),
-      "xy"[seed / 4 % 2], seed / 8 % 2 ? "odd" : "even", infinite);
+      8 + seed / 4 % 3 * 2 + (seed % 7 < 3), cell_height, side, "xy"[seed / 4 % 2],
+      seed / 8 % 2 ? "odd" : "even", infinite);
   text += fmt::format(
       R"(<tileset firstgid="1" tilewidth="10" tileheight="14" margin="2" spacing="1" objectalignment="{}">)"
       R"(<tileoffset x="{}" y="{}"/><image source="noise.png" trans="ff00ff"/>)"
       R"(<tile id="1"><animation><frame tileid="4" duration="100"/><frame tileid="0" duration="50"/>)"
       R"(</animation></tile></tileset>)",
-      kAnchors[seed % 5], seed % 3 - 1, on_half_pixels ? 0 : seed % 4);
+      kAnchors[seed % 5], seed % 3 - 1, seed / 4 % 4);
   for (int layer = 0; layer < 2; ++layer) {
     text += fmt::format(R"(<group offsetx="{}">)", random.integer(-5, 5));
     text += fmt::format(R"(<layer width="{}" height="{}" offsety="{}"><data encoding="csv">)",

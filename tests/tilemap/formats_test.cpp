@@ -218,7 +218,7 @@ TEST(Level, RefusesWhatItCannotRead) {
       {tiled_map(R"("data": "eJxjZIAA", "compression": "zlib")"), "damaged"},
       {tiled_map(R"("data": "eJxjZIAA", "compression": "zstd")"), "damaged"},
       {tiled_map(R"("data": [1, 2, -3, 4])"), "data[2]: expected a whole number"},
-      {tiled_map(R"("data": "")", 1'000'000, 1'000'000), "pass the limit"},
+      {tiled_map(R"("data": "")", 1'000'000, 1'000'000), "over the limit"},
       {tiled_map(R"("data": [1, 8, 9, 0])" + in_a), "tile at (0, 1) is not from this layer's"},
   };
   for (const auto& test : cases) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <glm/common.hpp>
+#include <set>
 #include <utility>
 
 #include "tilemap/formats/map_readers.h"
@@ -139,14 +140,48 @@ std::vector<MapPiece> fit_entity(MapPiece piece, const EntityDef& def, glm::dvec
   return {piece};
 }
 
+struct PlacedTile {
+  glm::ivec2 cell;
+  TileId id;
+};
+
+// Each cell takes the last of its tiles. It costs nothing for the empty cells, however many.
+MapCells top_tiles(std::vector<PlacedTile> tiles) {
+  std::ranges::stable_sort(tiles, {},
+                           [](const PlacedTile& t) { return std::pair(t.cell.y, t.cell.x); });
+  MapCells cells;
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    const auto [cell, id] = tiles[i];
+    if (i + 1 < tiles.size() && tiles[i + 1].cell == cell) continue;
+    if (cells.runs.empty() ||
+        cell != glm::ivec2(cells.runs.back().x + cells.runs.back().count, cells.runs.back().y)) {
+      cells.runs.push_back({cell.y, cell.x, 0, static_cast<std::uint32_t>(cells.ids.size())});
+    }
+    ++cells.runs.back().count;
+    cells.ids.push_back(id);
+  }
+  return cells;
+}
+
+// Calls visit(cells, value) on each stretch of a row that holds one value.
+template <class Visit>
+void for_each_stretch(const MapCells& cells, const Visit& visit) {
+  for (const MapCells::Run& run : cells.runs) {
+    const std::span<const TileId> values = cells.ids_of(run);
+    for (int start = 0, end = 0; start < run.count; start = end) {
+      while (end < run.count && values[end] == values[start]) ++end;
+      if (values[start] != kAir)
+        visit(CellRect{{run.x + start, run.y}, {run.x + end, run.y + 1}}, values[start]);
+    }
+  }
+}
+
 class LdtkReader {
  public:
-  LdtkReader(const JsonField& defs, fs::path path) : path_(std::move(path)) {
+  LdtkReader(const JsonField& defs, fs::path path) : path_(std::move(path)), finder_(path_) {
     for_each_in(defs, "tilesets", [&](const JsonField& field) {
       TilesetDef& def = tilesets_[uid_of(field.at("uid"))];
-      if (const std::string file = text_in(field, "relPath"); !file.empty()) {
-        def.image.path = path_beside(path_, file);
-      }
+      def.image.path = path_in(field, "relPath");
       def.image.size = pair_in(field, "pxWid", "pxHei");
       def.tile_side = field.at("tileGridSize").integer(1, kMaxGridSide);
     });
@@ -163,16 +198,22 @@ class LdtkReader {
   }
 
   Map read_level(const JsonField& field) {
+    spend(field, MapBudget::maps, 1);
+    images_.clear();
     const glm::ivec2 size = size_in(field, "pxWid", "pxHei", kMaxMapCoordinate);
     map_ = {.path = path_,
             .name = field.at("identifier").string(),
             .bounds = box_at({0, 0}, size),
             .background = color_in(field, "__bgColor")};
     read_background(field);
-    if (const std::string name = text_in(field, "externalRelPath");
-        !name.empty() && !given(field, "layerInstances")) {
+    if (const fs::path path = path_in(field, "externalRelPath");
+        !path.empty() && !given(field, "layerInstances")) {
       with_context(field, [&] {
-        const TiledFile file(path_beside(path_, name));
+        const TiledFile file(path);
+        std::error_code ignored;
+        if (!level_files_.insert(fs::canonical(path, ignored)).second) {
+          throw Error(path.string() + ": another level is in the same file");
+        }
         if (!file.root().json()) file.root().fail("not an LDtk level");
         read_layers(*file.root().json());
       });
@@ -184,6 +225,19 @@ class LdtkReader {
 
  private:
   static std::int64_t uid_of(const JsonField& field) { return field.integer(0, INT32_MAX); }
+
+  void spend(const JsonField& place, MapBudget::Kind kind, std::int64_t count) {
+    with_context(place, [&] { budget_.spend(kind, count); });
+  }
+
+  void spend_on_list(const JsonField& owner, std::string_view name, MapBudget::Kind kind) {
+    if (const auto list = given(owner, name)) spend(*list, kind, list->size());
+  }
+
+  fs::path path_in(const JsonField& owner, std::string_view name) {
+    const std::string text = text_in(owner, name);
+    return text.empty() ? fs::path() : with_context(owner, [&] { return finder_.find(text); });
+  }
 
   template <class Def>
   static const Def& def_of(const std::map<std::int64_t, Def>& defs, const JsonField& uid) {
@@ -209,19 +263,17 @@ class LdtkReader {
   }
 
   int index_of(const MapImage& image) {
-    std::vector<MapImage>& images = map_.images;
-    const auto index = std::ranges::find(images, image.path, &MapImage::path) - images.begin();
-    if (index == std::ssize(images)) images.push_back(image);
-    return static_cast<int>(index);
+    const auto [entry, is_new] = images_.try_emplace(image.path.string(), map_.images.size());
+    if (is_new) map_.images.push_back(image);
+    return entry->second;
   }
 
   void read_background(const JsonField& level) {
-    const std::string name = text_in(level, "bgRelPath");
-    if (name.empty()) return;
+    const MapImage image{.path = path_in(level, "bgRelPath")};
+    if (image.path.empty()) return;
     MapLayer& layer = map_.layers.emplace_back();
     layer.kind = MapLayer::Kind::image;
     layer.name = "_bg";
-    const MapImage image{.path = path_beside(path_, name)};
     const auto place = given(level, "__bgPos");
     if (!place) {  // LDtk could not open the image when it saved
       layer.image = image;
@@ -238,6 +290,8 @@ class LdtkReader {
 
   void read_layers(const JsonField& level) {
     const JsonField layers = level.at("layerInstances");
+    spend(layers, MapBudget::layers, layers.size());
+    spend(layers, MapBudget::name_bytes, layers.size() * map_.name.size());
     for (std::size_t i = layers.size(); i-- > 0;) map_.layers.push_back(read_layer(layers[i]));
     // The level's cell is that of its lowest layer of tiles. Entities often snap to another grid.
     const auto tiles = std::ranges::find(map_.layers, MapLayer::Kind::tiles, &MapLayer::kind);
@@ -256,73 +310,88 @@ class LdtkReader {
     const std::string type = field.at("__type").string();
     if (type == "Entities") {
       layer.kind = MapLayer::Kind::objects;
+      spend_on_list(field, "entityInstances", MapBudget::objects);
       for_each_in(field, "entityInstances",
                   [&](const JsonField& entity) { layer.objects.push_back(read_entity(entity)); });
       return layer;
     }
-    with_context(field, [&] { count_cells(layer.area, cell_count_); });
+    spend(field, MapBudget::cells, std::int64_t{layer.area.width()} * layer.area.height());
     const LayerDef& def = def_of(layers_, field.at("layerDefUid"));
-    const auto tileset = given(field, "__tilesetDefUid");
-    std::vector<TileId> cells(std::size_t(layer.area.width()) * layer.area.height());
-    if (tileset) read_tiles(field, def_of(tilesets_, *tileset), def, layer, cells);
+    std::vector<PlacedTile> tiles = read_tiles(field, def, layer);
     if (type == "IntGrid") {
-      const JsonField values = field.at("intGridCsv");
-      const std::size_t count = std::exchange(cells, values.words()).size();
-      if (cells.size() != count) {
-        values.fail(
-            fmt::format("has {} cells, not {}, in layer \"{}\"", cells.size(), count, layer.name));
-      }
+      layer.cells = read_values(field.at("intGridCsv"), layer);
+      if (!given(field, "__tilesetDefUid")) paint_values(field, def, layer);
+    } else {
+      layer.cells = top_tiles(std::move(tiles));
     }
-    layer.cells.add(layer.area, std::move(cells));
-    if (type == "IntGrid" && !tileset) with_context(field, [&] { paint_values(def, layer); });
     const Box level{map_.bounds.min - layer.offset, map_.bounds.max - layer.offset};
     for (MapPiece& piece : layer.pieces) piece.area = overlap(piece.copy, level);
     return layer;
   }
 
-  void read_tiles(const JsonField& field, const TilesetDef& tileset, const LayerDef& def,
-                  MapLayer& layer, std::vector<TileId>& cells) {
-    const int image = index_of(tileset.image);
-    const glm::dvec2 size(tileset.tile_side), cell_size = layer.cell_size;
-    const auto add = [&](const JsonField& tile) {
-      const glm::dvec2 at = pair_of(tile.at("px"));
-      const auto flips = tile.at("f").integer(0, 3);
-      const Box box = box_at(at + (cell_size - size) * def.tile_pivot, size);
-      layer.pieces.push_back({.image = image,
-                              .source = box_at(pair_of(tile.at("src")), size),
-                              .copy = box,
-                              .area = box,
-                              .color = {1, 1, 1, opacity_in(tile, "a")},
-                              .flip_x = (flips & 1) != 0,
-                              .flip_y = (flips & 2) != 0});
-      trim_to_image(layer.pieces.back(), tileset.image);
-      if (const glm::ivec2 cell = glm::floor(at / cell_size); layer.area.contains(cell)) {
-        cells[std::size_t(cell.y) * layer.area.width() + cell.x] =
-            1 + tile.at("t").integer(0, ~kTileFlags - 1);
-      }
-    };
-    for_each_in(field, "autoLayerTiles", add);
-    for_each_in(field, "gridTiles", add);
+  // Adds them to the layer's pieces, and returns those that are in its cells.
+  std::vector<PlacedTile> read_tiles(const JsonField& field, const LayerDef& def, MapLayer& layer) {
+    std::vector<PlacedTile> tiles;
+    const glm::dvec2 cell_size = layer.cell_size;
+    for (const char* name : {"autoLayerTiles", "gridTiles"}) {
+      spend_on_list(field, name, MapBudget::listed_tiles);
+      const auto uid = given(field, "__tilesetDefUid");
+      const TilesetDef* tileset = uid ? &def_of(tilesets_, *uid) : nullptr;
+      const int image = tileset ? index_of(tileset->image) : -1;
+      for_each_in(field, name, [&](const JsonField& tile) {
+        if (!tileset) field.fail(fmt::format("layer \"{}\" has tiles but no tileset", layer.name));
+        const glm::dvec2 at = pair_of(tile.at("px")), size(tileset->tile_side);
+        const auto bits = tile.at("f").integer(0, 3);
+        const glm::bvec2 flips(bits & 1, bits & 2);
+        // A tile of another size than its cell is mirrored together with the cell.
+        const glm::dvec2 pivot = glm::mix(def.tile_pivot, 1.0 - def.tile_pivot, flips);
+        const Box box = box_at(at + (cell_size - size) * pivot, size);
+        layer.pieces.push_back({.image = image,
+                                .source = box_at(pair_of(tile.at("src")), size),
+                                .copy = box,
+                                .area = box,
+                                .color = {1, 1, 1, opacity_in(tile, "a")},
+                                .flip_x = flips.x,
+                                .flip_y = flips.y});
+        trim_to_image(layer.pieces.back(), tileset->image);
+        if (const glm::ivec2 cell = glm::floor(at / cell_size); layer.area.contains(cell)) {
+          tiles.push_back(
+              {cell, 1 + static_cast<TileId>(tile.at("t").integer(0, ~kTileFlags - 1))});
+        }
+      });
+    }
+    return tiles;
+  }
+
+  static MapCells read_values(const JsonField& field, const MapLayer& layer) {
+    std::vector<TileId> values = field.words();
+    const std::size_t count = std::size_t(layer.area.width()) * layer.area.height();
+    if (values.size() != count) {
+      field.fail(
+          fmt::format("has {} cells, not {}, in layer \"{}\"", values.size(), count, layer.name));
+    }
+    MapCells cells;
+    cells.add(layer.area, std::move(values));
+    return cells;
   }
 
   // A layer with no rules shows its values' colours.
-  static void paint_values(const LayerDef& def, MapLayer& layer) {
+  void paint_values(const JsonField& field, const LayerDef& def, MapLayer& layer) {
+    std::int64_t count = 0;
+    for_each_stretch(layer.cells, [&](const CellRect& /*cells*/, TileId /*value*/) { ++count; });
+    spend(field, MapBudget::listed_tiles, count);
+    layer.pieces.reserve(count);
     const glm::dvec2 cell_size = layer.cell_size;
-    for (const MapCells::Run& run : layer.cells.runs) {
-      const std::span<const TileId> values = layer.cells.ids_of(run);
-      for (int start = 0, end = 0; start < run.count; start = end) {
-        while (end < run.count && values[end] == values[start]) ++end;
-        if (values[start] == kAir) continue;
-        const auto color = def.colors.find(values[start]);
-        if (color == def.colors.end()) {
-          throw Error(fmt::format("layer \"{}\" does not define the value {} at ({}, {})",
-                                  layer.name, values[start], run.x + start, run.y));
-        }
-        layer.pieces.push_back({.copy = {glm::dvec2(run.x + start, run.y) * cell_size,
-                                         glm::dvec2(run.x + end, run.y + 1) * cell_size},
-                                .color = color->second});
+    for_each_stretch(layer.cells, [&](const CellRect& cells, TileId value) {
+      const auto color = def.colors.find(value);
+      if (color == def.colors.end()) {
+        field.fail(fmt::format("layer \"{}\" does not define the value {} at ({}, {})", layer.name,
+                               value, cells.min.x, cells.min.y));
       }
-    }
+      layer.pieces.push_back(
+          {.copy = {glm::dvec2(cells.min) * cell_size, glm::dvec2(cells.max) * cell_size},
+           .color = color->second});
+    });
   }
 
   MapObject read_entity(const JsonField& field) {
@@ -348,11 +417,14 @@ class LdtkReader {
   }
 
   fs::path path_;
+  FileFinder finder_;
   std::map<std::int64_t, TilesetDef> tilesets_;
   std::map<std::int64_t, LayerDef> layers_;
   std::map<std::int64_t, EntityDef> entities_;
-  std::int64_t cell_count_ = 0;
-  Map map_;  // the level being read
+  std::set<fs::path> level_files_;
+  MapBudget budget_;
+  Map map_;                            // the level being read
+  std::map<std::string, int> images_;  // its images' indices
 };
 
 bool is_named(const JsonField& field, const std::string& name) {

@@ -104,7 +104,7 @@ Grid load_grid(const fs::path& path, std::string_view layer) {
     if (!layer.empty()) {
       throw Error(fmt::format("{}: a text grid has no layer \"{}\"", path.string(), layer));
     }
-    return parse_grid(read_file(path), path.string());
+    return parse_grid(read_text(path), path.string());
   }
   const World world = load_world(path, {.reads_tilesets = false});
   std::vector<std::string> names;

@@ -7,6 +7,7 @@
 #include "tilemap/files.h"
 #include "tilemap/formats/map_readers.h"
 #include "tilemap/formats/tiled_node.h"
+#include "tilemap/standard_floats.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -56,14 +57,14 @@ CellRect MapCells::bounds() const {
   return all;
 }
 
+CellRect MapCells::block_bounds() const {
+  const CellRect all = bounds();
+  return all.empty() ? all : CellRect{all.min & ~15, (all.max + 15) & ~15};
+}
+
 const Map::TilesetUse* Map::tileset_of(TileId id) const {
   const auto after = std::ranges::upper_bound(tilesets, id, {}, &TilesetUse::first_id);
   return after == tilesets.begin() ? nullptr : &after[-1];
-}
-
-fs::path path_beside(const fs::path& from, std::string reference) {
-  std::ranges::replace(reference, '\\', '/');
-  return (from.parent_path() / reference).lexically_normal();
 }
 
 MapColor parse_map_color(std::string_view text) {
@@ -88,13 +89,8 @@ std::string quoted_list(const std::vector<std::string>& names) {
   return names.empty() ? "none" : list;
 }
 
-void count_cells(const CellRect& area, std::int64_t& count) {
-  count += std::int64_t{area.width()} * area.height();
-  if (count <= kMaxGridCells) return;
-  throw Error(fmt::format("the layers pass the limit of {} cells in all", kMaxGridCells));
-}
-
 World load_world(const fs::path& path, const WorldOptions& options) {
+  const StandardFloats standard;
   const TiledFile file(path);
   const JsonField* json = file.root().json();
   if (json && json->find("layerInstances")) {
@@ -106,6 +102,7 @@ World load_world(const fs::path& path, const WorldOptions& options) {
     return read_tiled_world(*json, path, options);
   }
   if (!options.level.empty()) throw Error(path.string() + ": a Tiled map has no levels");
+  measure_tiled_map(file.root());
   World world;
   world.maps.push_back(TiledReader(options.reads_tilesets).read_map(file.root()));
   return world;
@@ -122,7 +119,7 @@ bool is_map_file(const fs::path& path) {
   // A scene's keys, then keys that only the editors write.
   constexpr std::string_view kKeys[] = {"draws",    "size", "layers", "tilewidth",
                                         "tilesets", "defs", "maps",   "patterns"};
-  return first_json_key(read_file(path), kKeys) > 1;
+  return first_json_key(read_text(path), kKeys) > 1;
 }
 
 }  // namespace tileref

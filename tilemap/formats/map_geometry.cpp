@@ -13,7 +13,8 @@ struct Stagger {
   explicit Stagger(const MapGeometry& map)
       : axis(map.staggers_x ? 0 : 1), even(map.staggers_even), size(map.cell_size / 2 * 2) {
     const int side = map.orientation == Orientation::hexagonal ? map.hex_side : 0;
-    tip = (size[axis] - side) / 2;
+    // Columns with an odd side creep off the canvas in Tiled 1.8, so they are placed as in 1.10.1.
+    tip = ((map.staggers_x ? map.cell_size.x : size.y) - side) / 2;
     step = size;
     step[axis] = tip + side;
   }

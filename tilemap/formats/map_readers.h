@@ -6,26 +6,30 @@
 #include <string_view>
 
 #include "tilemap/formats/json.h"
+#include "tilemap/formats/map_budget.h"
 
 namespace tileref {
 
 class TiledNode;
 
+/// What a map holds, found without unpacking any of it. Throws Error if that passes a limit.
+MapBudget measure_tiled_map(const TiledNode& root);
+
 /// Reads the maps of one world, and each tileset and template among them once.
 class TiledReader {
  public:
   explicit TiledReader(bool reads_tilesets) : reads_tilesets_(reads_tilesets) {}
+  /// Only for a map that has been measured.
   Map read_map(const TiledNode& root);
 
  private:
   std::vector<Map::TilesetUse> read_tilesets(const TiledNode& owner);
   void read_layers(const TiledNode& parent, const MapLayer& group, Map& map);
-  void read_cells(const TiledNode& node, const Map& map, MapLayer& layer);
   MapObject read_object(const TiledNode& node, const Map& map);
   const MapObject& read_template(const std::filesystem::path& path);
 
   bool reads_tilesets_;
-  std::int64_t cell_count_ = 0;
+  MapBudget names_;
   std::map<std::filesystem::path, std::shared_ptr<const MapTileset>> tilesets_;
   std::map<std::filesystem::path, MapObject> templates_;
 };
@@ -41,16 +45,10 @@ inline constexpr int kMaxMapCoordinate = 1 << 30;
 /// Whether the name ends as a file of Tiled's or LDtk's does; .json counts.
 bool has_map_extension(const std::filesystem::path& path);
 
-/// The file that `from` names as `reference`, with either kind of slash.
-std::filesystem::path path_beside(const std::filesystem::path& from, std::string reference);
-
 /// "#rrggbb" or "#aarrggbb"; the # is optional. Throws Error.
 MapColor parse_map_color(std::string_view text);
 
 /// `"a", "b"`, or `none`; a long list is cut short.
 std::string quoted_list(const std::vector<std::string>& names);
-
-/// Adds a layer's cells to a count, and throws Error if that passes kMaxGridCells.
-void count_cells(const CellRect& area, std::int64_t& count);
 
 }  // namespace tileref

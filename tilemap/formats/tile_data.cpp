@@ -136,16 +136,22 @@ TileCompression tile_compression_named(std::string_view name) {
   throw Error(fmt::format("expected zlib, gzip or zstd compression, not \"{:.40}\"", name));
 }
 
-void decode_tile_data(std::string_view text, TileCompression compression,
-                      std::span<std::uint32_t> gids) {
-  const auto unpack = compression == TileCompression::none   ? unpack_plain
-                      : compression == TileCompression::zstd ? unpack_zstd
-                                                             : unpack_deflate;
-  const std::size_t size = unpack(decode_base64(text), std::as_writable_bytes(gids));
-  if (size > gids.size_bytes()) throw Error(fmt::format("has more than {} cells", gids.size()));
-  if (size < gids.size_bytes()) {
-    throw Error(fmt::format("has {} cells, not {}", size / sizeof(gids[0]), gids.size()));
-  }
+std::vector<std::uint32_t> decode_tile_data(std::string_view text, TileCompression compression,
+                                            std::size_t count) {
+  struct Method {
+    std::size_t (*unpack)(std::string_view, std::span<std::byte>);
+    std::size_t best_ratio;  // that the format allows
+  };
+  const Method method = compression == TileCompression::none   ? Method{unpack_plain, 1}
+                        : compression == TileCompression::zstd ? Method{unpack_zstd, 32768}
+                                                               : Method{unpack_deflate, 1032};
+  const std::string packed = decode_base64(text);
+  // A size that the data cannot fill takes no memory.
+  std::vector<std::uint32_t> gids(std::min(count, packed.size() * method.best_ratio / 4 + 1));
+  const std::size_t size = method.unpack(packed, std::as_writable_bytes(std::span(gids)));
+  if (size > 4 * count) throw Error(fmt::format("has more than {} cells", count));
+  if (size < 4 * count) throw Error(fmt::format("has {} cells, not {}", size / 4, count));
+  return gids;
 }
 
 std::string encode_tile_data(std::span<const std::uint32_t> gids) {

@@ -15,10 +15,10 @@ enum class TileCompression : std::uint8_t { none, zlib, gzip, zstd };
 /// From Tiled's name for it: "", "zlib", "gzip" or "zstd".
 TileCompression tile_compression_named(std::string_view name);
 
-/// Fills `gids`, or throws Error if the data is damaged or holds another number of cells. Nothing
-/// is unpacked past the size of `gids`. White space in the text is ignored.
-void decode_tile_data(std::string_view text, TileCompression compression,
-                      std::span<std::uint32_t> gids);
+/// Throws Error if the data is damaged or does not hold `count` cells. Nothing is unpacked past
+/// that many. White space in the text is ignored.
+std::vector<std::uint32_t> decode_tile_data(std::string_view text, TileCompression compression,
+                                            std::size_t count);
 
 /// Whole numbers with commas between them; `expected` is how many there should be.
 std::vector<std::uint32_t> parse_tile_csv(std::string_view text, std::size_t expected);

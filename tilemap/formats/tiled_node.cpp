@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 // Parsing overwrites the text, so an error reads the file again.
 std::string place_in(const fs::path& path, std::ptrdiff_t offset) {
-  const std::string text = read_file(path);
+  const std::string text = read_text(path);
   const auto end = text.begin() + std::clamp<std::ptrdiff_t>(offset, 0, std::ssize(text));
   return fmt::format("{}: line {}", path.string(), 1 + std::count(text.begin(), end, '\n'));
 }
@@ -34,24 +34,29 @@ double parse_number(std::string_view text) {
 
 }  // namespace
 
-TiledFile::TiledFile(fs::path path) : path_(std::move(path)), text_(read_file(path_)) {
+TiledFile::TiledFile(fs::path path)
+    : path_(std::move(path)), finder_(path_), text_(read_text(path_)) {
   const std::size_t first = text_.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
   if (first == std::string::npos) throw Error(path_.string() + ": the file is empty");
   if (text_[first] == '{' || text_[first] == '[' || text_[first] == '/') {
     static constexpr std::string_view kCellLists[] = {"data", "intGridCsv"};
     json_.emplace(text_, path_.string(), kCellLists);
     std::string().swap(text_);
+  } else if (text_[first] != '<') {
+    throw Error(path_.string() + ": not a map's file: it starts as neither XML nor JSON does");
   } else if (const auto result = xml_.load_buffer_inplace(text_.data(), text_.size()); !result) {
     throw Error(fmt::format("{}: not valid XML: {}", place_in(path_, result.offset),
                             lowercase(result.description())));
   }
 }
 
+const fs::path& TiledNode::file() const { return file_->path_; }
+
 std::string TiledNode::kind() const { return json_ ? lowercase(text("type")) : xml_.name(); }
 
 void TiledNode::fail(std::string_view cause, const char* name) const {
   if (json_) (name && has(name) ? json_->at(name) : *json_).fail(cause);
-  throw Error(fmt::format("{}: <{}>{}{}: {}", place_in(*file_, xml_.offset_debug()), xml_.name(),
+  throw Error(fmt::format("{}: <{}>{}{}: {}", place_in(file(), xml_.offset_debug()), xml_.name(),
                           name ? " " : "", name ? name : "", cause));
 }
 
@@ -62,7 +67,7 @@ void TiledNode::fail_expecting(std::string_view what, const char* name) const {
 }
 
 bool TiledNode::has(const char* name) const {
-  if (!json_) return !xml_.attribute(name).empty();
+  if (!json_) return *xml_.attribute(name).value() != '\0';
   const auto member = json_->find(name);
   return member && !member->is_null();
 }
@@ -108,14 +113,21 @@ int TiledNode::choice(const char* name, std::initializer_list<std::string_view> 
 
 std::optional<MapColor> TiledNode::color(const char* name) const {
   const std::string value = text(name);
-  // Tiled takes a colour with no # for none at all, except for an image's transparent one.
-  if (value.empty() || (value[0] != '#' && !std::string_view(name).starts_with("trans")))
-    return std::nullopt;
+  if (value.empty()) return std::nullopt;
   try {
-    return parse_map_color(value);
+    const MapColor color = parse_map_color(value);
+    // Tiled takes digits with no # for no colour at all, except for an image's transparent one.
+    if (value[0] == '#' || std::string_view(name).starts_with("trans")) return color;
+    return std::nullopt;
   } catch (const Error& error) {
     fail(error.what(), name);
   }
+}
+
+fs::path TiledNode::path(const char* name) const {
+  const std::string value = text(name);
+  return value.empty() ? fs::path()
+                       : with_context(*this, [&] { return file_->finder_.find(value); });
 }
 
 void TiledNode::with(const char* name, const Visit& visit) const {
@@ -159,16 +171,11 @@ std::optional<MapImage> TiledNode::image() const {
   const auto side = [&](const char* xml_name, const char* json_name) {
     return node.integer(json_ ? json_name : xml_name, -1, kMaxMapCoordinate, 0);
   };
-  MapImage image{.size = {side("width", "imagewidth"), side("height", "imageheight")},
+  MapImage image{.path = node.path(json_ ? "image" : "source"),
+                 .size = {side("width", "imagewidth"), side("height", "imageheight")},
                  .transparent = node.color(json_ ? "transparentcolor" : "trans")};
-  if (const std::string source = node.text(json_ ? "image" : "source"); !source.empty()) {
-    image.path = path_beside(*file_, source);
-  } else if (const pugi::xml_node data = node.xml_.child("data")) {
-    try {
-      image.bytes = decode_base64(data.child_value());
-    } catch (const Error& error) {
-      node.fail(error.what());
-    }
+  if (image.path.empty()) {
+    image.bytes = with_context(node, [&] { return decode_base64(node.xml_.child_value("data")); });
   }
   if (image.path.empty() && image.bytes.empty()) return std::nullopt;
   return image;
@@ -197,8 +204,10 @@ void TiledNode::each_chunk(const Visit& visit) const {
   }
 }
 
-bool TiledNode::has_cells() const {
-  return json_ ? has("data") : !xml_.child("data").first_child().empty();
+bool TiledNode::omits_cells(bool infinite) const {
+  if (json_) return infinite && !has("data");
+  const pugi::xml_node data = xml_.child("data");
+  return (infinite ? data.first_child() : data).empty();
 }
 
 std::vector<TileId> TiledNode::cells(const TiledNode& layer, std::size_t count) const {
@@ -220,8 +229,7 @@ std::vector<TileId> TiledNode::cells(const TiledNode& layer, std::size_t count) 
     const std::string_view encoded =
         json_ && is_base64 ? std::string_view(member->string()) : data.xml_.child_value();
     if (is_base64) {
-      ids.resize(count);
-      decode_tile_data(encoded, tile_compression_named(compression), ids);
+      ids = decode_tile_data(encoded, tile_compression_named(compression), count);
     } else if (!json_ && format.has("encoding")) {
       ids = parse_tile_csv(encoded, count);
     }

@@ -7,15 +7,18 @@
 #include <functional>
 #include <pugixml.hpp>
 
+#include "tilemap/formats/file_finder.h"
 #include "tilemap/formats/json.h"
 
 namespace tileref {
+
+class TiledFile;
 
 class TiledNode {
  public:
   using Visit = std::function<void(const TiledNode&)>;
 
-  const std::filesystem::path& file() const { return *file_; }
+  const std::filesystem::path& file() const;
   /// Null in an XML file.
   const JsonField* json() const { return json_; }
   /// The element's name, or the object's "type".
@@ -25,7 +28,7 @@ class TiledNode {
   [[noreturn]] void fail(std::string_view cause, const char* name = nullptr) const;
 
   // Values are attributes or members. Each getter fails on a wrong type or range, and on a missing
-  // value unless there is a fallback.
+  // value unless there is a fallback. An empty attribute is a missing one.
   bool has(const char* name) const;
   std::string text(const char* name) const;  // empty if missing
   double number(const char* name, std::optional<double> fallback = {}) const;
@@ -35,6 +38,8 @@ class TiledNode {
   /// The index among `names`; 0 if missing.
   int choice(const char* name, std::initializer_list<std::string_view> names) const;
   std::optional<MapColor> color(const char* name) const;
+  /// The file that the value names; empty if it is missing.
+  std::filesystem::path path(const char* name) const;
 
   /// Visits the child element or the member of that name, if there is one.
   void with(const char* name, const Visit& visit) const;
@@ -45,19 +50,19 @@ class TiledNode {
   std::map<std::string, std::string> properties() const;
   /// Visits a tile layer's chunks, or, in a finite map, the layer.
   void each_chunk(const Visit& visit) const;
-  /// Whether a tile layer with no chunks holds anything.
-  bool has_cells() const;
+  /// Whether a tile layer with no chunks was saved without cells, as the format allows.
+  bool omits_cells(bool infinite) const;
   /// The cells of what each_chunk visits. Fails unless there are `count`.
   std::vector<TileId> cells(const TiledNode& layer, std::size_t count) const;
 
  private:
   friend class TiledFile;
-  TiledNode(const std::filesystem::path* file, pugi::xml_node xml, const JsonField* json,
+  TiledNode(const TiledFile* file, pugi::xml_node xml, const JsonField* json,
             std::string_view key = {})
       : file_(file), xml_(xml), json_(json), key_(key) {}
   [[noreturn]] void fail_expecting(std::string_view what, const char* name) const;
 
-  const std::filesystem::path* file_;
+  const TiledFile* file_;
   pugi::xml_node xml_;
   const JsonField* json_;
   std::string_view key_;  // before Tiled 1.2, a JSON tile's id was its key
@@ -71,11 +76,14 @@ class TiledFile {
   TiledFile& operator=(const TiledFile&) = delete;
 
   TiledNode root() const {
-    return {&path_, xml_.document_element(), json_ ? &json_->root() : nullptr};
+    return {this, xml_.document_element(), json_ ? &json_->root() : nullptr};
   }
 
  private:
+  friend class TiledNode;
+
   std::filesystem::path path_;
+  mutable FileFinder finder_;
   std::string text_;  // the XML document lives in it
   pugi::xml_document xml_;
   std::optional<JsonFile> json_;

@@ -17,6 +17,7 @@ using Orientation = MapGeometry::Orientation;
 
 constexpr int kMaxSide = kMaxGridSide;
 constexpr int kMaxCell = 1 << 28;  // sums of two stay within an int
+constexpr int kMaxGroupDepth = 64;
 constexpr TileId kMaxId = ~kTileFlags;
 
 glm::ivec2 read_pair(const TiledNode& node, const char* x, const char* y, int lowest, int highest,
@@ -57,7 +58,8 @@ std::shared_ptr<const MapTileset> read_tileset(const TiledNode& node) {
   auto tileset = std::make_shared<MapTileset>();
   tileset->name = node.text("name");
   tileset->image = node.image();
-  if (tileset->image) tileset->tile_size = read_pair(node, "tilewidth", "tileheight", 1, kMaxSide);
+  tileset->tile_size = tileset->image ? read_pair(node, "tilewidth", "tileheight", 1, kMaxSide)
+                                      : read_pair(node, "tilewidth", "tileheight", 0, kMaxSide, 0);
   tileset->margin = node.integer("margin", 0, kMaxSide, 0);
   tileset->spacing = node.integer("spacing", 0, kMaxSide, 0);
   node.with("tileoffset", [&](const TiledNode& offset) {
@@ -123,9 +125,67 @@ void read_image_layer(const TiledNode& node, MapLayer& layer) {
   if (!node.has("offsetx")) layer.offset += glm::dvec2(node.number("x", 0), node.number("y", 0));
 }
 
-// Tiled keeps an infinite layer in blocks of 16 cells, and sizes it by those that it uses.
-CellRect in_whole_blocks(const CellRect& cells) {
-  return cells.empty() ? cells : CellRect{cells.min & ~15, (cells.max + 15) & ~15};
+// Calls visit(node, its cells) on a tile layer's chunks, or on the layer.
+template <class Visit>
+void for_each_area(const TiledNode& layer, bool infinite, const Visit& visit) {
+  const glm::ivec2 shift = read_pair(layer, "x", "y", -kMaxSide, kMaxSide, 0);
+  layer.each_chunk([&](const TiledNode& chunk) {
+    const bool is_whole = &chunk == &layer;
+    if (is_whole && infinite && layer.omits_cells(infinite)) return;
+    const glm::ivec2 corner =
+        shift + (is_whole ? read_pair(layer, "startx", "starty", -kMaxCell, kMaxCell, 0)
+                          : read_pair(chunk, "x", "y", -kMaxCell, kMaxCell));
+    visit(chunk, CellRect{corner, corner + read_pair(chunk, "width", "height", 1, kMaxSide)});
+  });
+}
+
+void read_cells(const TiledNode& node, const MapGeometry& geometry, MapLayer& layer) {
+  for_each_area(node, geometry.infinite, [&](const TiledNode& chunk, const CellRect& area) {
+    layer.area = layer.area.joined(area);
+    if (&chunk == &node && node.omits_cells(geometry.infinite)) return;
+    layer.cells.add(area, chunk.cells(node, std::size_t(area.width()) * area.height()));
+  });
+  with_context(node, [&] { layer.cells.sort(); });
+  if (geometry.infinite) layer.area = layer.cells.block_bounds();
+  layer.cell_size = geometry.cell_size;
+}
+
+// Calls visit(node, its kind), with JSON's names for the kinds.
+template <class Visit>
+void for_each_layer(const TiledNode& parent, const Visit& visit) {
+  parent.each("*", "layers", [&](const TiledNode& node) {
+    const std::string kind = node.kind();
+    if (kind == "layer") {
+      visit(node, "tilelayer");
+    } else if (kind == "tilelayer" || kind == "objectgroup" || kind == "imagelayer" ||
+               kind == "group") {
+      visit(node, kind);
+    } else if (node.json()) {  // in XML, other elements stand among the layers
+      node.json()->at("type").fail_expecting("tilelayer, objectgroup, imagelayer or group");
+    }
+  });
+}
+
+void spend(const TiledNode& place, MapBudget& budget, MapBudget::Kind kind,
+           std::int64_t count = 1) {
+  with_context(place, [&] { budget.spend(kind, count); });
+}
+
+void measure_layers(const TiledNode& parent, bool infinite, int depth, MapBudget& budget) {
+  for_each_layer(parent, [&](const TiledNode& node, std::string_view kind) {
+    spend(node, budget, MapBudget::layers);
+    if (kind == "group") {
+      if (depth == kMaxGroupDepth) node.fail(fmt::format("groups are nested over {} deep", depth));
+      measure_layers(node, infinite, depth + 1, budget);
+    } else if (kind == "objectgroup") {
+      node.each("object", "objects",
+                [&](const TiledNode& object) { spend(object, budget, MapBudget::objects); });
+    } else if (kind == "tilelayer") {
+      for_each_area(node, infinite, [&](const TiledNode& chunk, const CellRect& area) {
+        spend(chunk, budget, MapBudget::cells, std::int64_t{area.width()} * area.height());
+      });
+    }
+  });
 }
 
 // Tiled 1.8 starts an infinite isometric map's canvas at x = (left + top) / 2 cells, wherever the
@@ -170,11 +230,11 @@ std::vector<Map::TilesetUse> TiledReader::read_tilesets(const TiledNode& owner) 
   const auto add = [&](const TiledNode& node) {
     Map::TilesetUse& use = uses.emplace_back();
     use.first_id = node.integer("firstgid", 1, kMaxId);
-    if (!node.has("source")) {
+    const fs::path path = node.path("source");
+    if (path.empty()) {
       use.tileset = read_tileset(node);
       return;
     }
-    const fs::path path = path_beside(node.file(), node.text("source"));
     std::shared_ptr<const MapTileset>& shared = tilesets_[path];
     if (!shared && !reads_tilesets_) {
       // Tiled offers a tileset's name as its file's name when the user moves it out of the map.
@@ -195,24 +255,6 @@ std::vector<Map::TilesetUse> TiledReader::read_tilesets(const TiledNode& owner) 
   return uses;
 }
 
-void TiledReader::read_cells(const TiledNode& node, const Map& map, MapLayer& layer) {
-  const bool infinite = map.geometry.infinite;
-  const glm::ivec2 shift = read_pair(node, "x", "y", -kMaxSide, kMaxSide, 0);
-  node.each_chunk([&](const TiledNode& chunk) {
-    const bool is_whole = &chunk == &node;
-    if (is_whole && infinite && !chunk.has_cells()) return;
-    const glm::ivec2 corner =
-        shift + (is_whole ? glm::ivec2(0) : read_pair(chunk, "x", "y", -kMaxCell, kMaxCell));
-    const CellRect area{corner, corner + read_pair(chunk, "width", "height", 1, kMaxSide)};
-    with_context(chunk, [&] { count_cells(area, cell_count_); });
-    layer.cells.add(area, chunk.cells(node, std::size_t(area.width()) * area.height()));
-    layer.area = layer.area.joined(area);
-  });
-  with_context(node, [&] { layer.cells.sort(); });
-  if (infinite) layer.area = in_whole_blocks(layer.cells.bounds());
-  layer.cell_size = map.geometry.cell_size;
-}
-
 const MapObject& TiledReader::read_template(const fs::path& path) {
   if (const auto found = templates_.find(path); found != templates_.end()) return found->second;
   const TiledFile file(path);
@@ -229,8 +271,9 @@ const MapObject& TiledReader::read_template(const fs::path& path) {
 
 MapObject TiledReader::read_object(const TiledNode& node, const Map& map) {
   MapObject object;
-  if (const std::string name = node.text("template"); !name.empty()) {
-    object = with_context(node, [&] { return read_template(path_beside(node.file(), name)); });
+  if (const fs::path path = node.path("template"); !path.empty()) {
+    object = with_context(node, [&] { return read_template(path); });
+    spend(node, names_, MapBudget::name_bytes, std::ssize(object.name));
   }
   if (std::string name = node.text("name"); !name.empty()) object.name = std::move(name);
   object.visible = node.flag("visible", object.visible);
@@ -251,23 +294,17 @@ MapObject TiledReader::read_object(const TiledNode& node, const Map& map) {
 }
 
 void TiledReader::read_layers(const TiledNode& parent, const MapLayer& group, Map& map) {
-  parent.each("*", "layers", [&](const TiledNode& node) {
-    const std::string kind = node.kind();
-    const bool holds_tiles = kind == "layer" || kind == "tilelayer";
-    if (!holds_tiles && kind != "objectgroup" && kind != "imagelayer" && kind != "group") {
-      if (!node.json()) return;  // an element that is no layer
-      node.json()->at("type").fail_expecting("tilelayer, objectgroup, imagelayer or group");
-    }
+  for_each_layer(parent, [&](const TiledNode& node, std::string_view kind) {
     MapLayer layer = read_common(node, group);
+    for (const std::string& name : layer.groups) {
+      spend(node, names_, MapBudget::name_bytes, std::ssize(name) + sizeof(std::string));
+    }
     if (kind == "group") {
       layer.groups.push_back(layer.name);
-      if (std::ssize(layer.groups) > kMaxGroupDepth) {
-        node.fail(fmt::format("groups are nested over {} deep", kMaxGroupDepth));
-      }
       return read_layers(node, layer, map);
     }
-    if (holds_tiles) {
-      read_cells(node, map, layer);
+    if (kind == "tilelayer") {
+      read_cells(node, map.geometry, layer);
     } else if (kind == "imagelayer") {
       layer.kind = MapLayer::Kind::image;
       read_image_layer(node, layer);
@@ -285,9 +322,23 @@ void TiledReader::read_layers(const TiledNode& parent, const MapLayer& group, Ma
   });
 }
 
-Map TiledReader::read_map(const TiledNode& root) {
+MapBudget measure_tiled_map(const TiledNode& root) {
   expect_kind(root, "map");
   if (root.json() && !root.has("layers")) root.fail("not a Tiled map: it has no \"layers\"");
+  MapBudget budget;
+  const auto count = [&](const TiledNode& node) { spend(node, budget, MapBudget::listed_tiles); };
+  root.each("tileset", "tilesets", [&](const TiledNode& tileset) {
+    count(tileset);
+    tileset.each("tile", "tiles", [&](const TiledNode& tile) {
+      count(tile);
+      tile.each("animation/frame", "animation", count);
+    });
+  });
+  measure_layers(root, root.flag("infinite", false), 0, budget);
+  return budget;
+}
+
+Map TiledReader::read_map(const TiledNode& root) {
   Map map{.path = root.file(),
           .name = root.file().stem().string(),
           .geometry = read_geometry(root),

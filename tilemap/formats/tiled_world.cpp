@@ -14,7 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMaxPatternLength = 1000;
+constexpr std::size_t kMaxPatterns = 256, kMaxPatternLength = 1000;
+constexpr int kMaxPatternSteps = 1'000'000;  // for one name
 
 struct Entry {
   fs::path path;
@@ -29,74 +30,164 @@ glm::dvec2 read_pair(const JsonField& owner, const char* x, const char* y, doubl
   return {read(x), read(y)};
 }
 
-std::vector<std::string> file_names_beside(const fs::path& path) {
+// A map's picture or backup, such as a_1_2.tmx.png, often matches a pattern too, so it is left out.
+std::vector<std::string> map_names_beside(const fs::path& path) {
   std::vector<std::string> names;
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(path.parent_path() / ".", error)) {
     std::error_code ignored;
     const std::string name = entry.path().filename().string();
-    if (entry.is_regular_file(ignored) && !name.starts_with('.')) names.push_back(name);
+    if (entry.is_regular_file(ignored) && !name.starts_with('.') && has_map_extension(name))
+      names.push_back(name);
   }
   if (error) throw Error("cannot list the world's folder: " + error.message());
   std::ranges::sort(names, {}, [](const std::string& name) { return lowercase(name) + name; });
   return names;
 }
 
-void add_matches(const JsonField& pattern, const fs::path& path, std::vector<Entry>& entries) {
+// A place in a name. Backtracking can take years, and the only way to stop it is from here.
+class CountingIterator {
+ public:
+  using iterator_category = std::bidirectional_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  CountingIterator() = default;
+  CountingIterator(const char* at, int* steps) : at_(at), steps_(steps) {}
+
+  reference operator*() const { return *at_; }
+  CountingIterator& operator++() { return *this = {at_ + 1, steps_}; }
+  CountingIterator& operator--() { return *this = {at_ - 1, steps_}; }
+  CountingIterator operator++(int) { return {at_++, steps_}; }
+  CountingIterator operator--(int) { return {at_--, steps_}; }
+  bool operator==(const CountingIterator& other) const {
+    if (steps_ && ++*steps_ > kMaxPatternSteps) {
+      throw Error(fmt::format("over the limit of {} steps to match it", kMaxPatternSteps));
+    }
+    return at_ == other.at_;
+  }
+
+ private:
+  const char* at_ = nullptr;
+  int* steps_ = nullptr;
+};
+
+// Tiled's patterns are Perl's. Of what those add to ECMAScript's, these two are of use here.
+std::regex compile(std::string_view text) {
+  const bool any_case = text.starts_with("(?i)");
+  const std::string unnamed = std::regex_replace(std::string(text.substr(any_case ? 4 : 0)),
+                                                 std::regex(R"(\(\?P?<\w+>)"), "(");
+  return std::regex(unnamed,
+                    any_case ? std::regex::ECMAScript | std::regex::icase : std::regex::ECMAScript);
+}
+
+// The numbers that the pattern's two groups find in a name.
+std::optional<glm::dvec2> numbers_in(const std::string& name, const std::regex& regex) {
+  int steps = 0;
+  std::match_results<CountingIterator> match;
+  if (!std::regex_search(CountingIterator(name.data(), &steps),
+                         CountingIterator(name.data() + name.size(), &steps), match, regex)) {
+    return std::nullopt;
+  }
+  const auto group = [&](int i) { return std::strtoll(match.str(i).c_str(), nullptr, 10); };
+  return glm::dvec2(group(1), group(2));
+}
+
+std::vector<Entry> read_matches(const JsonField& pattern, const std::vector<std::string>& names) {
   const JsonField text = pattern.at("regexp");
   if (text.string().size() > kMaxPatternLength) {
     text.fail(fmt::format("longer than the limit of {} characters", kMaxPatternLength));
   }
   const glm::dvec2 step = read_pair(pattern, "multiplierX", "multiplierY", 1),
                    offset = read_pair(pattern, "offsetX", "offsetY", 0);
+  if (step.x == 0 || step.y == 0) pattern.fail("a multiplier of 0 would put maps on each other");
+  std::vector<Entry> entries;
   try {
-    const std::regex regex(text.string());
+    const std::regex regex = compile(text.string());
     if (regex.mark_count() != 2) text.fail_expecting("a pattern with two groups, for x and y");
-    for (const std::string& name : with_context(text, [&] { return file_names_beside(path); })) {
-      std::smatch match;
-      // A map's picture or backup, such as a_1_2.tmx.png, often matches too.
-      if (!has_map_extension(name) || !std::regex_search(name, match, regex)) continue;
-      const auto group = [&](int i) { return std::strtoll(match.str(i).c_str(), nullptr, 10); };
-      entries.push_back({path_beside(path, name), glm::dvec2(group(1), group(2)) * step + offset});
+    for (const std::string& name : names) {
+      const auto numbers = with_context(text, [&] { return numbers_in(name, regex); });
+      if (!numbers) continue;
+      const glm::dvec2 position = *numbers * step + offset;
+      if (std::max(std::abs(position.x), std::abs(position.y)) > kMaxMapCoordinate) {
+        pattern.fail(fmt::format("it puts {} over {} pixels from zero", name, kMaxMapCoordinate));
+      }
+      entries.push_back({name, position});
     }
   } catch (const std::regex_error& error) {
     text.fail(fmt::format("not a regular expression: {}", error.what()));
   }
+  return entries;
 }
 
 std::vector<Entry> read_entries(const JsonField& root, const fs::path& path) {
   std::vector<Entry> entries;
+  FileFinder finder(path);
+  MapBudget budget;
+  const auto add = [&](const JsonField& place, const Entry& entry) {
+    with_context(place, [&] {
+      budget.spend(MapBudget::maps, 1);
+      entries.push_back({finder.find(entry.path.string()), entry.position});
+    });
+  };
   const auto maps = root.find("maps"), patterns = root.find("patterns");
   for (std::size_t i = 0; maps && i < maps->size(); ++i) {
     const JsonField map = (*maps)[i];
-    entries.push_back(
-        {path_beside(path, map.at("fileName").string()), read_pair(map, "x", "y", 0)});
+    add(map, {map.at("fileName").string(), read_pair(map, "x", "y", 0)});
   }
-  for (std::size_t i = 0; patterns && i < patterns->size(); ++i) {
-    add_matches((*patterns)[i], path, entries);
+  if (patterns && patterns->size() > 0) {
+    if (patterns->size() > kMaxPatterns) {
+      patterns->fail(fmt::format("over the limit of {} patterns", kMaxPatterns));
+    }
+    const auto names = with_context(*patterns, [&] { return map_names_beside(path); });
+    for (std::size_t i = 0; i < patterns->size(); ++i) {
+      for (const Entry& entry : read_matches((*patterns)[i], names)) add((*patterns)[i], entry);
+    }
   }
   if (entries.empty()) root.fail("the world has no maps");
   return entries;
 }
 
+// Only a map passes, so a world cannot hold itself or another.
+void measure(const std::vector<Entry>& entries) {
+  MapBudget budget;
+  for (const Entry& entry : entries) {
+    std::error_code missing;
+    const auto size = fs::file_size(entry.path, missing);
+    budget.spend(MapBudget::file_bytes, missing ? 0 : size);
+  }
+  std::map<fs::path, MapBudget> measured;
+  for (const Entry& entry : entries) {
+    const auto [map, is_new] = measured.try_emplace(entry.path);
+    if (is_new) map->second = measure_tiled_map(TiledFile(entry.path).root());
+    budget.spend(map->second);
+  }
+}
+
 }  // namespace
 
 World read_tiled_world(const JsonField& root, const fs::path& path, const WorldOptions& options) {
-  World world{.format = World::Format::tiled_world};
-  TiledReader reader(options.reads_tilesets);
+  std::vector<Entry> entries = read_entries(root, path);
   std::vector<std::string> names;
-  for (const Entry& entry : read_entries(root, path)) {
+  std::erase_if(entries, [&](const Entry& entry) {
     names.push_back(entry.path.stem().string());
-    if (!options.level.empty() && !same_letters(options.level, names.back())) continue;
-    // Only a map is read here, so a world cannot hold itself or another.
-    world.maps.push_back(
-        with_context(root, [&] { return reader.read_map(TiledFile(entry.path).root()); }));
-    world.maps.back().position = entry.position;
-  }
-  if (world.maps.empty()) {
+    return !options.level.empty() && !same_letters(options.level, names.back());
+  });
+  if (entries.empty()) {
     root.fail(
         fmt::format("no map is named \"{}\"; there are {}", options.level, quoted_list(names)));
   }
+  World world{.format = World::Format::tiled_world};
+  TiledReader reader(options.reads_tilesets);
+  with_context(root, [&] {
+    measure(entries);
+    for (const Entry& entry : entries) {
+      world.maps.push_back(reader.read_map(TiledFile(entry.path).root()));
+      world.maps.back().position = entry.position;
+    }
+  });
   return world;
 }
 

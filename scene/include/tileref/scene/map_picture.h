@@ -21,6 +21,8 @@ struct MapOptions {
   bool hide_tile_layers = false, hide_object_layers = false, hide_image_layers = false;
   bool hide_background = false;  ///< leaves out the colours behind maps and levels
   bool fit_content = false;      ///< bounds() is then the box around what is drawn
+
+  bool operator==(const MapOptions&) const = default;
 };
 
 /// A world with its images, ready to draw. It never changes, so threads may share it.

@@ -38,13 +38,13 @@ struct MapTileset {
   };
   struct Tile {
     std::optional<MapImage> image;  ///< in a collection of images
-    CellRect part;                  ///< of that image, in pixels; empty for all of it
+    CellRect part;                  ///< of that image, in pixels; a side of 0 is the image's
     std::vector<Frame> animation;
   };
 
   std::string name;
   std::optional<MapImage> image;  ///< cut into tiles that are numbered from 0, row by row
-  glm::ivec2 tile_size{0};
+  glm::ivec2 tile_size{0};        ///< in a collection, the largest
   int margin = 0, spacing = 0;
   glm::dvec2 offset{0};
   /// The point of a tile object that its position gives, as shares of its size.
@@ -69,6 +69,8 @@ struct MapCells {
   void sort();
   /// The smallest rectangle that holds every full cell.
   CellRect bounds() const;
+  /// The same in whole blocks of 16 cells, which is how Tiled keeps and sizes a layer.
+  CellRect block_bounds() const;
 
   std::span<const TileId> ids_of(const Run& run) const {
     return std::span(ids).subspan(run.first, run.count);
@@ -92,7 +94,7 @@ struct MapObject {
   std::shared_ptr<const MapTileset> tileset;
   TileId tile = 0;         ///< within the tileset, with kTileFlags
   glm::dvec2 position{0};  ///< before MapGeometry::project
-  glm::dvec2 size{0};      ///< 0 for the tile's own
+  glm::dvec2 size{0};      ///< 0 for the tile's own; a negative side mirrors it
   double rotation = 0;     ///< degrees clockwise about its position
   double opacity = 1;
   std::vector<MapPiece> pieces;
@@ -185,14 +187,13 @@ struct WorldOptions {
   std::string world;
   /// False leaves out Tiled's objects, and takes only the name of a tileset in another file.
   bool reads_tilesets = true;
+
+  bool operator==(const WorldOptions&) const = default;
 };
 
-/// Groups of layers may nest this deep.
-inline constexpr int kMaxGroupDepth = 64;
-
 /// Reads a Tiled map (XML or JSON), a Tiled .world or an LDtk project, with the tilesets, templates
-/// and levels that it names. It opens no image. Throws Error("file: place: cause"), also if the
-/// layers have over kMaxGridCells cells in all.
+/// and levels that it names. It opens no image. Throws Error("file: place: cause"), also past a
+/// limit of docs/limits.md.
 World load_world(const std::filesystem::path& path, const WorldOptions& options = {});
 
 /// Whether the file is meant for load_world, going by its extension and, for .json, its keys.
