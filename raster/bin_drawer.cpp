@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "raster/spans.h"
+#include "scene/prefetch.h"
 
 namespace tileref {
 namespace {
@@ -105,6 +106,7 @@ void BinDrawer::draw_in_buffer(const FramePlan& plan, const Occlusion& occlusion
     kernel.fill(moved(bare, region.x, region.y), prepared.background, pixels_);
   });
   for (std::size_t i = visible_.size(); i-- > 0;) {
+    if (i >= kPrefetchAhead) prefetch(prepared.quads[visible_[i - kPrefetchAhead].quad]);
     const Visible& item = visible_[i];
     const records::Quad& quad = prepared.quads[item.quad];
     if (plan.blits().row_of(quad)) {
@@ -125,7 +127,10 @@ void BinDrawer::draw(const FramePlan& plan, int bin, const Kernel& kernel, Image
   rows_.clear();
   Occlusion occlusion(region.width);
   const auto quads = plan.bins().quads_in(bin);
-  for (std::size_t i = quads.size(); i-- > 0;) find_visible(plan, quads[i], occlusion);
+  for (std::size_t i = quads.size(); i-- > 0;) {
+    if (i >= kPrefetchAhead) prefetch(prepared.quads[quads[i - kPrefetchAhead]]);
+    find_visible(plan, quads[i], occlusion);
+  }
 
   const ImageView target = frame.crop(moved(region, -prepared.region.x, -prepared.region.y));
   const auto is_blits = [&](const Visible& item) {

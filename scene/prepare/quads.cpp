@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "scene/prefetch.h"
 #include "scene/prepare/blits.h"
 #include "scene/prepare/emitter.h"
 #include "scene/properties.h"
@@ -127,6 +128,11 @@ void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink) {
   QuadEmitter out(scene, region, sink);
   for (std::size_t i = 0; i < scene.draws.size(); ++i) {
     const Draw& draw = scene.draws[i];
+    if (i + 2 * kPrefetchAhead < scene.draws.size()) {
+      prefetch(scene.draws[i + 2 * kPrefetchAhead].shape);
+      if (const Draw& soon = scene.draws[i + kPrefetchAhead]; !misses(soon, region))
+        prefetch(soon.material);
+    }
     if (misses(draw, region)) continue;
     try {
       out.begin_draw(static_cast<int>(i));
