@@ -59,6 +59,13 @@ EGLContext make_context(EGLDisplay display) {
   return context;
 }
 
+// EGL frees a thread's state when the thread ends, and also when the process does. A worker that
+// ends during exit would have it freed twice, so a thread that has no use for it is left with none.
+void release_idle_thread() {
+  if (eglGetCurrentContext() == EGL_NO_CONTEXT && eglQueryAPI() == EGL_OPENGL_ES_API)
+    eglReleaseThread();
+}
+
 GLuint compile(GLenum stage, const std::string& source) {
   const std::array<const char*, 2> parts = {
       "#version 300 es\nprecision highp float;\nprecision highp int;\n"
@@ -91,7 +98,10 @@ GlContext::GlContext() {
   glDisable(GL_DITHER);
 }
 
-GlContext::~GlContext() { eglDestroyContext(display_, context_); }
+GlContext::~GlContext() {
+  eglDestroyContext(display_, context_);
+  release_idle_thread();
+}
 
 GlContext::Current::Current(const GlContext& context) : ours_(context.display_) {
   if (!eglMakeCurrent(ours_, EGL_NO_SURFACE, EGL_NO_SURFACE, context.context_)) {
@@ -101,6 +111,7 @@ GlContext::Current::Current(const GlContext& context) : ours_(context.display_) 
 
 GlContext::Current::~Current() {
   eglMakeCurrent(context_ == EGL_NO_CONTEXT ? ours_ : display_, draw_, read_, context_);
+  release_idle_thread();
 }
 
 GLuint link_program(const std::string& vertex, const std::string& fragment) {
