@@ -8,6 +8,7 @@
 #include "oracle/export/wgsl.h"
 #include "oracle/heap.h"
 #include "oracle/heap_shader.h"
+#include "scene/codecs/codecs.h"
 #include "tilemap/files.h"
 
 namespace tileref {
@@ -150,18 +151,20 @@ void write_export(const Prepared& prepared, const std::filesystem::path& folder)
   Heap heap;
   heap.fill(prepared);
   const std::string index = manifest(prepared, heap);
+  Image picture = frame;
+  to_straight_alpha(picture, prepared.color_space);
+  const std::string png = encode_png(picture);
 
-  make_folder(folder);
-  std::error_code reported_by_the_writes;
-  std::filesystem::remove(folder / "export.json", reported_by_the_writes);
-  write_file(folder / "heap.bin", bytes_of(std::span(heap.words)));
-  for (const ShaderFile& file : shader_files()) {
-    if (!file.bytes.empty()) write_file(folder / file.name, file.bytes);
+  std::vector<FileContents> files = {{folder / "heap.bin", bytes_of(std::span(heap.words))},
+                                     {folder / "expected.rgba", bytes_of(frame.pixels())},
+                                     {folder / "expected.png", png}};
+  const auto& shaders = shader_files();
+  for (const ShaderFile& file : shaders) {
+    if (!file.bytes.empty()) files.push_back({folder / file.name, file.bytes});
   }
-  write_file(folder / "expected.rgba", bytes_of(frame.pixels()));
-  to_straight_alpha(frame, prepared.color_space);
-  save_image(frame, folder / "expected.png");
-  write_file(folder / "export.json", index);
+  files.push_back({folder / "export.json", index});
+  make_folder(folder);
+  write_files(files);
 }
 
 std::vector<std::string> missing_export_shaders() {

@@ -151,15 +151,17 @@ TEST_F(Export, ItsIndexLocatesTheRecordsBinsAndMips) {
   EXPECT_TRUE(same_pixels(load_image(folder / "a/b/expected.png"), render(scene, region)));
 }
 
-TEST_F(Export, OneThatFailsDoesNotLookComplete) {
+TEST_F(Export, OneThatFailsLeavesTheOlderOne) {
   write_export(prepare({4, 4}), folder.path());
+  const std::string index = read_file(folder / "export.json");
   std::filesystem::remove(folder / "tile.wgsl");
   make_folder(folder / "tile.wgsl");
   EXPECT_THAT(error_of([&] {
                 write_export(prepare({8, 8}), folder.path());
               }),
               HasSubstr("tile.wgsl: cannot write"));
-  EXPECT_FALSE(std::filesystem::exists(folder / "export.json"));
+  EXPECT_EQ(read_file(folder / "export.json"), index);
+  EXPECT_EQ(read_file(folder / "expected.rgba").size(), 4 * 4 * 4);
 }
 
 // HLSL gets to Vulkan through glslang's own front end for it.
