@@ -102,9 +102,7 @@ Judgement judge_by_profile(const Evidence& evidence, Verdict& verdict) {
   return std::move(verdict.other_mips ? other : found);
 }
 
-}  // namespace
-
-Verdict check(const Scene& scene, ConstImageView frame, const CheckOptions& options) {
+Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& options) {
   const Region region = options.region.value_or(scene.canvas());
   Verdict verdict{.options = options,
                   .region = region,
@@ -150,6 +148,14 @@ Verdict check(const Scene& scene, ConstImageView frame, const CheckOptions& opti
   // Rounding would bury a real fault, so it is looked into only where there is nothing else.
   verdict.suspects = find_suspects(evidence, model, within_bounds ? differences : judgement.excess);
   verdict.causes = find_causes(evidence, freedom_of(verdict), judgement.excess, verdict.suspects);
+  return verdict;
+}
+
+}  // namespace
+
+Verdict check(const Scene& scene, ConstImageView frame, const CheckOptions& options) {
+  Verdict verdict;
+  with_own_tasks([&] { verdict = judge(scene, frame, options); });
   return verdict;
 }
 

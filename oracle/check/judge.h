@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 
 #include "oracle/bounds/model.h"
+#include "scene/own_tasks.h"
 
 namespace tileref::bounds {
 
@@ -45,10 +46,11 @@ Judgement judge_float(const Evidence& evidence, const Model& model);
 /// Calls row(y, layers) for each y below `height`, on all cores.
 template <class Row>
 void for_each_row(int height, const Row& row) {
-  tbb::parallel_for(tbb::blocked_range<int>(0, height), [&](const tbb::blocked_range<int>& rows) {
+  const auto some_rows = [&](const tbb::blocked_range<int>& rows) {
     Layers layers;
     for (int y = rows.begin(); y < rows.end(); ++y) row(y, layers);
-  });
+  };
+  with_own_tasks([&] { tbb::parallel_for(tbb::blocked_range<int>(0, height), some_rows); });
 }
 
 std::vector<Suspect> find_suspects(const Evidence& evidence, const Model& model,

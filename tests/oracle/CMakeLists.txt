@@ -1,6 +1,6 @@
 tileref_tests(oracle
   SOURCES backend.cpp backends_test.cpp
-  LIBRARIES test_support $<TARGET_NAME_IF_EXISTS:tileref::gpu>
+  LIBRARIES test_support TBB::tbb $<TARGET_NAME_IF_EXISTS:tileref::gpu>
             $<$<BOOL:${TILEREF_GL}>:PkgConfig::tileref_epoxy>
 )
 target_compile_definitions(oracle_tests PRIVATE TILEREF_GL=$<BOOL:${TILEREF_GL}>)

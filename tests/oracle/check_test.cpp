@@ -1,4 +1,5 @@
 // Checking, explaining and the matchers, on frames from the CPU.
+#include <tbb/task_group.h>
 #include <tileref/oracle/capture.h>
 #include <tileref/oracle/matchers.h>
 #include <tileref/oracle/suite.h>
@@ -50,6 +51,19 @@ TEST(Check, OneStepInOneByteFailsAndIsTraced) {
     EXPECT_THAT(text_report(verdict), HasSubstr("draws[1] (material \"<sky>\"): 1 of its 36"));
     EXPECT_THAT(text_report(verdict), HasSubstr("is (50, 101, 200, 255), not (50, 100, 200, 255)"));
   }
+}
+
+TEST(Check, FailsAWrongFrameInsideACancelledTask) {
+  const Scene scene = two_squares();
+  Image frame = reference_frame(scene);
+  frame.at(10, 3) = kWhite;
+  std::int64_t wrong_pixels = 0;
+  tbb::task_group group;
+  group.run_and_wait([&] {
+    group.cancel();
+    wrong_pixels = check(scene, frame, kFloat).wrong.pixels;
+  });
+  EXPECT_EQ(wrong_pixels, 1);
 }
 
 TEST(Check, SaysWhenAFrameWouldPassAsFloat) {
