@@ -2,6 +2,7 @@ tileref_library(scene
   bins.cpp
   codecs/aseprite.cpp
   codecs/image_file.cpp
+  codecs/jpeg_scans.cpp
   codecs/png_filter.cpp
   codecs/png_plain.cpp
   codecs/png_read.cpp

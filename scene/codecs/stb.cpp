@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "scene/codecs/codecs.h"
+#include "scene/codecs/jpeg_scans.h"
 #include "scene/mips.h"
 
 namespace tileref {
@@ -82,32 +83,14 @@ Image decode(std::string_view bytes) {
   return Image(ConstImageView{reinterpret_cast<const Rgba*>(pixels.get()), width, height});
 }
 
-// Where the coded data of a JPEG's last scan ends; 0 if it has none.
-std::size_t end_of_last_scan(std::string_view jpeg) {
-  constexpr int kFirstRestart = 0xD0, kStartOfImage = 0xD8, kEndOfImage = 0xD9, kStartOfScan = 0xDA;
-  const auto byte = [&](std::size_t i) { return static_cast<std::uint8_t>(jpeg[i]); };
-  std::size_t end = 0;
-  bool in_scan = false;
-  for (std::size_t at = 0; (at = jpeg.find('\xFF', at)) != jpeg.npos;) {
-    const std::size_t code = jpeg.find_first_not_of('\xFF', at);
-    if (code == jpeg.npos) break;
-    if (in_scan) end = at;
-    at = code + 1;
-    if (byte(code) == 0 || (byte(code) >= kFirstRestart && byte(code) <= kStartOfImage)) continue;
-    if (byte(code) == kEndOfImage || at + 2 > jpeg.size()) break;
-    in_scan = byte(code) == kStartOfScan;
-    at += byte(at) << 8 | byte(at + 1);
-  }
-  return end;
-}
-
 // Past the marker that ends a scan, stb_image goes on as if there were zeros. So if other bytes in
 // front of that marker change the picture, the scan was not whole.
 void check_jpeg_is_whole(std::string_view jpeg, const Image& image) {
-  const std::size_t end = end_of_last_scan(jpeg);
-  if (end == 0) fail_cut_short();
+  const auto end = end_of_jpeg_scans(jpeg);
+  if (!end) fail_cut_short();
+  const std::size_t fill_bytes = jpeg.find_first_not_of('\xFF', *end) - 1 - *end;
   try {
-    if (decode(std::string(jpeg).insert(end, 64, '\xB6')) == image) return;
+    if (decode(std::string(jpeg).replace(*end, fill_bytes, 64, '\xB6')) == image) return;
   } catch (const Error&) {  // they were read, and made no sense
   }
   fail_cut_short();

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "scene/codecs/codecs.h"
+#include "scene/codecs/jpeg_scans.h"
 #include "scene/codecs/png_plain.h"
 #include "scene/portable_math.h"
 #include "tests/support/frames.h"
@@ -13,6 +14,8 @@
 
 namespace tileref {
 namespace {
+
+using namespace std::string_literals;
 
 TEST(ImageFile, LosslessFormatsGiveBackThePixels) {
   const ScratchFolder folder;
@@ -70,6 +73,59 @@ TEST(ImageFile, NoFlippedBitOfAPngGoesUnnoticed) {
     damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
     ASSERT_NE(error_of([&] { decode_png(damaged); }), "no error") << "bit " << bit;
   }
+}
+
+TEST(ImageFile, AJpegCutShortInFrontOfItsEndMarkerIsRefused) {
+  Random random(5);
+  const std::string jpeg = encode_jpeg(random_image(random, 40, 24, true)), end = "\xFF\xD9";
+  const std::string body = jpeg.substr(0, jpeg.size() - 2);
+  for (std::size_t kept = 2; kept < body.size() - 2; kept += 29)
+    ASSERT_THAT(error_of([&] { decode_image(body.substr(0, kept) + end); }), HasSubstr("damaged"))
+        << kept;
+  // Fill bytes, a comment and a second picture are all in order.
+  for (const std::string& whole : {body + "\xFF" + end, body + "\xFF\xFE\0\3!"s + end, jpeg + jpeg})
+    EXPECT_EQ(decode_image(whole), decode_image(jpeg));
+}
+
+TEST(ImageFile, AJpegThatLacksAScanOrARestartIntervalIsNotWhole) {
+  // Progressive, 16x8 and grey, with a restart after each block.
+  const std::string start = "\xFF\xD8\xFF\xC2\0\x0B\x08\0\x08\0\x10\1\1\x11\0\xFF\xDD\0\4\0\1"s,
+                    dc = "\xFF\xDA\0\x08\1\1\0\0\0\0.\xFF\xD0."s,
+                    ac = "\xFF\xDA\0\x08\1\1\0\1\x3F\0."s, rest = "\xFF\xD0.", end = "\xFF\xD9";
+  EXPECT_EQ(end_of_jpeg_scans(start + dc + ac + rest + end), (start + dc + ac + rest).size());
+  EXPECT_FALSE(end_of_jpeg_scans(start + dc + ac + end));
+  EXPECT_FALSE(end_of_jpeg_scans(start + dc + end));
+}
+
+std::string png_chunk(const std::string& type_and_data) {
+  const auto word = [](std::uint32_t n) {
+    return std::string{char(n >> 24), char(n >> 16), char(n >> 8), char(n)};
+  };
+  return word(type_and_data.size() - 4) + type_and_data +
+         word(crc32(0, reinterpret_cast<const Bytef*>(type_and_data.data()), type_and_data.size()));
+}
+
+TEST(ImageFile, APngsChunksAreReadAsTheSpecificationSays) {
+  const Image image = image_of(2, {kWhite, kMagenta}),
+              cut_out = image_of(2, {kWhite, {255, 0, 255, 0}});
+  const std::string png = encode_png(image);
+  const auto with = [&](const std::string& chunks) {
+    return decode_png(std::string(png).insert(33, chunks));
+  };
+  std::string comments;
+  for (int i = 0; i < 5000; ++i) comments += png_chunk("tEXtComment\0hello"s);
+  EXPECT_EQ(with(comments), image);
+  EXPECT_EQ(with(png_chunk("zTXtnot\0\0deflate"s) + png_chunk("gAMA") + png_chunk("miNe")), image);
+  EXPECT_EQ(with(png_chunk("IDAT")), image);
+  EXPECT_EQ(decode_png(png + "after the end"), image);
+  EXPECT_THAT(error_of([&] { with(png_chunk("MINE")); }), HasSubstr("unknown critical chunk"));
+
+  const std::string key = png_chunk("tRNS\0\xFF\0\0\0\xFF"s);
+  EXPECT_EQ(with(key), cut_out);
+  EXPECT_EQ(with(png_chunk("tRNS\xFF\xFF\1\0\0\xFF"s)), cut_out);  // unused bits do not count
+  EXPECT_THAT(error_of([&] { with(png_chunk("tRNS\0\xFF"s)); }), HasSubstr("its tRNS chunk"));
+  EXPECT_THAT(error_of([&] { decode_png(std::string(png).insert(png.size() - 12, key)); }),
+              HasSubstr("its tRNS chunk"));
 }
 
 Image decode_png_with_stb(const std::string& bytes) {
