@@ -102,6 +102,40 @@ TEST_F(SceneFile, TakesAFileAsPeopleSaveIt) {
   EXPECT_EQ(scene.draws[0].material.base_color, Color("#ffaa00"));
 }
 
+TEST_F(SceneFile, TakesTrailingCommasAndLeavesStringsAlone) {
+  const Scene scene = load_with(R"("materials": {"a\",]//": {},}, /* " ,] */ "draws": [
+      {"rect": [0, 0, 1, 1,], "material": "a\",]//"},
+      // {"rect": [0, 0, 2, 2]}
+      ], )");
+  ASSERT_EQ(scene.draws.size(), 1);
+  EXPECT_EQ(scene.draws[0].material_name, "a\",]//");
+}
+
+TEST_F(SceneFile, FindsFilesByAnyNameAndReadsEachOnce) {
+  save_image(Image(3, 1), folder / "art/stène 壁.png");
+  folder.write("g.csv", "1,0");
+  const std::u16string text =
+      uR"({"$schema": "s", "version": 1, "size": [8, 6], "draws": [
+      {"grid": "g.csv", "base_color_texture": "art/stène 壁.png"},
+      {"grid": "g.csv", "base_color_texture": "ART\\A.PNG"}]})";
+  const std::u16string marked = u'\uFEFF' + text;
+  const Scene scene = load({reinterpret_cast<const char*>(marked.data()), 2 * marked.size()});
+  EXPECT_EQ(scene.draws[0].material.base_color_texture.width(), 3);
+  EXPECT_EQ(scene.draws[1].material.base_color_texture.width(), 8);
+  EXPECT_EQ(std::get<GridLayer>(scene.draws[0].shape).grid,
+            std::get<GridLayer>(scene.draws[1].shape).grid);
+}
+
+TEST_F(SceneFile, TheFirstFaultIsToldThoughSheetsLoadTogether) {
+  std::string draws;
+  for (int i = 9; i >= 0; --i)
+    draws += fmt::format(R"(, {{"rect": [0, 0, 1, 1], "base_color_texture": "{}.png"}})", i);
+  EXPECT_THAT(error_of([&] { load_with(R"("draws": [{"rect": [0, 0, 1, 1]})" + draws + "]"); }),
+              testing::ContainsRegex("draws.1..base_color_texture: .*/9.png: cannot read"));
+  EXPECT_THAT(error_of([&] { load_with(R"("draws": [{"rect": 1})" + draws + ", 5]"); }),
+              HasSubstr("draws[0].rect: expected"));
+}
+
 TEST_F(SceneFile, ABadDrawIsNamedWithItsFieldAndCause) {
   const std::pair<const char*, const char*> cases[] = {
       {R"("fog_mixx": 1)", R"(draws[0].fog_mixx: unknown property; did you mean "fog_mix"?)"},
@@ -111,6 +145,9 @@ TEST_F(SceneFile, ABadDrawIsNamedWithItsFieldAndCause) {
       {R"("fog_mix": 1.5)", "draws[0]: fog_mix: must be at least 0 and at most 1, not 1.5"},
       {R"("fog_mix": "1")", R"(draws[0].fog_mix: expected a number, not "1")"},
       {R"("fog_mix": 0, "fog_mix": 1)", "draws[0].fog_mix: given twice"},
+      {R"("source": [0, [1, {"a": 1, "b": 2, "a": 3}]])", "draws[0].source[1][1].a: given twice"},
+      {R"("fog_mix": {"b": [null, "é"], "a": true})", R"(not {"a":true,"b":[null,"é"]})"},
+      {R"("base_color_texture": "art/a.png\u0000x")", "expected a path"},
       {R"("tiles_x": 0)", "tiles_x: must be above 0"},
       {R"("frames_x": 1.5)", "draws[0].frames_x: expected a whole number"},
       {R"("key_mode": 3)", "draws[0].key_mode: expected a whole number from 0 to 2"},

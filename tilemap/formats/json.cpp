@@ -276,6 +276,29 @@ void parse(std::string_view text, Handler& handler) {
                   /*ignore_comments=*/true);
 }
 
+// Blanks each comma between a value and a closing bracket, as is left by commenting out a list's
+// end.
+std::string without_trailing_commas(std::string text) {
+  std::size_t last = 0;  // the latest character that is neither blank nor in a comment
+  bool follows_value = false;
+  const auto end_of = [&](std::size_t found) { return std::min(found, text.size()); };
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == ' ' || c == '\t' || c == '\r' || c == '\n') continue;
+    if (c == '/') {
+      at = text[at + 1] == '*' ? end_of(text.find("*/", at + 2)) + 1
+                               : end_of(text.find_first_of("\r\n", at));
+      continue;
+    }
+    if (c == ',') follows_value = text[last] != '[' && text[last] != '{' && text[last] != ',';
+    if ((c == ']' || c == '}') && text[last] == ',' && follows_value) text[last] = ' ';
+    last = at;
+    if (c != '"') continue;
+    while (++at < text.size() && text[at] != '"') at += text[at] == '\\';
+  }
+  return text;
+}
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -293,7 +316,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 JsonFile::JsonFile(const std::filesystem::path& path, JsonLimit limit)
-    : JsonFile(read_text(path), path.string(), {}, limit) {}
+    : JsonFile(without_trailing_commas(read_text(path)), path.string(), {}, limit) {}
 
 JsonFile::JsonFile(std::string_view text, std::string name,
                    std::span<const std::string_view> packed_keys, JsonLimit limit)

@@ -89,6 +89,7 @@ struct JsonLimit {
 /// is an Error.
 class JsonFile {
  public:
+  /// For files that people type, so it also allows trailing commas.
   explicit JsonFile(const std::filesystem::path& path, JsonLimit limit = {});
   /// Arrays under `packed_keys` take a quarter of the memory, and only words() can read them.
   JsonFile(std::string_view text, std::string name,
