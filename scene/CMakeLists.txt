@@ -44,3 +44,4 @@ tileref_library(scene
 target_link_libraries(tileref_scene
   PUBLIC tileref::tilemap
   PRIVATE fmt::fmt hwy::hwy PkgConfig::tileref_codecs TBB::tbb ZLIB::ZLIB)
+install(FILES file/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/tileref)

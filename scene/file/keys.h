@@ -33,6 +33,7 @@ inline const Names kMapKeys = {"map",
                                "show_objects",
                                "ignore_visibility",
                                "material"};
+inline const Names kExtraKeys = {"grid", "layer", "names"};  // of a terrain's features or sprites
 inline const std::array kShapeKeys = {&kRectKeys, &kPlaneKeys, &kMapKeys, &kTerrainKeys,
                                       &kGridKeys};
 

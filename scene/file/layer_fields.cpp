@@ -5,6 +5,7 @@
 
 #include <limits>
 
+#include "scene/file/keys.h"
 #include "scene/prepare/cells.h"
 
 namespace tileref {
@@ -83,7 +84,7 @@ TerrainMap read_terrain_map(const JsonField& draw, GridFiles& files, SheetCache&
   const auto read_extra = [&](const char* name, std::shared_ptr<const Grid>& grid) {
     const auto field = draw.find(name);
     if (!field) return std::vector<std::string>();
-    allow_only(*field, {"grid", "layer", "names"});
+    allow_only(*field, kExtraKeys);
     grid = read_grid(*field, files);
     return read_strings(field->at("names"));
   };

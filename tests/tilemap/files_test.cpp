@@ -1,3 +1,5 @@
+#include <tileref/tilemap/level.h>
+
 #include "tests/support/testing.h"
 
 namespace tileref {
@@ -23,6 +25,28 @@ TEST(Files, WritingFollowsALink) {
   fs::create_symlink("b", folder / "dangling");
   write_file(folder / "dangling", "made");
   EXPECT_EQ(read_file(folder / "b"), "made");
+}
+
+TEST(Files, FilesThatBelongTogetherAreReplacedTogether) {
+  const ScratchFolder folder;
+  const std::array<FileContents, 2> files = {
+      {{folder.write("a", "old"), "new"}, {folder / "b/c", "too"}}};
+  EXPECT_THAT(error_of([&] { write_files(files); }), HasSubstr("/b/c: cannot write"));
+  EXPECT_EQ(read_file(folder / "a"), "old");
+  make_folder(folder / "b");
+  write_files(files);
+  EXPECT_EQ(read_file(folder / "a") + read_file(folder / "b/c"), "newtoo");
+}
+
+TEST(Files, TextMayBeUtf16) {
+  using namespace std::string_view_literals;
+  const ScratchFolder folder;
+  for (const auto bytes : {"\xFF\xFE\x31\0\xC1\x58"sv, "\xFE\xFF\0\x31\x58\xC1"sv, "1壁"sv})
+    EXPECT_EQ(read_text(folder.write("a", bytes)), "1壁");
+  EXPECT_THAT(error_of([&] { read_text(folder.write("a", "\xFF\xFE\x31\0\x31"sv)); }),
+              HasSubstr("a: byte 4: not valid UTF-16"));
+  EXPECT_EQ(load_grid(folder.write("a.txt", "\xFF\xFE\x31\0\t\0\x32\0\r\0\n\0"sv)),
+            Grid::from_rows({{1, 2}}));
 }
 
 TEST(Files, ErrorsNameTheFileAndTheCause) {

@@ -1,6 +1,7 @@
 // The grid, and what is computed from it: autotiling, terrain, merging and editing.
 #include <tileref/tilemap/autotile.h>
 #include <tileref/tilemap/editing.h>
+#include <tileref/tilemap/level.h>
 #include <tileref/tilemap/merge.h>
 #include <tileref/tilemap/terrain.h>
 
@@ -393,6 +394,37 @@ TEST(Editing, HistoryAgreesWithSnapshotsAndKeepsAutotilingCurrent) {
       ASSERT_EQ(grid, snapshots[now]);
       ASSERT_TRUE(layer == AutotileLayer(grid, Autotile::blob47));
     }
+  }
+}
+
+TEST(GridsPage, ItsExamplesRun) {
+  const ScratchFolder folder;
+  folder.write("walls.csv", "1,1\n1,0\n");
+  const TerrainSet art({"Water", "Grass", "Sand"}, {"Road", "Bridge"}, {"Buildings/inn.png"});
+  for (const std::string& file : art.files()) {
+    make_folder((folder / "tiles" / file).parent_path());
+    folder.write("tiles/" + file, "");
+  }
+  const Grid island = Grid::from_rows({{3}}), roads = Grid::from_rows({{1}}), buildings = roads;
+  const int x = 0, y = 0;
+  std::vector<std::string> drawn;
+  const auto draw = [&](const std::string& file, int /*x*/, int /*y*/) { drawn.push_back(file); };
+
+  const std::filesystem::path before = std::filesystem::current_path();
+  current_path(folder.path());
+#include "grids_page.inc"
+  current_path(before);
+
+  EXPECT_EQ(load_grid(folder / "walls.tmj").at(1, 1), 1);
+  EXPECT_EQ(props, Grid(2, 2));
+  EXPECT_THAT(drawn, ElementsAre("Sand/spr_sand_center.png",
+                                 "Features/Road/spr_road_horizontal.png", "Buildings/inn.png"));
+
+  const std::string page = read_file(TILEREF_SOURCE_DIR "/docs/grids.md");
+  for (const auto& [text, row] :
+       {std::pair("1,0,12", std::vector<TileId>{1, 0, 12}), {"#..2#", {1, 0, 0, 2, 1}}}) {
+    EXPECT_THAT(page, HasSubstr(text));
+    EXPECT_EQ(parse_grid(text), Grid::from_rows({row}));
   }
 }
 
