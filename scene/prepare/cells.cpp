@@ -7,7 +7,7 @@
 namespace tileref {
 namespace {
 
-constexpr std::size_t kMaxCells = std::size_t{1} << 24;
+constexpr std::size_t kMaxCells = std::size_t{1} << 23;
 
 // Along the sheet's x (0) or y (1), for the cell with that column or row.
 records::CellAxis cell_axis(const SheetLayout& layout, const MipLevel& level, int direction,
@@ -59,7 +59,8 @@ int CellTable::find(const Sheet& sheet, const SheetLayout& layout, const CellReq
   if (recent.request == request && recent.layout == layout) return recent.cells;
 
   std::vector<records::Cell>& cells = prepared_.cells;
-  if (cells.size() > kMaxCells) throw Error("variants: the scene uses over 16 million frames");
+  if (cells.size() + layout.variants * request.level_count > kMaxCells)
+    throw Error("variants: the scene uses over 8 million frames");
   recent = {layout, request, static_cast<int>(cells.size())};
   const int sheet_levels = first_level_of(sheet);
   const int along_u = request.transpose ? 1 : 0, along_v = 1 - along_u;

@@ -80,6 +80,17 @@ TEST_F(CheckCommand, JUnitIsNeverStaleOrIllFormed) {
               AllOf(HasSubstr(R"(errors="1")"), HasSubstr("none\uFFFD")));
 }
 
+TEST_F(CheckCommand, AnErrorRemovesAnOlderReportButNoOtherFile) {
+  for (const char* image : {"good.png", "bad.png"}) {
+    EXPECT_LE(run(fmt::format("check s.json {} --report r.html", image)), 1);
+    EXPECT_EQ(run("check s.json none.png --report r.html"), 2);
+    EXPECT_FALSE(exists(folder / "r.html"));
+  }
+  folder.write("r.html", "<title>Mine</title>");
+  EXPECT_EQ(run("check s.json none.png --report r.html"), 2);
+  EXPECT_TRUE(exists(folder / "r.html"));
+}
+
 TEST_F(CheckCommand, TheReportWorksInChromium) {
   if (std::system("command -v chromium >/dev/null") != 0)
     SKIP_OR_FAIL_IN_CI("no chromium on the PATH");

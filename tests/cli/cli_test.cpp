@@ -86,6 +86,12 @@ TEST_F(Program, ABatchKeepsItsFoldersApartAndGoesOnPastAFailure) {
   EXPECT_THAT(err, HasSubstr("bad.json"));
   EXPECT_EQ(load_image(folder / "out/a/map.png").at(1, 1).r, 1);
   EXPECT_EQ(load_image(folder / "out/b/map.png").at(1, 1).r, 2);
+  folder.write("in/b/map.json", scene_with(R"("base_color": "#030000")"));
+  for (const char* backend : {"fast", "reference"}) {  // now over older pictures
+    EXPECT_EQ(run(fmt::format("render in/*.json in/*/map.json out --backend {}", backend)), 2);
+    EXPECT_EQ(std::ranges::count(err, '\n'), 1) << err;
+    EXPECT_EQ(load_image(folder / "out/b/map.png").at(1, 1).r, 3);
+  }
   EXPECT_EQ(run("render in/a/map.json in/b/map.json in/bad.json"), 2);  // a glob, with no output
   EXPECT_EQ(read_file(folder / "in/bad.json"), "{");
   folder.write("in/a/map.txt", "");
@@ -138,17 +144,6 @@ TEST_F(Program, GnuParallelSpreadsABatchAndAPyramidOverShards) {
     EXPECT_TRUE(exists(folder / tile)) << tile;
 }
 
-TEST_F(Program, AnInterruptedRenderLeavesNothing) {
-  folder.write("a.json", R"({"version": 1, "size": [400000, 400000], "draws": []})");
-  folder.write("a.png", "precious");
-  ASSERT_NE(std::system(fmt::format("cd '{}' && timeout 0.2 '{}' render a.json a.png",
-                                    folder.path().string(), TILEREF_PROGRAM)
-                            .c_str()),
-            0);
-  EXPECT_EQ(read_file(folder / "a.png"), "precious");
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
-}
-
 TEST_F(Program, DiffCountsBoundsAndPicturesTheDifference) {
   Image image(9, 8, kBlack);
   save_image(image, folder / "a.png");
@@ -163,6 +158,8 @@ TEST_F(Program, DiffCountsBoundsAndPicturesTheDifference) {
   EXPECT_TRUE(same_pixels(load_image(folder / "d.png"), image));
   EXPECT_EQ(run("diff a.png b.png --json"), 1);
   EXPECT_THAT(out, HasSubstr(R"("pixels": 2, "worst_step": 100, "bounds": [2, 3, 5, 3])"));
+  EXPECT_EQ(run("diff a.png b.png -o ./a.png"), 2);
+  EXPECT_THAT(err, HasSubstr("a.png: is an input"));
   EXPECT_EQ(run("diff a.png c.png"), 1);
   EXPECT_THAT(out, HasSubstr("a.png is 9x8, c.png is 9x7"));
 }

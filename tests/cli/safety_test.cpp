@@ -1,0 +1,245 @@
+// The limits of docs/limits.md, and outputs that cannot be finished.
+#include <unistd.h>
+#include <zlib.h>
+
+#include <map>
+
+#include "bench/random.h"
+#include "scene/codecs/codecs.h"
+#include "scene/file/keys.h"
+#include "tests/cli/program.h"
+
+namespace tileref {
+namespace {
+
+namespace fs = std::filesystem;
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define RESERVES_TERABYTES
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define RESERVES_TERABYTES
+#endif
+#endif
+
+std::string repeat(std::string_view text, std::size_t count) {
+  std::string all;
+  all.reserve(text.size() * count);
+  while (count-- > 0) all += text;
+  return all;
+}
+
+std::string scene_of(std::string_view draws, std::string_view size = "8, 8") {
+  return fmt::format(R"({{"version": 1, "size": [{}], "draws": [{}]}})", size, draws);
+}
+
+std::string textured(std::string_view file) {
+  return fmt::format(R"({{"rect": [0, 0, 300, 300], "base_color_texture": "{}"}})", file);
+}
+
+class Limits : public Program {
+ protected:
+  void SetUp() override {
+#ifdef RESERVES_TERABYTES
+    GTEST_SKIP() << "a sanitizer cannot run under a cap on memory";
+#endif
+  }
+
+  void expect_refusal(const std::string& scene, const std::string& cause,
+                      const std::string& command = "render s.json out.png --threads 2",
+                      int cap_mib = 2048) {
+    folder.write("s.json", scene);
+    EXPECT_EQ(run(command, fmt::format("ulimit -v {};", cap_mib << 10)), 2) << cause;
+    EXPECT_THAT(err, HasSubstr(cause));
+    EXPECT_FALSE(exists(folder / "out.png"));
+  }
+
+  // It has only one row, but is long enough to hold them all.
+  void write_png_claiming(const std::string& name, std::uint32_t width,
+                          std::uint32_t height) const {
+    std::string png = encode_png(Image(1, 1));
+    const auto put = [&](int offset, std::uint32_t value) {
+      for (const int shift : {24, 16, 8, 0}) png[offset++] = static_cast<char>(value >> shift);
+    };
+    put(16, width);
+    put(20, height);
+    put(29, crc32(0, reinterpret_cast<const Bytef*>(&png[12]), 17));
+    fs::resize_file(folder.write(name, png), 4 << 20);
+  }
+};
+
+TEST_F(Limits, OfTheCanvasAndThePicture) {
+  expect_refusal(scene_of("", "1073741825, 1"), "at most 1073741824");
+  expect_refusal(scene_of("", "16777217, 1"), "16777216 pixels a side");
+  expect_refusal(scene_of("", "524288, 524289"), "274877906944 in all");
+  expect_refusal(scene_of("", "65536, 1"), "too large for this format", "render s.json out.jpg");
+  for (const char* command : {"export s.json out", "bench s.json"})
+    expect_refusal(scene_of("", "32768, 32769"), "the limit is 1073741824 pixels", command);
+}
+
+TEST_F(Limits, OfImagesAreCheckedBeforeTheyAreUnpacked) {
+  write_png_claiming("wide.png", 32768, 1);
+  expect_refusal(scene_of(textured("wide.png")), "wide.png: a sheet cannot be 32768x1");
+  write_png_claiming("big.png", 30000, 30000);
+  expect_refusal(scene_of(textured("big.png")), "with 268435456 texels at most");
+  write_png_claiming("huge.png", 40000, 40000);
+  expect_refusal("", "huge.png: an image cannot be 40000x40000", "diff huge.png huge.png");
+  folder.write("big.gif", std::string("GIF89a\x30\x75\x30\x75\0\0\0", 13));
+  expect_refusal(scene_of(textured("big.gif")), "a sheet cannot be 30000x30000");
+  fs::resize_file(folder / "huge.png", kMaxFileBytes + 1);
+  expect_refusal(scene_of(textured("huge.png")), "larger than the limit of 1024 MiB");
+}
+
+TEST_F(Limits, OfASceneFile) {
+  expect_refusal(scene_of(repeat("{},", kMaxDraws) + "{}"),
+                 "draws: more than the limit of 2097152");
+  expect_refusal(scene_of(repeat("[", 1'000'000)), "nested over 200 deep");
+  expect_refusal(scene_of(R"({"rect": [0, 0, 1e31, 1]})"), "at most 1e+30");
+  expect_refusal(scene_of(R"({"rect": [0, 0, 1, 1], "tiles_x": 2e8})"), "at most 100000000");
+  expect_refusal(scene_of(R"({"rect": [0, 0, 1, 1], "variants": 65537})"), "from 1 to 65536");
+  std::string names = R"("0")";
+  for (int i = 1; i <= 256; ++i) names += fmt::format(R"(, "{}")", i);
+  expect_refusal(scene_of(R"({"terrain": ".", "grid": [[1]], "hierarchy": [)" + names + "]}"),
+                 "1 to 256 terrains");
+}
+
+TEST_F(Limits, OfTheFramesInUse) {
+  std::string draws;
+  for (int i = 0; i < 300; ++i) {
+    draws += fmt::format(R"({}{{"rect": [0, 0, 1, 1], "frames_x": 999, "frames_y": 999, )"
+                         R"("variants": 65536, "frame_base": {}}})",
+                         i ? "," : "", i);
+  }
+  expect_refusal(scene_of(draws), "variants: the scene uses over");
+}
+
+TEST_F(Limits, OfATextGrid) {
+  const std::pair<std::string, const char*> cases[] = {
+      {repeat("1,", (1 << 20) + 1), "1048576 cells a side"},
+      {repeat("1\n", (1 << 20) + 1), "1048576 cells a side"},
+      {repeat("\n", 5 << 20), "more than the limit of 1048576 rows"},
+      {std::string(33 << 20, '1'), "line 1: longer than the limit of 32 MiB"},
+      {repeat("1,", 20000) + repeat("\n1,", 20000), "pass the limit of 268435456 cells"},
+      {repeat("#", 20000) + repeat("\n#", 20000), "at most 268435456 in all"}};
+  for (const auto& [text, cause] : cases) {
+    folder.write("g.csv", text);
+    expect_refusal(scene_of(R"({"grid": "g.csv"})"), cause);
+  }
+}
+
+TEST_F(Limits, NoFileLeadsBackToItselfOrWaitsForEver) {
+  for (const char* draw : {R"({"map": "s.json"})", R"({"grid": "s.json"})"})
+    expect_refusal(scene_of(draw), "s.json: draws[0]");
+  fs::create_symlink("loop.png", folder / "loop.png");
+  expect_refusal(scene_of(textured("loop.png")), "Too many levels of symbolic links");
+  ASSERT_EQ(shell("mkfifo pipe.png"), 0);
+  expect_refusal(scene_of(textured("pipe.png")), "pipe.png: not an ordinary file");
+}
+
+TEST_F(Limits, RunningOutOfMemoryWithinThemIsAnError) {
+  write_png_claiming("big.png", 16000, 16000);
+  const std::string render = "render s.json out.png --threads 1";
+  expect_refusal(scene_of(textured("big.png")), "s.json: out of memory", render, 256);
+  expect_refusal(scene_of(R"({"grid": [[)" + repeat("0,", 9'000'000) + "0]]}"),
+                 "s.json: out of memory", render, 256);
+  expect_refusal(scene_of("", "30000, 30000"), "out of memory", "export s.json out");
+}
+
+// Every command has written its files under out/, and then the inputs have changed.
+class Outputs : public Program {
+ protected:
+  static constexpr std::array kCommands = {
+      "render a.json out/a.png",
+      "render a.json out/a.jpg",
+      "render a.json b.json out",
+      "render a.json --pyramid out/tiles",
+      "check a.json art.png --report out/report.html",
+      "diff art.png flat.png -o out/diff.png",
+      "export a.json out/export",
+      "suite out/suite",
+      "sprites icons --atlas out/atlas.png --header out/sprites.h"};
+
+  void SetUp() override {
+    for (const char* name : {"out", "icons"}) make_folder(folder / name);
+    for (const char* name : {"a.json", "b.json"})
+      folder.write(name, scene_of(textured("art.png"), "300, 300"));
+    save_image(Image(300, 300), folder / "flat.png");
+    paint(1);
+    for (const char* command : kCommands) ASSERT_LE(run(command), 1) << command << err;
+    paint(2);
+    older = files();
+  }
+
+  void paint(int version) const {
+    Random random(version);
+    Image noise(300, 300);
+    for (Rgba& pixel : noise.pixels())
+      pixel = {static_cast<std::uint8_t>(random.integer(0, 255)), 0, 0, 255};
+    save_image(noise, folder / "art.png");
+    // The atlas is then smaller than its header, so one might be written without the other.
+    save_image(Image(version, 1), folder / "icons/dot.png");
+  }
+
+  std::map<fs::path, std::size_t> files() const {
+    std::map<fs::path, std::size_t> hashes;
+    for (const auto& entry : fs::recursive_directory_iterator(folder / "out")) {
+      if (entry.is_regular_file()) hashes[entry] = std::hash<std::string>()(read_file(entry));
+    }
+    return hashes;
+  }
+
+  void expect_all_to_fail(const std::string& prefix, const char* cause) {
+    for (const char* command : kCommands) {
+      EXPECT_EQ(run(command, prefix), 2) << command;
+      EXPECT_THAT(err, HasSubstr(cause)) << command;
+      EXPECT_TRUE(std::exchange(older, files()) == older) << command;
+    }
+  }
+
+  std::map<fs::path, std::size_t> older;
+};
+
+TEST_F(Outputs, AFullDiskLeavesTheOlderFiles) {
+  expect_all_to_fail("ulimit -f 1;", "cannot write: File too large");
+}
+
+TEST_F(Outputs, UnwritableFoldersAndFilesAreLeftAlone) {
+  const std::string as_a_user = geteuid() == 0 ? "setpriv --bounding-set=-dac_override" : "";
+  if (shell(as_a_user + " true") != 0) SKIP_OR_FAIL_IN_CI("root cannot give up its rights: " + err);
+  for (const char* type : {"d", "f"}) {
+    ASSERT_EQ(shell(fmt::format("find out -type {} -exec chmod a-w {{}} +", type)), 0);
+    expect_all_to_fail(as_a_user, "cannot write: Permission denied");
+    ASSERT_EQ(shell("chmod -R u+w out"), 0);
+  }
+}
+
+TEST_F(Program, AClosedOrFullStandardOutputIsAnError) {
+  folder.write("a.json", scene_of("", "2000, 2000"));
+  shell(R"({ "$tileref" render a.json - --format rgba; echo "exit $?" >&2; } | head -c 1)");
+  EXPECT_THAT(err, testing::EndsWith("standard output: cannot write: Broken pipe\nexit 2\n"));
+  for (const char* command :
+       {"render a.json -", "explain a.json 0,0", "render a.json --pyramid t --region 0,0,9,9"}) {
+    EXPECT_EQ(run(command + std::string(" >/dev/full")), 2) << command;
+    EXPECT_THAT(err, HasSubstr("No space left on device")) << command;
+  }
+}
+
+TEST_F(Program, CtrlCLeavesOnlyWholeFiles) {
+  folder.write("a.json", scene_of("", "400000, 400000"));
+  make_folder(folder / "out");
+  folder.write("out/a.png", "precious");
+  for (const char* output : {"out/a.png", "--pyramid out/tiles", "--pyramid out/tiles"}) {
+    EXPECT_EQ(run(fmt::format("render a.json {}", output), "timeout --preserve-status -s INT 0.2"),
+              128 + SIGINT);
+  }
+  EXPECT_EQ(read_file(folder / "out/a.png"), "precious");
+  fs::remove(folder / "out/a.png");
+  for (const auto& entry : fs::recursive_directory_iterator(folder / "out")) {
+    if (entry.is_directory()) continue;
+    ASSERT_EQ(entry.path().extension(), ".png");
+    ASSERT_EQ(load_image(entry).width(), 256);
+  }
+}
+
+}  // namespace
+}  // namespace tileref
