@@ -175,7 +175,7 @@ class SceneReader {
     } else if (keys == &kPlaneKeys) {
       draw.shape = read_plane(field);
     } else if (keys == &kMapKeys) {
-      draw.shape = read_map_view(field, folder_, cache_);
+      draw.shape = maps_.read(field);
     } else if (keys == &kTerrainKeys) {
       draw.shape = read_terrain_map(field, grids_, cache_);
     } else if (keys == &kGridKeys) {
@@ -255,6 +255,7 @@ class SceneReader {
   std::filesystem::path folder_;
   SheetCache& cache_;
   GridFiles grids_{folder_};
+  MapDraws maps_{folder_, cache_};
   Scene scene_;
   std::map<std::string_view, Material> materials_;
   std::map<std::string, Sheet> sheets_;

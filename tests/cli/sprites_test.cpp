@@ -31,6 +31,15 @@ class Sprites : public Program {
   }
 };
 
+TEST_F(Sprites, TheNamespaceIsNoKeyword) {
+  add("a.png", Image(1, 1));
+  for (const char* name : {"class", "game::new", "std"}) {
+    EXPECT_EQ(run(fmt::format("sprites art --namespace {}", name)), 2);
+    EXPECT_THAT(err, HasSubstr("is not a namespace"));
+  }
+  EXPECT_EQ(run("sprites art --namespace classic::news"), 0) << err;
+}
+
 TEST_F(Sprites, EachRectangleDrawsItsImageAloneAtAnyScale) {
   const std::pair<const char*, Image> sprites[] = {{"a.png", Image(37, 41, kRed)},
                                                    {"b.bmp", Image(50, 33, kGreen)},
