@@ -110,8 +110,8 @@ Vec4 lost_to_shared_exponent(const Colors& taps) {
   const Vec4 top = taps.high * (kDecodingError / 255);
   const Vec4 power_of_two =
       255 * (top > 0.93F ? splat(1) : std::bit_cast<Vec4>(std::bit_cast<Int4>(top) & 0x7F800000));
-  return kRgb & (taps.low < power_of_two * kDecodingError) ? min(power_of_two / 128, taps.width())
-                                                           : Vec4{};
+  const Int4 exponents_differ = kRgb & (taps.low < power_of_two * kDecodingError);
+  return exponents_differ ? min(power_of_two / 128, taps.width()) : Vec4{};
 }
 
 // How far a position is from a multiple of 1 / parts, in those parts.
