@@ -292,14 +292,15 @@ bool has_walls(const Row& row) { return row.text.find("##") != kNone; }
 
 bool is_picture(std::span<const Row> rows) {
   const auto has_fields = [](const Row& row) { return has(trim(row.text), " \t\""); };
-  return std::any_of(rows.begin(), rows.end(), has_walls) ||
-         std::none_of(rows.begin(), rows.end(), has_fields);
+  return std::ranges::none_of(rows, has_fields) || std::ranges::any_of(rows, has_walls);
 }
 
 // Tabs around a picture's rows are indentation, and not the separators of a table.
 void strip_tabs_of_picture(std::span<Row> rows) {
   const auto has_inner_tab = [](const Row& row) { return has(trim(row.text), "\t"); };
-  if (std::ranges::none_of(rows, has_walls) || std::ranges::any_of(rows, has_inner_tab)) return;
+  if (!any_row_has(rows, "\t") || std::ranges::none_of(rows, has_walls) ||
+      std::ranges::any_of(rows, has_inner_tab))
+    return;
   std::size_t indent = kNone;
   for (Row& row : rows) {
     row.text = trim_end(row.text);
