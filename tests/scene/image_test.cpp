@@ -83,8 +83,8 @@ TEST(ImageFile, AJpegCutShortInFrontOfItsEndMarkerIsRefused) {
     ASSERT_THAT(error_of([&] { decode_image(body.substr(0, kept) + end); }), HasSubstr("damaged"))
         << kept;
   // Fill bytes, a comment and a second picture are all in order.
-  for (const std::string& whole : {body + "\xFF" + end, body + "\xFF\xFE\0\3!"s + end, jpeg + jpeg})
-    EXPECT_EQ(decode_image(whole), decode_image(jpeg));
+  const std::array wholes = {body + "\xFF" + end, body + "\xFF\xFE\0\3!"s + end, jpeg + jpeg};
+  for (const std::string& whole : wholes) EXPECT_EQ(decode_image(whole), decode_image(jpeg));
 }
 
 TEST(ImageFile, AJpegThatLacksAScanOrARestartIntervalIsNotWhole) {
@@ -159,9 +159,8 @@ TEST(ImageFile, PlainPngDataReadsAsAnotherDecoderReadsIt) {
     };
     const std::string header =
         u32(width) + u32(height) + std::string{8, channels == 3 ? '\2' : '\6', 0, 0, 0};
-    const Image expected = decode_png_with_stb(  // which reads no CRC
-        "\x89PNG\r\n\x1a\n" + u32(13) + "IHDR" + header + u32(0) + u32(size) + "IDAT" + data +
-        u32(0) + u32(0) + "IEND" + u32(0));
+    const Image expected = decode_png_with_stb("\x89PNG\r\n\x1a\n" + png_chunk("IHDR" + header) +
+                                               png_chunk("IDAT" + data) + png_chunk("IEND"));
 
     std::vector<std::string_view> chunks;
     for (std::size_t at = 0; at < size; at += chunks.back().size())

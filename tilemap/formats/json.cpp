@@ -132,10 +132,11 @@ class TreeBuilder final : public nlohmann::json_sax<Json> {
   std::string place() const {
     std::string place;
     std::size_t members_end = members_.size(), elements_end = elements_.size();
-    for (auto in = open_.rbegin(); in != open_.rend(); ++in) {
-      const std::size_t end = std::exchange(in->is_object ? members_end : elements_end, in->first);
+    for (std::size_t depth = open_.size(); depth > 0; --depth) {
+      const Container& in = open_[depth - 1];
+      const std::size_t end = std::exchange(in.is_object ? members_end : elements_end, in.first);
       place.insert(
-          0, in->is_object ? '.' + *members_[end - 1].name : fmt::format("[{}]", end - in->first));
+          0, in.is_object ? '.' + *members_[end - 1].name : fmt::format("[{}]", end - in.first));
     }
     return place.substr(place.starts_with('.'));
   }
