@@ -114,6 +114,23 @@ TEST_F(Concurrency, NoTaskOfTheCallersStartsInsideACall) {
   EXPECT_EQ(nested, 0);
 }
 
+TEST_F(Concurrency, CancellingTheCallersTasksCutsNoPictureShort) {
+  SheetCache warm, cold;
+  const Image expected = drawn_alone(scene_file(0, warm));
+  Image drawn, written;
+  tbb::task_group group;
+  arena.execute([&] {
+    group.run_and_wait([&] {
+      group.cancel();
+      const Scene scene = scene_file(0, cold);
+      drawn = render(scene);
+      written = streamed(scene);
+    });
+  });
+  EXPECT_TRUE(drawn == expected);
+  EXPECT_TRUE(written == expected);
+}
+
 TEST_F(Concurrency, WorkStaysInTheCallersArena) {
   const Scene scene = random_scene(2, Extremes::no, 1000, 2000, 2);
   const std::thread::id caller = std::this_thread::get_id();

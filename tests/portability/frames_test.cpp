@@ -45,8 +45,7 @@ constexpr Pin kPins[] = {
     {"gamma", [] { return from_seeds(0, 200, 2, extreme_scene); }, false, 14339770581115444435U},
     {"linear", [] { return from_seeds(1, 200, 2, extreme_scene); }, false, 15416850891800206783U},
     {"large", [] { return from_seeds(200, 212, 1, large_scene); }, true, 3892280138728955019U},
-    {"blends", [] { return from_seeds(0, 48, 1, random_blend_scene); }, true,
-     7587367928415079690U},
+    {"blends", [] { return from_seeds(0, 48, 1, random_blend_scene); }, true, 7587367928415079690U},
     {"decimals", [] { return from_file("decimals.json"); }, true, 18119560523509212474U},
     {"subnormal", [] { return from_file("subnormal.json"); }, true, 601693271887758198U},
     {"jpeg", [] { return from_file("jpeg.json"); }, true, 9228606793761493977U},
@@ -111,6 +110,17 @@ TEST(PinnedFrames, HoldInAProgramLinkedWithFastMath) {
     Rasterizer({.threads = 1}).draw(prepare(scene), frame);
   });
   EXPECT_TRUE(flushes_subnormals());
+}
+
+TEST(PinnedFrames, HoldInEveryRoundingMode) {
+  const StandardFloats restores_the_mode;
+  for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+    SCOPED_TRACE(mode);
+    ASSERT_EQ(std::fesetround(mode), 0);
+    expect_pinned_fast_frames();
+    if (mode == FE_UPWARD) expect_pinned_reference_frames();
+    EXPECT_EQ(std::fegetround(), mode);
+  }
 }
 
 // German has a decimal comma, Pashto a decimal mark of two bytes, and Turkish a dotless i.
