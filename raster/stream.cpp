@@ -1,6 +1,7 @@
 #include <tbb/parallel_pipeline.h>
 
 #include <atomic>
+#include <optional>
 #include <utility>
 
 #include "raster/part_renderer.h"
@@ -105,6 +106,9 @@ class BandStream {
   template <class Encode, class Emit>
   void pipeline(const std::atomic<bool>& stop, const Encode& encode, const Emit& emit) {
     using Encoded = std::invoke_result_t<Encode, int, ImageView>;
+    // Only numbers pass between the filters: after an exception, TBB leaks what is on its way.
+    std::vector<std::optional<Encoded>> ring(2 * static_cast<std::size_t>(workers_.count()));
+    const auto slot = [&](int top) -> auto& { return ring[top / rows_ % ring.size()]; };
     int next = 0;
     const auto start = [&](tbb::flow_control& flow) {
       if (next == count_ || stop) flow.stop();
@@ -116,15 +120,15 @@ class BandStream {
       const ImageView rows =
           pixels.view().crop({0, 0, region_.width, std::min(rows_, region_.height - top)});
       renderer_.draw({region_.x, region_.y + top, rows.width, rows.height}, rows);
-      return encode(top, rows);
+      slot(top) = encode(top, rows);
+      return top;
     };
+    const auto finish = [&](int top) { emit(*std::exchange(slot(top), std::nullopt)); };
     workers_.run([&] {
       tbb::parallel_pipeline(
-          2 * static_cast<std::size_t>(workers_.count()),
-          tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, start) &
-              tbb::make_filter<int, Encoded>(tbb::filter_mode::parallel, work) &
-              tbb::make_filter<Encoded, void>(tbb::filter_mode::serial_in_order,
-                                              [&](const Encoded& band) { emit(band); }));
+          ring.size(), tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, start) &
+                           tbb::make_filter<int, int>(tbb::filter_mode::parallel, work) &
+                           tbb::make_filter<int, void>(tbb::filter_mode::serial_in_order, finish));
     });
   }
 
