@@ -12,6 +12,7 @@ cmake --build build-sanitize --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # The program's own exit codes are 0 to 2, and tests expect each of them.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+export LSAN_OPTIONS=suppressions=$PWD/tests/portability/foreign_leaks.txt:print_suppressions=0
 # The Package tests link the libraries into programs that have no sanitizer.
 ctest --test-dir build-sanitize --parallel "${CTEST_PARALLEL_LEVEL:-$(nproc)}" \
   --output-on-failure --no-tests=error --exclude-regex '^Package' "$@"
