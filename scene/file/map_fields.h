@@ -87,9 +87,4 @@ class MapDraws {
   MapBudget budget_;
 };
 
-inline MapView read_map_view(const JsonField& draw, const std::filesystem::path& folder,
-                             SheetCache& sheets) {
-  return MapDraws(folder, sheets).read(draw);
-}
-
 }  // namespace tileref

@@ -61,8 +61,9 @@ struct Stamp {
   }
   /// Whether it is upright, and repeats or stretches its art over a large area.
   bool is_wallpaper() const {
+    const glm::dvec2 span = glm::max(size, 1.0);  // a sliver costs as much as a line of pixels
     return angle == 0 && !transpose &&
-           size.x * size.y > std::max(0x1p16, 4 * art->source.width * art->source.height);
+           span.x * span.y > std::max(0x1p16, 4 * art->source.width * art->source.height);
   }
 };
 

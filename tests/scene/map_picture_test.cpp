@@ -87,6 +87,15 @@ TEST_F(Maps, MapsShareTheirSheets) {
   EXPECT_EQ(prepare(scene_of(map)).sheets.at(0).sheet, prepare(scene_of(map)).sheets.at(0).sheet);
 }
 
+TEST_F(Maps, ASceneLoadsAMapOnceForAllDrawsThatShowTheSameOfIt) {
+  folder.write("a.tmx", tmx(1, 1, kDots + layer(1, 1, "1")));
+  const Scene scene = load_scene(folder.write("s.json", R"({"version": 1, "size": [3, 1], "draws": [
+      {"map": "a.tmx"}, {"map": "a.tmx", "origin": [1, 0], "hide_layers": "L"}, {"map": "a.tmx", "origin": [2, 0]}]})"));
+  EXPECT_EQ(letters(render(scene)), "rkr");
+  EXPECT_EQ(std::get<MapView>(scene.draws[0].shape).picture,
+            std::get<MapView>(scene.draws[2].shape).picture);
+}
+
 TEST_F(Maps, NoScaleOpensASeamOrBleedsANeighbouringTile) {
   // A green square and a green diamond, between red ones.
   Image sheet(37, 13, kRed);
@@ -149,11 +158,11 @@ TEST_F(Maps, TilesSmallerThanAPixelAreAveragedOnAHugeMap) {
 
 // Sampled, this would take days.
 TEST_F(Maps, AThumbnailOfVastWallpaperCostsOnlyItsPixels) {
-  // Two cells, which are a pixel each, lie over an image that repeats from an offset.
+  // Two cells, which are a pixel each, lie over an image whose offset cuts off a sliver.
   const Scene scene = scene_of(
       tmx(1 << 20, 1 << 20,
           kDots +
-              R"(<imagelayer repeatx="1" repeaty="1" offsetx="-1"><image source="dots.png"/></imagelayer>)" +
+              R"(<imagelayer repeatx="1" repeaty="1" offsetx="0.0001" offsety="-1"><image source="dots.png"/></imagelayer>)" +
               layer(2, 1, "1,2"),
           "", 101),
       {}, {.fit = 20});
@@ -165,8 +174,8 @@ TEST_F(Maps, SummedWallpaperIsTheAverageOfTheFullPicture) {
   Image paper(300, 70);
   for (int i = 0; i < 300 * 70; ++i) {
     const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
-    paper.pixels()[i] = {byte(i % 300 * 255 / 299), byte(i / 300 * 3), byte(std::abs(i % 60 - 30) * 8),
-                         255};
+    paper.pixels()[i] = {byte(i % 300 * 255 / 299), byte(i / 300 * 3),
+                         byte(std::abs(i % 60 - 30) * 8), 255};
   }
   save_image(paper, folder / "paper.png");
   // A strip that ends within pixels, a flipped object that is stretched, and a tile.

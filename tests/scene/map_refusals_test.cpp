@@ -241,6 +241,15 @@ TEST_F(MapLimits, Worlds) {
   EXPECT_THAT(refusal(patterns(std::string(1001, '('))), HasSubstr("limit of 1000 characters"));
 }
 
+TEST_F(MapLimits, TheMapsOfASceneCountTogether) {
+  folder.write("a.tmx", tmx(1, 1, repeated(R"(<objectgroup visible="0"/>)", 100'000)));
+  const fs::path scene =
+      folder.write("s.json", R"({"version": 1, "size": [1, 1], "draws": [{"map": "a.tmx"},
+      {"map": "a.tmx", "hide_layers": "a"}, {"map": "a.tmx", "hide_layers": "b"}]})");
+  EXPECT_THAT(error_of([&] { load_scene(scene); }),
+              HasSubstr("draws[2].map: over the limit of 262144 layers"));
+}
+
 TEST_F(MapLimits, NoFileLeadsBackToItself) {
   folder.write("loop.tx", R"(<template><object template="loop.tx"/></template>)");
   folder.write("loop.tsx", R"(<tileset source="loop.tsx"/>)");
