@@ -181,6 +181,24 @@ TEST(Check, BlamesTheMaterialThatIsWrongAndNotThoseAroundIt) {
   EXPECT_THAT(verdict.causes, IsEmpty());
 }
 
+// Framebuffers of PlainGlRenderer on an NVIDIA H100 (driver 580.178.04), saved as they are.
+TEST(Check, PassesFramesFromHardware) {
+  const auto random = [](int seed) {
+    return random_scene(seed, Extremes::no, 120, 80, 1 + seed % 5);
+  };
+  const std::vector<Workload> captures = {
+      {"filter_linear_linear", suite_scene("filter_linear_linear")},  // the sRGB filter
+      {"random_43", random(43)},                                      // the sRGB filter too
+      {"random_174", random(174)},     // the level of detail of sheared pixels
+      {"random_1217", random(1217)}};  // the sRGB blender
+  for (const auto& [name, scene] : captures) {
+    const Image frame = load_image(TILEREF_SOURCE_DIR "/tests/oracle/h100/" + name + ".png");
+    const Verdict verdict = check(scene, frame, kFloat);
+    EXPECT_TRUE(verdict.passed) << name << ": " << text_report(verdict);
+    EXPECT_FALSE(verdict.coarse_grids || verdict.other_mips) << name;
+  }
+}
+
 // The exact frame passes without the bounds being asked, so they are asked here.
 TEST(Bounds, HoldTheExactFrame) {
   for (int seed = 0; seed < 144; ++seed) {
