@@ -1,14 +1,4 @@
-// Compiles the vector code once per instruction set. Scalable vectors cannot be members of structs,
-// so those sets are left out, and their machines use fixed-width vectors.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-
-// Every 64-bit Arm CPU has NEON. To choose it at run time, Highway would ask for AES as well, which
-// some lack, and g++ would not give that target to implicit constructors.
-#ifdef __aarch64__
-#define HWY_COMPILE_ONLY_STATIC
-#define TOOLCHAIN_MISS_SYS_AUXV_H  // the one way to turn detection off in 1.0.3
-#endif
-
+// Compiles the vector code once per instruction set.
 #include "raster/kernel.h"
 
 #include <array>
@@ -19,6 +9,7 @@
 #include <utility>
 
 #include "reference/shader.h"
+#include "scene/instruction_sets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "raster/kernel.cpp"

@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "scene/instruction_sets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "scene/codecs/png_filter.cpp"
 #include <hwy/foreach_target.h>

@@ -51,7 +51,7 @@ check() {
   case $1 in
     *-debug) options=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=) ;;
     gcc-fast-math) options=("$fast_math -flto") ;;
-    clang-fast-math) options=("$fast_math") ;;
+    clang-fast-math) options=("$fast_math -Wno-overriding-t-option") ;;  # we do override it
   esac
   [[ $1 != clang* ]] || options+=(-DCMAKE_CXX_COMPILER=clang++)
   if [[ $1 == aarch64* ]]; then
