@@ -65,10 +65,10 @@ void spoil(Random& random, Draw& draw) {
 }
 
 void add_layer(Random& random, Scene& scene) {
-  const glm::ivec2 cell(random.magnitude(0, 5.5), random.magnitude(1, 5.5));
+  const glm::ivec2 cell(random.magnitude(0, 6), random.magnitude(1, 6));
   const Material material = random_tiles(random, cell);
   const glm::dvec2 size =
-      cell * (random.chance(0.4) ? 1 : static_cast<int>(random.magnitude(0, 6.2)));
+      cell * (random.chance(0.4) ? 1 : static_cast<int>(random.magnitude(0, 7)));
   const glm::dvec2 origin(random.integer(-40, 9),
                           random.integer(-40, 9) + (random.chance(0.1) ? 0.5 : 0));
   const glm::ivec2 cells = glm::min(glm::dvec2(340, 110) / size + 1.0, 60.0);
