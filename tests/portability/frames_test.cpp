@@ -48,6 +48,7 @@ constexpr Pin kPins[] = {
     {"blends", [] { return from_seeds(0, 48, 1, random_blend_scene); }, true, 7587367928415079690U},
     {"decimals", [] { return from_file("decimals.json"); }, true, 18119560523509212474U},
     {"subnormal", [] { return from_file("subnormal.json"); }, true, 601693271887758198U},
+    {"far", [] { return from_file("far.json"); }, true, 343414477593455235U},
     {"jpeg", [] { return from_file("jpeg.json"); }, true, 9228606793761493977U},
     {"grid", [] { return from_file("grid.json"); }, true, 8480344933686333556U},
     {"map", [] { return from_file("map.json"); }, true, 12952219936168678889U},
