@@ -5,7 +5,7 @@ import enum
 import json
 import os
 import weakref
-from ctypes import POINTER, byref, c_char_p, c_double, c_int32, c_int64, c_uint64, c_void_p
+from ctypes import POINTER, byref, c_char, c_char_p, c_double, c_int32, c_int64, c_uint64, c_void_p
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +34,7 @@ class Contract(enum.IntEnum):
 class Frame:
     width: int
     height: int
-    pixels: bytes | bytearray
+    pixels: Any  # any buffer, such as bytes, a memoryview or a numpy array
     layout: Layout = Layout.FRAMEBUFFER
     stride: int = 0  # in bytes; 0 for no padding
 
@@ -66,7 +66,7 @@ class _Frame(ctypes.Structure):
         ("stride", c_uint64),
         ("flags", c_uint64),
         ("byte_count", c_uint64),
-        ("pixels", c_void_p),
+        ("pixels", POINTER(c_char)),
     )
 
 
@@ -105,22 +105,49 @@ def _checked(status: int) -> int:
     return status
 
 
-def _target(region: Region | None, frame: Frame) -> tuple[Any, _Frame]:
-    count = len(frame.pixels)
-    # The struct keeps what it points to alive. Only a bytearray is ever written to.
-    if isinstance(frame.pixels, bytearray):
-        pixels = ctypes.cast((ctypes.c_char * count).from_buffer(frame.pixels), c_void_p)
-    else:
-        pixels = ctypes.cast(c_char_p(frame.pixels), c_void_p)
-    size = ctypes.sizeof(_Frame)
-    struct = _Frame(size, frame.width, frame.height, frame.stride, frame.layout, count, pixels)
-    return None if region is None else _Region(*region), struct
+def _fitted(name: str, value: int, c_type: Any) -> int:
+    """ctypes would silently keep only the low bits."""
+    if c_type(value).value != value:
+        raise Error(f"{name}: {value} is out of range")
+    return value
+
+
+def _region(region: Region | None) -> Any:
+    if region is None:
+        return None
+    return _Region(*(_fitted("region", value, c_int32) for value in region))
+
+
+def _frame(frame: Frame) -> _Frame:
+    """The struct keeps its pixels alive, and shares them with `frame` where ctypes can."""
+    view = memoryview(frame.pixels)
+    shared = view.c_contiguous and not view.readonly
+    return _Frame(
+        ctypes.sizeof(_Frame),
+        _fitted("width", frame.width, c_int32),
+        _fitted("height", frame.height, c_int32),
+        _fitted("stride", frame.stride, c_uint64),
+        _fitted("layout", frame.layout, c_uint64),
+        view.nbytes,
+        (c_char * view.nbytes).from_buffer(view if shared else bytearray(view)),
+    )
+
+
+def _remove_report(path: Path) -> None:
+    """An earlier page would show its verdict as that of this run. Any other file is left alone."""
+    if not os.path.isfile(path):
+        return
+    with open(path, "rb") as file:
+        start = file.read(1024)
+    if b"<title>FAIL" in start or b"<title>PASS" in start:
+        os.remove(os.path.realpath(path))
 
 
 class Scene:
     """A scene file, or a Tiled or LDtk level. `time` is in milliseconds."""
 
     def __init__(self, path: Path, *, scale: float = 1, time: int = 0, level: str = "") -> None:
+        time = _fitted("time", time, c_int64)
         options = _LoadOptions(ctypes.sizeof(_LoadOptions), scale, time, level.encode())
         self._handle = c_void_p()
         _checked(_load(os.fsencode(path), options, byref(self._handle)))
@@ -132,8 +159,11 @@ class Scene:
 
     def render(self, region: Region | None = None, layout: Layout = Layout.FRAMEBUFFER) -> Frame:
         width, height = region[2:] if region else (self.width, self.height)
-        frame = Frame(width, height, bytearray(max(4 * width * height, 1)), layout)
-        _checked(_render(self._handle, *_target(region, frame)))
+        # Before memory is taken for it.
+        if not (0 < width <= self.width and 0 < height <= self.height):
+            raise Error(f"region: cannot be {width}x{height} in {self.width}x{self.height}")
+        frame = Frame(width, height, bytearray(4 * width * height), layout)
+        _checked(_render(self._handle, _region(region), _frame(frame)))
         return frame
 
     def check(
@@ -143,9 +173,13 @@ class Scene:
         region: Region | None = None,
         report: Path | None = None,
     ) -> Verdict:
-        """Judges a capture. If it is wrong, an HTML page is written to `report`."""
+        """Judges a capture. `report` gets an HTML page if it is wrong, and keeps no older one."""
+        if report:
+            _remove_report(report)
+        number = _fitted("contract", contract, c_int32)
         verdict = c_void_p()
-        status = _checked(_check(self._handle, *_target(region, frame), contract, byref(verdict)))
+        status = _check(self._handle, _region(region), _frame(frame), number, byref(verdict))
+        _checked(status)
         try:
             if report and status != _OK:
                 _checked(_save_report(verdict, os.fsencode(report)))
