@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from support import DEMO, GPU_LIBRARIES, blocks, read_cache, run
+from support import DEMO, GPU_LIBRARIES, SOURCE, blocks, read_cache, require, run
 
 
 def test_the_documented_project_draws_a_scene_and_gets_nothing_else(prefix, project):
@@ -26,6 +26,25 @@ def test_public_headers_include_no_private_library(build, prefix):
     assert "rasterizer.h" in used
     assert "/glm/" in used
     assert not re.findall(r"/(?:hwy|tbb|oneapi|fmt|nlohmann|epoxy|vulkan)/\S+", used)
+
+
+def test_without_the_renderer_only_tilemap_is_built_and_installed(build, from_scratch, tmp_path):
+    require("ninja")
+    absent = (f"-DCMAKE_DISABLE_FIND_PACKAGE_{package}=ON" for package in ("TBB", "hwy", "CLI11"))
+    options = ("-GNinja", "-DTILEREF_RENDERER=OFF", *absent)
+    run("cmake", SOURCE, *options, cwd=tmp_path, CXX=read_cache(build)["CMAKE_CXX_COMPILER"])
+    plan = run("ninja", "-t", "commands", "all", cwd=tmp_path)
+    assert set(re.findall(r"CMakeFiles/(\w+)\.dir", plan)) == {"tileref_tilemap"}
+
+    if from_scratch:
+        run("ninja", cwd=tmp_path)
+    else:
+        shutil.copy(build / "tilemap/libtileref_tilemap.a", tmp_path / "tilemap")
+    installed = tmp_path / "installed"
+    run("cmake", "--install", tmp_path, "--prefix", installed)
+    assert [path.name for path in installed.rglob("lib*.*")] == ["libtileref_tilemap.a"]
+    assert [path.name for path in installed.glob("include/tileref/*")] == ["tilemap"]
+    assert list(installed.rglob("tileref-config.cmake"))
 
 
 def test_tilemap_and_sprites_need_no_tbb_or_highway(prefix, project):
