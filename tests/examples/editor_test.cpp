@@ -1,5 +1,7 @@
 #include <tileref/raster/rasterizer.h>
 
+#include <sstream>
+
 #include "examples/editor/view.h"
 #include "tests/examples/desktop.h"
 
@@ -20,16 +22,16 @@ class EditorWindow : public testing::Test {
     desktop = std::make_unique<Desktop>(kDefaultWindow.x, kDefaultWindow.y);
   }
 
-  // Until the program shows the level in its file, pixel for pixel.
-  void start() {
-    program = std::make_unique<Process>(
-        desktop->here(fmt::format("'{}' '{}'", TILEREF_EDITOR, path.string())));
+  // Until the program, run in `folder`, shows the level at `path` pixel for pixel.
+  void start(const std::string& arguments = "level.tmj") {
+    program = std::make_unique<Process>(desktop->here(
+        fmt::format("env -C '{}' '{}' {}", folder.path().string(), TILEREF_EDITOR, arguments)));
     desktop->xdotool("search --sync --onlyvisible --name 'tileref editor' windowfocus --sync");
     ASSERT_TRUE(shows_saved_level());
   }
 
   bool shows_saved_level(glm::dvec2 origin = {}, double cell = 0) {
-    Editor expected(Document(path), kDefaultWindow);
+    Editor expected(Document(path, new_size), kDefaultWindow);
     expected.walker = walker.value_or(expected.walker);
     if (cell != 0) std::tie(expected.origin, expected.cell) = std::pair(origin, cell);
     const Region map{kPaletteWidth, kToolbarHeight, kDefaultWindow.x - kPaletteWidth,
@@ -74,7 +76,8 @@ class EditorWindow : public testing::Test {
   }
 
   ScratchFolder folder;
-  const fs::path path = folder / "level.tmj";
+  fs::path path = folder / "level.tmj";
+  glm::ivec2 new_size = kDefaultLevelSize;
   const Editor layout{Document(path), kDefaultWindow};
   const Art art{fs::path(TILEREF_EDITOR).parent_path() / "art"};
   std::optional<Box> walker;
@@ -172,6 +175,30 @@ TEST_F(EditorWindow, RescuesWhenItsTerminalOrItsDisplayCloses) {
   desktop.reset();
   ASSERT_TRUE(eventually([&] { return program->has_ended(); }));
   EXPECT_EQ(count_of(load_grid(folder / "level.unsaved2.tmj", "walls"), 1), 1);
+}
+
+TEST_F(EditorWindow, RunsTheManualsCommands) {
+  constexpr std::string_view kCommand = "./dev editor ";
+  std::vector<std::string> arguments;
+  std::istringstream page(read_file(TILEREF_SOURCE_DIR "/docs/editor.md"));
+  for (std::string line; std::getline(page, line);) {
+    if (line.starts_with(kCommand)) arguments.push_back(line.substr(kCommand.size()));
+  }
+  ASSERT_EQ(arguments.size(), 2U);
+
+  path = folder / "examples/editor/island.tmj";
+  fs::create_directories(path.parent_path());
+  fs::copy(TILEREF_SOURCE_DIR "/examples/editor/island.tmj", path);
+  ASSERT_NO_FATAL_FAILURE(start(arguments[0]));
+  key("ctrl+q");
+  ASSERT_TRUE(program->succeeds());
+
+  path = folder / "cave.tmj";
+  new_size = {64, 40};
+  ASSERT_NO_FATAL_FAILURE(start(arguments[1]));
+  key("ctrl+s ctrl+q");
+  ASSERT_TRUE(program->succeeds());
+  EXPECT_EQ(load_grid(path, "walls").bounds().max, new_size);
 }
 
 void paint_wall(Editor& editor, int x) {

@@ -6,7 +6,7 @@ if(NOT TILEREF_PYTEST)
 endif()
 
 foreach(test IN ITEMS c_library completion deb fetch_content find_package manual oracle_manual
-    python)
+    python sprite_manual)
   add_test(NAME Package.${test} COMMAND ${TILEREF_PYTEST} -q -rs -p no:cacheprovider
     --build=${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/test_${test}.py)
   # ctest reads the last line, so that a skip inside a file that passes is still shown.

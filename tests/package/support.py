@@ -47,7 +47,7 @@ def require(*programs):
 
 def blocks(page, language, containing=""):
     """The page's code blocks in that language. There must be one."""
-    found = re.findall(rf"^```{language}\n(.*?)^```", (SOURCE / page).read_text(), re.M | re.S)
+    found = re.findall(rf"^ *```{language}\n(.*?)^ *```", (SOURCE / page).read_text(), re.M | re.S)
     found = [block for block in found if containing in block]
     assert found, f"{page} has no {language} block with '{containing}'"
     return found

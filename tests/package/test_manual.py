@@ -22,22 +22,20 @@ def write_scene(path, *draws):
 
 def test_each_complete_program_runs(prefix, project):
     programs = []
-    for page in ("README.md", "docs/library.md", "docs/sprite-ids.md"):
+    for page in ("README.md", "docs/library.md"):
         for code in blocks(page, "cpp", "int main("):
             name = f"program_{len(programs)}"
             project.write(f"{name}.cpp", code)
             programs.append((name, re.findall(r"#include <tileref/(\w+)/", code)))
     # Each links the libraries whose headers it includes, and no others.
     project.describe(
-        "find_package(tileref REQUIRED COMPONENTS raster oracle)\ntileref_add_sprites(art art)\n"
+        "find_package(tileref REQUIRED COMPONENTS raster oracle)\n"
         + "".join(
             f"add_executable({name} {name}.cpp)\n"
-            f"target_link_libraries({name} PRIVATE art tileref::{' tileref::'.join(libraries)})\n"
+            f"target_link_libraries({name} PRIVATE tileref::{' tileref::'.join(libraries)})\n"
             for name, libraries in programs
         )
     )
-    (project.folder / "art").mkdir()
-    shutil.copy(DEMO / "moon.png", project.folder / "art")
     project.configure(f"-DCMAKE_PREFIX_PATH={prefix}")
     project.compile()
     for name, _ in programs:
@@ -80,6 +78,42 @@ def test_each_transcript_is_true(build, files):
     for transcript in blocks("docs/command-line.md", "console"):
         command, _, output = transcript.removeprefix("$ ").partition("\n")
         assert shell(command, files, build, status=int("differ" in output)) == output
+
+
+def test_plain_cmake_builds_the_program(checkout, from_scratch):
+    require("ninja")
+    command = blocks("docs/building.md", "sh")[0].strip()
+    if from_scratch:
+        assert "tileref " in shell(
+            f"{command} >log && build/tileref --version", checkout, CMAKE_GENERATOR="Ninja"
+        )
+    else:
+        plan = shell(f"{command} -- -t commands", checkout, CMAKE_GENERATOR="Ninja")
+        assert re.search(r" -O3 .* -o tileref ", plan)
+
+
+def test_the_hash_picks_the_variants_that_are_drawn(build, tmp_path):
+    require("cc")
+    (tmp_path / "hash.c").write_text(
+        f"""#include <stdio.h>
+        int main(void) {{
+          for (unsigned seed = 77, h, j = 0; j < 8; ++j) {{
+            for (unsigned i = 0; i < 9; ++i) {{
+              {blocks("docs/shader.md", "glsl")[0]}
+              printf("%u ", (h >> 16) * 9 >> 16);
+            }}
+          }}
+        }}"""
+    )
+    # The red of each of the sheet's nine frames is its number.
+    frames = [{"rect": [x, 0, 1, 8], "base_color": f"#0{x}0000"} for x in range(9)]
+    write_scene(tmp_path / "sheet.json", *frames)
+    sheet = {"base_color_texture": "sheet.png", "frames_x": 9, "variants": 9, "mipmap": "none"}
+    tiles = {"rect": [0, 0, 9, 8], "tiles_x": 9, "tiles_y": 8, "seed": 77}
+    write_scene(tmp_path / "tiles.json", sheet | tiles)
+    shell("tileref render sheet.json sheet.png; tileref render tiles.json t.rgba", tmp_path, build)
+    picked = shell("cc hash.c -o hash && ./hash", tmp_path).split()
+    assert list((tmp_path / "t.rgba").read_bytes()[::4]) == list(map(int, picked))
 
 
 @pytest.mark.parametrize("scale", ["0", "-1", "nan", "1e7", "big"])
