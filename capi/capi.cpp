@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "capi/arguments.h"
+#include "scene/own_tasks.h"
 #include "tilemap/files.h"
 
 using namespace tileref;
@@ -110,11 +111,12 @@ tileref_status tileref_render(const tileref_scene* scene, const tileref_region* 
     Rasterizer().draw(drawn, region_of(region, drawn), target.view);
     const bool divides = target.alpha == Alpha::straight && drawn.background.a < 1;
     if (!divides && !target.is_bgra) return TILEREF_OK;
-    tbb::parallel_for(0, target.view.height, [&](int y) {
+    const auto convert_row = [&](int y) {
       const ImageView row = target.view.crop({0, y, target.view.width, 1});
       if (divides) to_straight_alpha(row, drawn.color_space);
       if (target.is_bgra) swap_red_and_blue(row);
-    });
+    };
+    with_own_tasks([&] { tbb::parallel_for(0, target.view.height, convert_row); });
     return TILEREF_OK;
   });
 }

@@ -2,8 +2,6 @@
 #include <tileref/oracle/capture.h>
 #include <tileref/oracle/report.h>
 
-#include <fstream>
-
 #include "cli/input.h"
 #include "cli/outputs.h"
 #include "tilemap/files.h"
@@ -54,19 +52,10 @@ Alpha alpha_of(const CheckCommand& command, const Input& input, const Image& fra
   return is_picture ? Alpha::straight : Alpha::premultiplied;
 }
 
-// An earlier run's page would show its verdict as that of this run. Any other file is left alone.
-void remove_stale_report(const std::string& path) {
-  std::error_code left;
-  if (!std::filesystem::is_regular_file(path, left)) return;
-  std::string start(1024, 0);
-  std::ifstream(path).read(start.data(), std::ssize(start));
-  if (start.find("<title>PASS") != start.npos || start.find("<title>FAIL") != start.npos)
-    std::filesystem::remove(std::filesystem::canonical(path, left), left);
-}
-
 // Also makes the page, if one is wanted.
-Verdict judge(const CheckCommand& command, std::string& page) {
-  const Input input(command.input);
+Verdict judge(const CheckCommand& command, SheetCache& sheets, std::string& page) {
+  const Input input(command.input, sheets);
+  input.tell_notes();
   const Image frame = load_frame(command, input.region);
   Verdict verdict = with_context(input.path, [&] {
     return check(input.scene, frame,
@@ -82,20 +71,25 @@ Verdict judge(const CheckCommand& command, std::string& page) {
 }  // namespace
 
 ExitCode run(const CheckCommand& command) {
-  for (const std::string& output : {command.report, command.junit})
+  for (const std::string& output : {command.report, command.junit}) {
     refuse_overwriting(output, {command.input.path, command.image});
+    remove_earlier_pass(output);
+  }
   TestCase result{command.image};
+  SheetCache sheets;
   std::string page;
   // An error is recorded too, or CI would read the last run's file.
   try {
-    result.verdict = judge(command, page);
+    result.verdict = judge(command, sheets, page);
+    refuse_overwriting(command.report, sheets);
     if (!page.empty()) write_file(command.report, page);
   } catch (const Error& error) {
     result.error = error.what();
   } catch (const std::bad_alloc&) {
     result.error = "out of memory";
   }
-  if (page.empty()) remove_stale_report(command.report);
+  if (page.empty()) remove_if_marked(command.report, "<title>FAIL");
+  refuse_overwriting(command.junit, sheets);
   if (!command.junit.empty()) write_file(command.junit, junit_report({&result, 1}));
   if (!result.error.empty()) throw Error(result.error);
   fmt::print("{}", command.json ? json_report(result.verdict) : text_report(result.verdict));

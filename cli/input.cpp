@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/outputs.h"
 #include "scene/codecs/codecs.h"
 #include "scene/validate.h"
 
@@ -38,7 +39,7 @@ Input::Input(const InputArguments& arguments, SheetCache& sheets)
 
 void Input::tell_notes() const {
   for (const std::string& note : map_notes(scene))
-    fmt::print(stderr, "tileref: {}: {}\n", path, note);
+    tell(fmt::format("tileref: {}: {}\n", path, note));
 }
 
 Input Input::later(std::int64_t milliseconds) const {

@@ -361,7 +361,7 @@ int main(int argc, char** argv) {
   try {
     tileref::cli::handle_signals();
     const auto exit_code = tileref::cli::parse_and_run(argc, argv);
-    if (std::fflush(stdout) == 0) return exit_code;
+    if (std::fflush(stdout) == 0 && !std::ferror(stdout)) return exit_code;
     std::perror("tileref: standard output: cannot write");
   } catch (const std::bad_alloc&) {
     std::fputs("tileref: out of memory\n", stderr);

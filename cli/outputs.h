@@ -1,14 +1,19 @@
-// Keeping users' files from harm.
+// Keeping users' files and verdicts from harm.
 #pragma once
 
+#include <tileref/scene/sheet_cache.h>
 #include <tileref/tilemap/error.h>
 
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "tilemap/files.h"
 
 namespace tileref::cli {
+
+/// To standard error. Work goes on if nobody reads that.
+inline void tell(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 inline void refuse_overwriting(const std::string& output,
                                std::initializer_list<std::string> inputs) {
@@ -17,6 +22,27 @@ inline void refuse_overwriting(const std::string& output,
     if (std::filesystem::equivalent(output, input, missing))
       throw Error(output + ": is an input; write the result elsewhere");
   }
+}
+
+inline void refuse_overwriting(const std::string& output, const SheetCache& sheets) {
+  if (sheets.has_seen(output))
+    throw Error(output + ": is an image that the input uses; write the result elsewhere");
+}
+
+/// Removes an earlier run's report, known by a mark near its start. Any other file is left alone.
+inline void remove_if_marked(const std::string& path, std::string_view mark) {
+  std::error_code left;
+  if (!std::filesystem::is_regular_file(path, left)) return;
+  std::string start(1024, 0);
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  if (start.find(mark) != start.npos)
+    std::filesystem::remove(std::filesystem::canonical(path, left), left);
+}
+
+/// For the start of a check, so that a run that is killed or cannot write leaves no pass standing.
+inline void remove_earlier_pass(const std::string& path) {
+  remove_if_marked(path, "<title>PASS");
+  remove_if_marked(path, R"(failures="0" errors="0")");
 }
 
 /// Makes a closed pipe or a limit on file size an error like any other, and has Ctrl-C and its like

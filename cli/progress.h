@@ -7,6 +7,8 @@
 #include <mutex>
 #include <string_view>
 
+#include "cli/outputs.h"
+
 namespace tileref::cli {
 
 /// A bar on standard error, which appears only on a terminal and only once work has taken a while.
@@ -24,8 +26,8 @@ class Progress {
     if (!on_terminal_ || Clock::now() < next_) return;
     next_ = Clock::now() + std::chrono::milliseconds(100);
     constexpr int kWidth = 40;
-    fmt::print(stderr, "\r[{:{}}] {:3.0f}%", std::string(static_cast<int>(done_ * kWidth), '#'),
-               kWidth, done_ * 100);
+    tell(fmt::format("\r[{:{}}] {:3.0f}%", std::string(static_cast<int>(done_ * kWidth), '#'),
+                     kWidth, done_ * 100));
     shown_ = true;
   }
 
@@ -33,14 +35,14 @@ class Progress {
   void print(std::FILE* stream, std::string_view line) {
     const std::lock_guard lock(mutex_);
     erase();
-    fmt::print(stream, "{}\n", line);
+    std::fputs(fmt::format("{}\n", line).c_str(), stream);
   }
 
  private:
   using Clock = std::chrono::steady_clock;
 
   void erase() {
-    if (shown_) std::fputs("\r\x1b[K", stderr);
+    if (shown_) tell("\r\x1b[K");
     shown_ = false;
   }
 

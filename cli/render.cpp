@@ -185,9 +185,8 @@ class Renderer {
       render_to_stream(input.scene, input.region, format_for(command_), write_standard_output,
                        options);
     } else {
-      if (sheets_.has_seen(job.output))
-        throw Error(job.output.string() +
-                    ": is an image that the input uses; write the picture elsewhere");
+      refuse_overwriting(job.output, {job.input});
+      refuse_overwriting(job.output, sheets_);
       if (job.makes_folder) make_folder(job.output.parent_path());
       render_to_file(input.scene, input.region, job.output, options);
     }

@@ -3,7 +3,7 @@
 #include <tileref/oracle/suite.h>
 
 #include "cli/commands.h"
-#include "tilemap/files.h"
+#include "cli/outputs.h"
 
 namespace tileref::cli {
 namespace {
@@ -41,6 +41,7 @@ ExitCode check_captures(const SuiteCommand& command) {
       .reports = command.reports};
   if (!command.alpha.empty())
     options.alpha = command.alpha == "straight" ? Alpha::straight : Alpha::premultiplied;
+  remove_earlier_pass(command.junit);
   std::vector<TestCase> results;
   try {
     results = check_suite(*command.captures, options);
@@ -50,6 +51,7 @@ ExitCode check_captures(const SuiteCommand& command) {
     if (!command.junit.empty()) write_file(command.junit, junit_report({&whole, 1}));
     throw;
   }
+  if (!command.junit.empty()) write_file(command.junit, junit_report(results));
   const auto failed =
       std::ranges::count_if(results, [](const TestCase& one) { return !one.verdict.passed; });
   if (command.json) {
@@ -57,7 +59,6 @@ ExitCode check_captures(const SuiteCommand& command) {
   } else {
     print_text(results, failed);
   }
-  if (!command.junit.empty()) write_file(command.junit, junit_report(results));
   return failed == 0 ? kSuccess : kImagesDiffer;
 }
 

@@ -2,8 +2,8 @@
 // that a GPU back end needs, whatever its API.
 #pragma once
 
-#include <tileref/scene/bins.h>
 #include <tileref/scene/prepare.h>
+#include "scene/bins.h"
 
 #include <cstdint>
 #include <vector>

@@ -1,7 +1,7 @@
 // Private: what is worked out once a frame for all of its bins.
 #pragma once
 
-#include <tileref/scene/bins.h>
+#include "scene/bins.h"
 
 #include "raster/content_edges.h"
 

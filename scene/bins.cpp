@@ -1,4 +1,4 @@
-#include <tileref/scene/bins.h>
+#include "scene/bins.h"
 
 #include <numeric>
 

@@ -103,6 +103,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   const fs::file_status old = fs::status(path_, missing);
   // Renaming would replace a device or a pipe, or take a file from the shell that opened it.
   const bool is_open_file = path_ == "/dev/stdout" || path_.parent_path() == "/dev/fd";
+  if (missing == std::errc::too_many_symbolic_link_levels) fail(path_, "write", missing);
   if (is_open_file || (fs::exists(old) && !fs::is_regular_file(old))) {
     check((descriptor_ = open(path_.c_str(), kFlags | O_APPEND)) >= 0);
     return;

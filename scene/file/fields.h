@@ -38,11 +38,6 @@ std::array<double, kCount> read_numbers(const JsonField& field, std::string_view
 
 inline std::filesystem::path find_file(const std::string& reference,
                                        const std::filesystem::path& folder) {
-  // The system's reading of the path comes first, as ".." may follow a link.
-  std::filesystem::path as_given = folder / reference;
-  std::error_code missing;
-  if (std::filesystem::exists(as_given, missing) && !std::filesystem::is_other(as_given, missing))
-    return as_given;
   return FileFinder(folder / "").find(reference);
 }
 
@@ -50,6 +45,8 @@ inline std::filesystem::path read_path(const JsonField& field,
                                        const std::filesystem::path& folder) {
   const std::string& text = field.string();
   if (text.empty() || text.find('\0') != text.npos) field.fail_expecting("a path");
+  if (text.find_first_of("\b\f\n\r\t") != text.npos)
+    field.fail("a backslash in this path made a control character; write / or two backslashes");
   return with_context(field, [&] { return find_file(text, folder); });
 }
 

@@ -96,8 +96,8 @@ std::size_t emit_like_tiles(std::span<const Draw> draws, QuadEmitter& out) {
 }  // namespace
 
 void check_quad_count(std::size_t count) {
-  constexpr std::size_t kMaxQuads = std::size_t{1} << 25;
-  if (count > kMaxQuads) throw Error("the frame has over 33 million quads");
+  constexpr std::size_t kMaxQuads = std::size_t{1} << 23;
+  if (count > kMaxQuads) throw Error("the frame has over 8 million quads; draw it in regions");
 }
 
 void QuadEmitter::use(const Material& material) {

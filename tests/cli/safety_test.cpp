@@ -14,14 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define RESERVES_TERABYTES
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define RESERVES_TERABYTES
-#endif
-#endif
-
 std::string repeat(std::string_view text, std::size_t count) {
   std::string all;
   all.reserve(text.size() * count);
@@ -40,9 +32,7 @@ std::string textured(std::string_view file) {
 class Limits : public Program {
  protected:
   void SetUp() override {
-#ifdef RESERVES_TERABYTES
-    GTEST_SKIP() << "a sanitizer cannot run under a cap on memory";
-#endif
+    if (kSanitized) GTEST_SKIP() << "a sanitizer cannot run under a cap on memory";
   }
 
   void expect_refusal(const std::string& scene, const std::string& cause,
@@ -111,6 +101,13 @@ TEST_F(Limits, OfTheFramesInUse) {
                          i ? "," : "", i);
   }
   expect_refusal(scene_of(draws), "variants: the scene uses over");
+}
+
+TEST_F(Limits, OfTheQuadsPreparedAtOnce) {
+  folder.write("g.csv", repeat(repeat("1,2,", 1024) + "\n" + repeat("2,1,", 1024) + "\n", 1024));
+  const std::string layer = R"({"grid": "g.csv", "cell": [1, 1], "frames_x": 2})";
+  expect_refusal(scene_of(fmt::format("{0},{0},{0}", layer), "2048, 2048"), "over 8 million quads",
+                 "export s.json out");
 }
 
 TEST_F(Limits, OfATextGrid) {
@@ -222,6 +219,45 @@ TEST_F(Program, AClosedOrFullStandardOutputIsAnError) {
     EXPECT_EQ(run(command + std::string(" >/dev/full")), 2) << command;
     EXPECT_THAT(err, HasSubstr("No space left on device")) << command;
   }
+}
+
+TEST_F(Outputs, NoEarlierPassOutlivesACheckThatCannotWrite) {
+  ASSERT_EQ(run("render a.json right.png"), 0);
+  ASSERT_EQ(run("check a.json right.png --report r.html --junit j.xml"), 0);
+  ASSERT_TRUE(exists(folder / "r.html") && exists(folder / "j.xml"));
+  EXPECT_EQ(run("check a.json flat.png --report r.html --junit j.xml", "ulimit -f 0;"), 2);
+  EXPECT_FALSE(exists(folder / "r.html") || exists(folder / "j.xml"));
+
+  EXPECT_EQ(run("suite --check icons --junit j.xml >/dev/full"), 2);
+  EXPECT_THAT(read_file(folder / "j.xml"), HasSubstr("<testsuite"));
+}
+
+TEST_F(Outputs, NeverReplaceAnInput) {
+  copy(folder / "art.png", folder / "expected.png");
+  folder.write("c.json", scene_of(textured("expected.png")));
+  for (const char* name : {"export.json", "bare"}) copy(folder / "a.json", folder / name);
+  for (const char* command :
+       {"export c.json .", "export export.json .", "render bare bare",
+        "check a.json flat.png --report art.png", "check a.json flat.png --junit art.png"}) {
+    EXPECT_EQ(run(command), 2) << command;
+    EXPECT_THAT(err, HasSubstr("write the result elsewhere")) << command;
+  }
+}
+
+TEST_F(Program, AMapIsDrawnThroughALinkAndWithNoStandardError) {
+  make_folder(folder / "real/maps");
+  create_directory_symlink("real/maps", folder / "link");
+  const Image right(1, 1, {1, 2, 3, 255});
+  save_image(right, folder / "real/art.png");
+  save_image(Image(1, 1, {9, 9, 9, 255}), folder / "art.png");
+  folder.write("real/maps/a.tmx",
+               R"(<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">
+    <imagelayer><image source="../art.png"/></imagelayer>
+    <objectgroup><object id="1" x="0" y="0" width="1" height="1"/></objectgroup></map>)");
+  ASSERT_EQ(run("render link/a.tmx a.png"), 0);
+  ASSERT_NE(err, "");
+  ASSERT_EQ(run("render link/a.tmx b.png 2>/dev/full"), 0);
+  EXPECT_TRUE(load_image(folder / "b.png") == right);
 }
 
 TEST_F(Program, CtrlCLeavesOnlyWholeFiles) {

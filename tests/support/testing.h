@@ -23,6 +23,16 @@
 
 namespace tileref {
 
+/// A sanitizer reserves terabytes for itself, so it cannot run under a cap on memory.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool kSanitized = true;
+#elif defined(__has_feature)
+inline constexpr bool kSanitized =
+    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+#else
+inline constexpr bool kSanitized = false;
+#endif
+
 inline std::filesystem::path corpus() {
   const char* folder = std::getenv("TILEREF_CORPUS");
   return folder ? folder : "";

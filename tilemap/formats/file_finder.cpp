@@ -14,8 +14,11 @@ const fs::path& FileFinder::find(const std::string& reference) {
   if (const auto known = found_.find(reference); known != found_.end()) return known->second;
   std::string slashed = reference;
   std::ranges::replace(slashed, '\\', '/');
-  fs::path path = (folder_ / slashed).lexically_normal();
+  const fs::path as_given = folder_ / slashed;
+  fs::path path = as_given.lexically_normal();
   std::error_code missing;
+  // After a link, ".." leads somewhere else than it seems to.
+  if (fs::exists(as_given, missing) && !fs::equivalent(as_given, path, missing)) path = as_given;
   if (!fs::exists(path, missing)) path = in_any_case(path);
   // Reading one might never end.
   if (fs::is_other(path, missing)) throw Error(path.string() + ": not an ordinary file");

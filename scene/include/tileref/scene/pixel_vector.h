@@ -23,6 +23,7 @@ struct CacheLineAllocator {
   bool operator==(const CacheLineAllocator&) const = default;
 };
 
+/// The storage of Image and MipLevel.
 template <class T>
 using PixelVector = std::vector<T, CacheLineAllocator<T>>;
 

@@ -1,3 +1,4 @@
+// Private: which quads each block of a frame needs.
 #pragma once
 
 #include <tileref/scene/prepare.h>
