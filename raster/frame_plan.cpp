@@ -12,8 +12,8 @@ bool keeps_texels_opaque(const records::Paint& paint) {
          paint.radial == 0 && !paint.additive && paint.cutoff <= records::kFull;
 }
 
-// A factor of 62, or of 4 from sRGB's black, moves no colour by half a step. A fade falls all the
-// way to the rim, but for roundings of up to 2.
+// A factor of 62, or of 4 from sRGB's black, moves no colour by half a step. From there, a fade
+// falls all the way to the rim, but for roundings of up to 2.
 int find_dark_from(const Prepared& prepared, const records::Fade& fade) {
   const int unseen = (prepared.color_space == ColorSpace::linear ? 4 : 62) - 2;
   records::Shader shader(prepared);

@@ -40,10 +40,11 @@ HWY_NOINLINE void pool_fade(const records::Fade fade, Pairs* values, int count) 
   };
   const auto polynomial = [&](Pairs x) HWY_ATTR {
     const Pairs z = (x + x) ^ pairs(kOne);
-    Pairs sum = pairs(fade.term5);
-    for (const int term : {fade.term4, fade.term3, fade.term2, fade.term1, fade.term0})
-      sum = pairs(term) + mul15(z, sum);
-    return pairs(fade.outside) + mul15(mul15(x, x), sum);
+    Pairs sum = pairs(fade.term8);
+    for (const int term : {fade.term7, fade.term6, fade.term5, fade.term4, fade.term3, fade.term2,
+                           fade.term1, fade.term0})
+      sum = hn::SaturatedAdd(pairs(term), mul15(z, sum));
+    return hn::SaturatedAdd(pairs(fade.outside), mul15(mul15(x, x), sum));
   };
   if (fade.squarings == 0)
     return change([&](Pairs radius) HWY_ATTR { return polynomial(inward(radius)); });

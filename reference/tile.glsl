@@ -252,9 +252,10 @@ int pool_fade(Fade fade, int radius) {
   for (int i = 0; i < fade.squarings; ++i) x = mul15(x, x);
   for (int i = 0; i > fade.squarings; --i) x = square_root(x << 15);
   int z = 2 * x - kOne;
-  int upper = fade.term3 + mul15(z, fade.term4 + mul15(z, fade.term5));
-  int sum = fade.term0 + mul15(z, fade.term1 + mul15(z, fade.term2 + mul15(z, upper)));
-  return fade.outside + mul15(mul15(x, x), sum);
+  int sum = fade.term6 + mul15(z, fade.term7 + mul15(z, fade.term8));
+  sum = fade.term3 + mul15(z, fade.term4 + mul15(z, fade.term5 + mul15(z, sum)));
+  sum = fade.term0 + mul15(z, fade.term1 + mul15(z, fade.term2 + mul15(z, sum)));
+  return min(fade.outside + mul15(mul15(x, x), min(sum, kOne - 1)), kOne - 1);
 }
 
 int pool_at(Paint paint, int u_unit, int v_unit) {

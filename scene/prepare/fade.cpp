@@ -1,10 +1,9 @@
-// Squaring x, or taking its root, brings the power between 2 and 4. What is left of it after one
+// Squaring x, or taking its root, brings the power between 2 and 7. What is left of it after one
 // more square is smooth enough for a polynomial, which vectors evaluate in 16 bits.
 #include "scene/prepare/fade.h"
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "scene/portable_math.h"
 
@@ -13,11 +12,10 @@ namespace {
 
 // Where the polynomial is exact. They were searched for the least error in steps of a byte, in
 // both colour spaces, over all powers.
-constexpr std::array kNodes = {0.08, 0.2, 0.46, 0.71, 0.89, 1.0};
+constexpr std::array kNodes = {0.05, 0.11, 0.22, 0.39, 0.56, 0.72, 0.85, 0.95, 1.0};
 constexpr int kTerms = kNodes.size();
 
-// Below kOne by more than the shader's roundings can add, so that a factor fits 16 signed bits.
-constexpr double kPeak = 32762;
+constexpr double kPeak = records::kOne - 1;  // so that a factor fits 16 signed bits
 
 // x^exponent in powers of 2x - 1, by Newton's divided differences.
 std::array<double, kTerms> interpolate(double exponent) {
@@ -36,12 +34,14 @@ std::array<double, kTerms> interpolate(double exponent) {
 }  // namespace
 
 records::Fade make_fade(double radial, double power) {
-  int exponent = 0;
-  const double rest = 4 * std::frexp(std::max(power, 0x1p-14), &exponent) - 2;
-  const auto terms = interpolate(rest);
+  int squarings = 0;
+  for (; power >= 7; power /= 2) ++squarings;
+  for (power = std::max(power, 0x1p-14); power < 2; power *= 2) --squarings;
+  const auto terms = interpolate(power - 2);
   const auto fixed = [](double share) { return static_cast<int>(round_to_int(share * kPeak)); };
   const auto term = [&](int i) { return fixed(terms[i] * radial); };
-  return {exponent - 2, fixed(1 - radial), term(0), term(1), term(2), term(3), term(4), term(5)};
+  return {squarings, fixed(1 - radial), term(0), term(1), term(2), term(3),
+          term(4),   term(5),           term(6), term(7), term(8)};
 }
 
 }  // namespace tileref

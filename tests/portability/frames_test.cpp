@@ -42,11 +42,11 @@ struct Pin {
 };
 
 constexpr Pin kPins[] = {
-    {"gamma", [] { return from_seeds(0, 200, 2, extreme_scene); }, false, 14339770581115444435U},
-    {"linear", [] { return from_seeds(1, 200, 2, extreme_scene); }, false, 15416850891800206783U},
-    {"large", [] { return from_seeds(200, 212, 1, large_scene); }, true, 3892280138728955019U},
+    {"gamma", [] { return from_seeds(0, 200, 2, extreme_scene); }, false, 10124226357862714109U},
+    {"linear", [] { return from_seeds(1, 200, 2, extreme_scene); }, false, 14319918560881245467U},
+    {"large", [] { return from_seeds(200, 212, 1, large_scene); }, true, 4773224591685858554U},
     {"blends", [] { return from_seeds(0, 48, 1, random_blend_scene); }, true, 7587367928415079690U},
-    {"decimals", [] { return from_file("decimals.json"); }, true, 18119560523509212474U},
+    {"decimals", [] { return from_file("decimals.json"); }, true, 15361900663081199243U},
     {"subnormal", [] { return from_file("subnormal.json"); }, true, 601693271887758198U},
     {"far", [] { return from_file("far.json"); }, true, 343414477593455235U},
     {"jpeg", [] { return from_file("jpeg.json"); }, true, 9228606793761493977U},

@@ -83,14 +83,15 @@ TEST_F(Arithmetic, FadesAreNearTheirFormulaAndFallToTheRim) {
     const double power = i < 64 ? i + 1 : random.magnitude(-16, 6),
                  radial = i % 4 ? 1 : random.uniform();
     const records::Fade fade = make_fade(radial, power);
-    int least = records::kOne - 3;
+    int least = records::kOne - 1;
     for (int radius = 0; radius <= records::kPoolRim; ++radius) {
       const double x = std::max(1 - (radius + 0.5) / records::kPoolRim, 0.0);
       const int factor = shader.pool_fade(fade, radius);
       ASSERT_NEAR(factor / 32768.0, 1 - radial + radial * std::pow(x, power), 0.001)
           << power << " at " << radius;
       ASSERT_GE(factor, 0) << power << " at " << radius;
-      ASSERT_LE(factor, least + 2) << power << " at " << radius;  // the rasterizer skips a dark rim
+      // The rasterizer skips a dark rim.
+      ASSERT_LE(factor, least <= 62 ? least + 2 : records::kOne - 1) << power << " at " << radius;
       least = std::min(least, factor);
     }
   }

@@ -128,7 +128,7 @@ struct Ramp {
   int gain;   // 2^30 / width, rounded up
 };
 
-// A pool's factor is outside + x^2 * (term0 + term1 * z + ... + term5 * z^5), where z is 2x - 1,
+// A pool's factor is outside + x^2 * (term0 + term1 * z + ... + term8 * z^8), where z is 2x - 1,
 // and x is 1 - r squared so many times. All but `squarings` are in 15 bits.
 struct Fade {
   int squarings;  // below 0, square roots
@@ -139,6 +139,9 @@ struct Fade {
   int term3;
   int term4;
   int term5;
+  int term6;
+  int term7;
+  int term8;
 };
 
 // A material, less what is folded into Quad and Cell. Fog and opacity are folded into the gains.
