@@ -1,4 +1,4 @@
-// Private: what a GPU may do. docs/oracle.md gives the source of each number.
+// Private: what a GPU may do. docs/oracle.md explains the numbers.
 #pragma once
 
 #include <tileref/oracle/check.h>

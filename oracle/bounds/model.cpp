@@ -51,6 +51,12 @@ double longest_way_across(glm::dvec2 along_x, glm::dvec2 along_y, glm::dvec2 err
                    diagonal(along_x + along_y), diagonal(along_x - along_y)});
 }
 
+// The major axis of the pixel's ellipse on the sheet, which Vulkan recommends.
+double major_axis(glm::dvec2 along_x, glm::dvec2 along_y) {
+  const glm::dvec2 turned(along_y.y, -along_y.x);
+  return (glm::length(along_x + turned) + glm::length(along_x - turned)) / 2;
+}
+
 // How far the quad's corners are from the canvas's origin, which limits a float's precision.
 double furthest_corner(const Mapping& m) {
   const double area = std::abs(m.u.x * m.v.y - m.u.y * m.v.x);
@@ -210,8 +216,9 @@ Interval Model::level_of_detail(const Quad& quad, const Place& place) const {
   const glm::dvec2 error = twist / (place.w * place.w) + kFloatNoise + stretch * slopes;
 
   double shortest = 0;
-  double longest =
-      longest_way_across(place.per_x * quad.texels, place.per_y * quad.texels, error * quad.texels);
+  const glm::dvec2 along_x = place.per_x * quad.texels, along_y = place.per_y * quad.texels;
+  double longest = std::max(longest_way_across(along_x, along_y, error * quad.texels),
+                            major_axis(along_x, along_y));
   for (const glm::dvec2& slope : {place.per_x, place.per_y}) {
     const glm::dvec2 least = (glm::abs(slope) - error) * quad.texels;
     const glm::dvec2 most = (glm::abs(slope) + error) * quad.texels;

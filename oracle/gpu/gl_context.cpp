@@ -49,7 +49,9 @@ std::vector<EGLDisplay> headless_displays() {
 }
 
 EGLContext make_context(EGLDisplay display) {
-  if (!eglInitialize(display, nullptr, nullptr)) return EGL_NO_CONTEXT;
+  if (!eglInitialize(display, nullptr, nullptr) ||
+      !epoxy_has_egl_extension(display, "EGL_KHR_surfaceless_context"))
+    return EGL_NO_CONTEXT;
   const EGLenum callers_api = eglQueryAPI();
   eglBindAPI(EGL_OPENGL_ES_API);
   const std::array<EGLint, 3> attributes = {EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE};

@@ -78,11 +78,12 @@ out vec4 color;
 
 // Unlike smoothstep, this is defined when the two edges meet.
 float rise(float start, float width, float x) {
-  return width > 0.0 ? smoothstep(start, start + width, x) : float(x > start);
+  return start + width > start ? smoothstep(start, start + width, x) : float(x > start);
 }
 
 vec4 sample_level(vec2 position, vec2 corner, float level) {
-  vec4 bounds = cell_bounds(corner, floor(kSheet * exp2(-level) + 1.0 / 65536.0));
+  // The last factor outweighs the error that exp2 may have, and reaches no next whole number.
+  vec4 bounds = cell_bounds(corner, floor(kSheet * exp2(-level) * 1.00001));
   if (kKeepInCell) position = clamp(position, bounds.xy, bounds.zw);
   return kLod == 0.0 ? texture(sheet, position) : textureLod(sheet, position, level);
 }
@@ -102,7 +103,8 @@ vec4 sample_sheet() {
         kOneTile ? kSheet : (transposed ? vec2(kCell.y, kCell.x) : kCell) * (1.0 - 2.0 * inset);
     vec2 along_x = dFdx(repeated) * scale;
     vec2 along_y = dFdy(repeated) * scale;
-    lod = clamp(0.5 * log2(max(dot(along_x, along_x), dot(along_y, along_y))), 0.0, kLowestMip);
+    float squared = max(dot(along_x, along_x), dot(along_y, along_y));
+    lod = clamp(0.5 * log2(max(squared, 0.25)), 0.0, kLowestMip);
     if (mipmap == 1) return sample_level(position, corner, ceil(lod - 0.5));
   }
   vec4 upper = sample_level(position, corner, floor(lod));

@@ -63,7 +63,9 @@ struct VulkanRenderer::State {
     }
     if (!room || room->size < size) {
       room.reset();
-      room = std::make_unique<Room>(*this, std::min(size + size / 4, most));
+      constexpr VkDeviceSize kSureAllocation = 1 << 30;  // all that Vulkan promises
+      room = std::make_unique<Room>(
+          *this, std::min({size + size / 4, most, std::max(size, kSureAllocation)}));
     }
     std::memcpy(room->staging.bytes, heap.words.data(), size);
     device.run([&](VkCommandBuffer commands) {
