@@ -1,5 +1,6 @@
 // The frame is cut into bins that fit the cache. One task owns each: it draws the bin's quads in
-// order into a buffer of its own, then copies that to the frame, so pixels need no locks.
+// order into a buffer of its own, then copies that to the frame, so pixels need no locks. A bin
+// of blits alone goes straight to the frame.
 #include <fmt/format.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tileref/raster/rasterizer.h>

@@ -1,6 +1,7 @@
 #include "scene/codecs/png_plain.h"
 
 #include <isa-l/igzip_lib.h>
+#include <tileref/tilemap/error.h>
 
 #include <memory>
 
@@ -21,7 +22,11 @@ class Inflater {
     state_->next_out = out.data();
     state_->avail_out = out.size();
     while (state_->block_state != ISAL_BLOCK_FINISH) {
-      if (isal_inflate(state_.get()) != ISAL_DECOMP_OK) return -1;
+      const int status = isal_inflate(state_.get());
+      // libspng would miss it, where the checksum runs into another chunk.
+      if (status == ISAL_INCORRECT_CHECKSUM)
+        throw Error("damaged PNG: its pixels fail their checksum");
+      if (status != ISAL_DECOMP_OK) return -1;
       if (state_->avail_out == 0 || state_->block_state == ISAL_BLOCK_FINISH) break;
       if (state_->avail_in > 0 || pieces_.empty()) return -1;
       state_->next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(pieces_[0].data()));

@@ -8,7 +8,8 @@
 namespace tileref {
 
 /// Unpacks the data of the IDAT chunks of an 8-bit image of 3 or 4 channels that is not interlaced.
-/// False if anything about them is amiss, which libspng is then left to name.
+/// Throws Error for a wrong checksum. False if anything else is amiss, which libspng is then left
+/// to name.
 bool decode_plain_png(std::span<const std::string_view> data, int channels, ImageView image);
 
 }  // namespace tileref

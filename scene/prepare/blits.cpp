@@ -47,7 +47,8 @@ void BlitWriter::begin_row(int left, int top) {
 
 void BlitWriter::end_row() {
   if (!std::exchange(is_row_open_, false)) return;
-  check_quad_count(blits_.tiles.size());
+  constexpr std::size_t kBlitsPerQuad = 16;  // by their memory
+  check_quad_count(prepared_.quads.size() + 1 + blits_.tiles.size() / kBlitsPerQuad);
   look_.end = blits_.tiles.size();
   prepared_.quads.push_back({.left = blits_.tiles[look_.first].left,
                              .top = look_.top,

@@ -122,7 +122,9 @@ class GridEmitter {
                                .mix_ids = layer_.solid,
                                .beyond = layer_.beyond};
     const CellRect window = lattice_.near(out_.region(), grid_.bounds());
-    if (BlitWriter* blits = find_blits()) return add_blits(*blits, window);
+    constexpr double kLeastArea = 16;  // pixels; smaller cells are drawn faster merged
+    if (BlitWriter* blits = lattice_.cell.x * lattice_.cell.y < kLeastArea ? nullptr : find_blits())
+      return add_blits(*blits, window);
     for_each_block(window, grid_.bounds(), [&](const CellRect& block) {
       for_each_merged_rect(grid_, block, options,
                            [&](const MergedRect& rect) { add_if_in(window, rect); });

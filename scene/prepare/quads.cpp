@@ -78,12 +78,14 @@ std::size_t emit_like_tiles(std::span<const Draw> draws, QuadEmitter& out) {
   BlitWriter* blits = first ? out.blits_of({first->width, first->height}) : nullptr;
   if (!blits) return 0;
   const Region region = out.region();
-  const double above = region.y - first->height, below = region.y + region.height;
+  // A draw nearer than this is checked, as it is by the other back ends.
+  const double above = region.y - first->height - 4, below = region.y + region.height + 4;
   for (const Draw& draw : draws) {
     const Rect* rect = tile_of(draw);
     const Material& m = draw.material;
     if (rect && rect->width == first->width && rect->height == first->height) {
-      if ((rect->y <= above || rect->y >= below) && std::abs(rect->x + rect->y) < 1e30) continue;
+      if ((rect->y < above || rect->y > below) && std::abs(rect->x) + std::abs(rect->y) < 1e29)
+        continue;
       if (m.tiles_x == 1 && m.tiles_y == 1 && out.is_last_but_for_tiling(m) &&
           blits->add({rect->x, rect->y}, m.frame_base))
         continue;

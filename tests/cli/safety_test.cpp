@@ -150,7 +150,7 @@ class Outputs : public Program {
       "render a.json out/a.jpg",
       "render a.json b.json out",
       "render a.json --pyramid out/tiles",
-      "check a.json art.png --report out/report.html",
+      "check a.json flat.png --report out/report.html",
       "diff art.png flat.png -o out/diff.png",
       "export a.json out/export",
       "suite out/suite",

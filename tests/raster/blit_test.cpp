@@ -119,6 +119,7 @@ TEST_F(EveryRasterizer, MatchesTheReferenceOnLayersOfTiles) {
 // Within a hair of one texel a pixel, on either side of where a blit stops being exact.
 TEST_F(EveryRasterizer, MatchesTheReferenceOnBlitsAndNearBlits) {
   Random random(8);
+  std::size_t blits = 0;
   for (int i = 0; i < 600; ++i) {
     const auto hair = [&] {
       return random.chance(0.5) ? 0 : random.magnitude(-18, 0) * (random.chance(0.5) ? 1 : -1);
@@ -129,16 +130,24 @@ TEST_F(EveryRasterizer, MatchesTheReferenceOnBlitsAndNearBlits) {
                      .filter = static_cast<Filter>(i / 2 % 2),
                      .mipmap = Mipmap::none};
     const Rect rect{230 + hair(), -3 + hair(), 40 + hair(), 20 + hair()};
-    ASSERT_TRUE(matches_reference(
-        {280, 20, {0.2, 0.3, 0.4}, static_cast<ColorSpace>(i % 2), {}, {{m, rect}}}))
-        << "case " << i;
+    const Scene scene{280, 20, {0.2, 0.3, 0.4}, static_cast<ColorSpace>(i % 2), {}, {{m, rect}}};
+    ASSERT_TRUE(matches_reference(scene)) << "case " << i;
+    blits += count_blits(scene);
   }
+  EXPECT_GT(blits, 10);
 }
 
 TEST(Blits, TakeEveryTileOfPixelArt) {
   const Scene sprites = make_workloads(1, 640, 360)[6].scene;
   EXPECT_EQ(count_blits(sprites), sprites.draws.size());
   EXPECT_EQ(count_blits(sprites_as_grids(sprites)), sprites.draws.size());
+}
+
+TEST(Blits, LeaveTinyCellsToBeMerged) {
+  const Material m{.base_color_texture = Sheet(Image(1, 1, kWhite))};
+  const auto grid = std::make_shared<Grid>(64, 64);
+  grid->fill(grid->bounds(), 1);
+  EXPECT_EQ(count_blits({64, 64, {}, ColorSpace::gamma, {}, {{m, GridLayer{grid}}}}), 0);
 }
 
 // They go straight to the frame, unless its rows are not whole words apart.
@@ -152,10 +161,15 @@ TEST(Blits, TouchNothingOutsideTheFrame) {
       std::vector<std::uint8_t> memory(stride * region.height, 0xAB), expected = memory;
       for (int y = 0; y < region.height; ++y)
         std::memcpy(&expected[(region.height - 1 - y) * stride], &whole.at(5, 3 + y), 4 * width);
-      Rasterizer().draw(scene, region,
-                        {reinterpret_cast<Rgba*>(&memory[(region.height - 1) * stride]), width,
-                         region.height, -stride});
-      EXPECT_TRUE(memory == expected) << width << " wide, " << gap << " bytes between rows";
+      for (const std::string& name : instruction_sets()) {
+        std::ranges::fill(memory, 0xAB);
+        Rasterizer({.instruction_set = name})
+            .draw(scene, region,
+                  {reinterpret_cast<Rgba*>(&memory[(region.height - 1) * stride]), width,
+                   region.height, -stride});
+        EXPECT_TRUE(memory == expected)
+            << width << " wide, " << gap << " bytes between rows, " << name;
+      }
     }
   }
 }
