@@ -12,9 +12,13 @@ Region moved(const Region& region, int x, int y) {
   return {region.x + x, region.y + y, region.width, region.height};
 }
 
-bool holds_vectors(ImageView view) {
-  return view.width >= BinPixels::kMaxLanes &&
-         (reinterpret_cast<std::intptr_t>(view.pixels) | view.stride) % 4 == 0;
+bool holds_words(ImageView view) {
+  return (reinterpret_cast<std::intptr_t>(view.pixels) | view.stride) % 4 == 0;
+}
+
+// Blits go down columns, which is slow where all rows fall in one set of the cache.
+bool suits_blits(ImageView view) {
+  return holds_words(view) && view.width >= BinPixels::kMaxLanes && view.stride % 4096 != 0;
 }
 
 std::uint32_t* words_at(ImageView view, int x, int y) {
@@ -120,7 +124,8 @@ void BinDrawer::draw_in_buffer(const FramePlan& plan, const Occlusion& occlusion
   }
 }
 
-void BinDrawer::draw(const FramePlan& plan, int bin, const Kernel& kernel, ImageView frame) {
+void BinDrawer::draw(const FramePlan& plan, int bin, const Kernel& kernel, ImageView frame,
+                     bool outgrows_cache) {
   const Prepared& prepared = plan.prepared();
   const Region region = pixels_.region = plan.bins().region_of(bin);
   visible_.clear();
@@ -136,9 +141,10 @@ void BinDrawer::draw(const FramePlan& plan, int bin, const Kernel& kernel, Image
   const auto is_blits = [&](const Visible& item) {
     return plan.blits().row_of(prepared.quads[item.quad]) != nullptr;
   };
-  if (holds_vectors(target) && std::ranges::all_of(visible_, is_blits))
+  if (!outgrows_cache && suits_blits(target) && std::ranges::all_of(visible_, is_blits))
     return draw_in_place(plan, occlusion, kernel, target);
   draw_in_buffer(plan, occlusion, kernel);
+  if (outgrows_cache && kernel.stream && holds_words(target)) return kernel.stream(pixels_, target);
   for (int y = 0; y < region.height; ++y)
     std::memcpy(target.row(y), pixels_.view().row(y), region.width * sizeof(Rgba));
 }

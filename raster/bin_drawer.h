@@ -8,8 +8,9 @@ namespace tileref {
 
 class BinDrawer {
  public:
-  /// `frame` is that of the plan's region.
-  void draw(const FramePlan& plan, int bin, const Kernel& kernel, ImageView frame);
+  /// `frame` is that of the plan's region, and may be part of one that `outgrows_cache`.
+  void draw(const FramePlan& plan, int bin, const Kernel& kernel, ImageView frame,
+            bool outgrows_cache);
 
  private:
   struct Visible {

@@ -13,6 +13,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "raster/kernel.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -45,6 +46,7 @@ void draw(const Piece& piece, BinPixels& bin) {
 }
 
 constexpr decltype(Kernel::draw_blits) draw_blits = nullptr;
+constexpr decltype(Kernel::stream) stream = nullptr;
 
 Region trim_texels(const Prepared& /*prepared*/, const records::Quad& /*quad*/,
                    const Region& texels) {
@@ -84,6 +86,21 @@ void draw_blits(const BlitPiece& piece) {
   piece.color_space == ColorSpace::linear ? blit<Linear>(piece) : blit<Gamma>(piece);
 }
 
+void stream(BinPixels& bin, ImageView target) {
+  constexpr int kLine = 16;  // pixels; part of a cache line is better written the usual way
+  for (int y = 0; y < target.height; ++y) {
+    const std::uint32_t* from = bin.words + y * BinPixels::kStride;
+    auto* to = reinterpret_cast<std::uint32_t*>(target.row(y));
+    const int first =
+        std::min<int>(-reinterpret_cast<std::uintptr_t>(to) / 4 % kLine, target.width);
+    const int end = target.width - (target.width - first) % kLine;
+    std::copy(from, from + first, to);
+    for (int x = first; x < end; x += kLanes) hn::Stream(as_words(load(from + x)), kWords, to + x);
+    std::copy(from + end, from + target.width, to + end);
+  }
+  hwy::FlushStream();
+}
+
 Region trim_texels(const Prepared& prepared, const records::Quad& quad, const Region& texels) {
   const records::Cell& cell = prepared.cells[quad.cells];
   const auto find =
@@ -95,7 +112,9 @@ Region trim_texels(const Prepared& prepared, const records::Quad& quad, const Re
 
 #endif
 
-Kernel kernel() { return {hwy::TargetName(HWY_TARGET), fill, draw, draw_blits, trim_texels}; }
+Kernel kernel() {
+  return {hwy::TargetName(HWY_TARGET), fill, draw, draw_blits, stream, trim_texels};
+}
 
 }  // namespace tileref::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -79,13 +79,15 @@ inline Region texels_of(const records::Cell& cell) {
           ((y.last - y.first) >> 16) + 1};
 }
 
+/// Where there are no vectors, draw_blits and stream are null.
 struct Kernel {
   std::string instruction_set;
   /// May also write the few pixels to the right of the part.
   void (*fill)(const Region& part, std::uint32_t pixel, BinPixels&);
   void (*draw)(const Piece&, BinPixels&);
-  /// Null where there are no vectors.
   void (*draw_blits)(const BlitPiece&);
+  /// Copies the bin to a frame that is too large for the cache, without reading what was there.
+  void (*stream)(BinPixels&, ImageView target);
   /// Narrows some texels of the quad's first cell to a box around the first taps that may show.
   Region (*trim_texels)(const Prepared&, const records::Quad&, const Region& texels);
 };

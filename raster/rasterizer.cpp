@@ -24,6 +24,11 @@ const Kernel& find_kernel(const std::string& name) {
                           fmt::join(instruction_sets(), ", ")));
 }
 
+std::int64_t area_of(const Region& region) { return std::int64_t{region.width} * region.height; }
+
+// In pixels. Copying a small frame takes less time than handing half of it to another core.
+constexpr std::int64_t kSmallFrame = 1 << 17, kCachedFrame = 1 << 24;
+
 // Tall bins share the most work between rows, but each thread needs several to even out the load.
 int bin_height_bits(const Region& region, int threads) {
   constexpr int kBinsPerThread = 4, kLeastBits = 4;
@@ -38,12 +43,12 @@ int bin_height_bits(const Region& region, int threads) {
 // With many quads, preparing them on one thread would leave the others waiting. The region is then
 // cut into slabs, each prepared by itself.
 int slab_count(const Scene& scene, const Region& region, int threads) {
-  constexpr std::size_t kManyDraws = 256;
+  const std::size_t many_draws = area_of(region) <= kSmallFrame ? 2048 : 256;
   constexpr int kLeastRows = 2 * BinPixels::kHeight;
   const auto is_one_quad = [](const Draw& draw) {
     return std::holds_alternative<Rect>(draw.shape) || std::holds_alternative<Plane>(draw.shape);
   };
-  if (scene.draws.size() < kManyDraws && std::ranges::all_of(scene.draws, is_one_quad)) return 1;
+  if (scene.draws.size() < many_draws && std::ranges::all_of(scene.draws, is_one_quad)) return 1;
   return std::clamp(region.height / kLeastRows, 1, threads);
 }
 
@@ -72,13 +77,18 @@ struct Rasterizer::State {
   void draw_bins(int slab_count, const Region& region, ImageView frame) {
     int count = 0;
     for (const Slab& slab : std::span(slabs).first(slab_count)) count += slab.plan.bins().count();
-    workers.for_each(count, [&](int bin) {
+    const auto draw_bin = [&](int bin) {
       const Slab* slab = slabs.data();
       for (; bin >= slab->plan.bins().count(); ++slab) bin -= slab->plan.bins().count();
       const Region& part = slab->plan.prepared().region;
       drawers.local().draw(slab->plan, bin, *kernel,
-                           frame.crop({0, part.y - region.y, part.width, part.height}));
-    });
+                           frame.crop({0, part.y - region.y, part.width, part.height}),
+                           area_of(region) > kCachedFrame);
+    };
+    const bool only_copies =
+        slab_count == 1 && slabs[0].blits.rows.size() == slabs[0].plan.prepared().quads.size();
+    if (!only_copies || area_of(region) > kSmallFrame) return workers.for_each(count, draw_bin);
+    for (int bin = 0; bin < count; ++bin) draw_bin(bin);
   }
 };
 
@@ -122,6 +132,7 @@ void Rasterizer::draw(const Scene& scene, const Region& region, ImageView frame)
 void Rasterizer::draw(const Prepared& prepared, ImageView frame) {
   const StandardFloats standard;
   prepared.check_frame(frame);
+  state_->slabs[0].blits.rows.clear();
   state_->slabs[0].plan.make(prepared, state_->slabs[0].blits, *state_->kernel,
                              bin_height_bits(prepared.region, threads()));
   state_->draw_bins(1, prepared.region, frame);

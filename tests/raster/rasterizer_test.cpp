@@ -165,6 +165,20 @@ TEST(Rasterizer, DrawsIntoAnyStrideAndTouchesNothingElse) {
   }
 }
 
+// Such a frame is written around the cache, and its rows start anywhere in a cache line.
+TEST(Rasterizer, DrawsAFrameThatOutgrowsTheCache) {
+  const Scene scene = make_workloads(1, 4099, 4097)[1].scene;
+  Image expected(scene.width, scene.height);
+  for (const Region half : {Region{0, 0, 4099, 2000}, Region{0, 2000, 4099, 2097}})
+    Rasterizer().draw(scene, half, expected.view().crop(half));
+  for (const std::string& name : instruction_sets()) {
+    if (name == "SCALAR" || name == "EMU128") continue;  // they copy as usual, and take long
+    Image frame(scene.width, scene.height);
+    Rasterizer({.instruction_set = name}).draw(scene, frame);
+    EXPECT_TRUE(frame == expected) << name;
+  }
+}
+
 TEST(Rasterizer, AllocatesNothingOnceWarm) {
   std::vector<Workload> workloads = make_workloads(1, 640, 360);
   workloads.push_back({"grids", sprites_as_grids(workloads[6].scene)});
