@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "oracle/check/judge.h"
+#include "scene/validate.h"
 
 namespace tileref {
 namespace {
@@ -15,12 +16,11 @@ using namespace bounds;
 // Unlike an Image it is not cleared first, which would cost as much as a simple frame does.
 class ExactFrame {
  public:
-  ExactFrame(const Scene& scene, const Prepared& prepared, Alpha alpha)
-      : words_(std::make_unique_for_overwrite<std::uint32_t[]>(
-            std::size_t{1} * prepared.region.width * prepared.region.height)),
-        view_{reinterpret_cast<Rgba*>(words_.get()), prepared.region.width,
-              prepared.region.height} {
-    Rasterizer().draw(prepared, view_);
+  ExactFrame(const Scene& scene, const Region& region, Alpha alpha)
+      : words_(std::make_unique_for_overwrite<std::uint32_t[]>(std::size_t{1} * region.width *
+                                                               region.height)),
+        view_{reinterpret_cast<Rgba*>(words_.get()), region.width, region.height} {
+    Rasterizer().draw(scene, region, view_);
     if (alpha == Alpha::premultiplied || scene.background.a == 1) return;
     tbb::parallel_for(0, view_.height, [&](int y) {
       to_straight_alpha(view_.crop({0, y, view_.width, 1}), scene.color_space);
@@ -108,10 +108,14 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
                   .region = region,
                   .frame_width = frame.width,
                   .frame_height = frame.height};
-  const Prepared prepared = prepare(scene, region);
-  if (!verdict.size_matches()) return verdict;
-  prepared.check_frame(frame);
-  const ExactFrame exact(scene, prepared, options.alpha);
+  if (!verdict.size_matches()) {
+    prepare(scene, region);  // a fault in the scene comes first
+    return verdict;
+  }
+  validate_canvas(scene);
+  validate_region(region, scene);
+  validate_frame(frame, region);
+  const ExactFrame exact(scene, region, options.alpha);
   verdict.passed = exact.equals(frame);
   if (verdict.passed) return verdict;
 
