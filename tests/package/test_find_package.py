@@ -86,7 +86,7 @@ def test_tilemap_and_sprites_need_no_tbb_or_highway(prefix, project):
         "-DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON",
         "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON",
     )
-    assert re.search(r"found: (0|FALSE). The component raster lacks TBB::tbb, hwy::hwy", output)
+    assert re.search(r"found: (0|FALSE). The component raster lacks hwy::hwy, TBB::tbb", output)
     project.compile()
     project.run("build/level")
     assert project.run("build/game") == "moon 1: 0 192 256"
