@@ -4,7 +4,6 @@
 #include <glm/common.hpp>
 
 #include "scene/portable_math.h"
-#include "scene/prepare/fade.h"
 #include "scene/srgb.h"
 
 namespace tileref {
@@ -46,7 +45,7 @@ int least_alpha(double cutoff, double opacity) {
 
 }  // namespace
 
-records::Paint make_paint(const Material& m, ColorSpace space) {
+records::Paint make_paint(const Material& m, ColorSpace space, FadeCache& fades) {
   const double opacity = m.base_color.a, clear = opacity * (1 - m.fog_mix);
   const glm::dvec3 glow =
       rgb_of(m.emissive, space) * clear + rgb_of(m.fog_color, space) * (opacity * m.fog_mix);
@@ -74,7 +73,7 @@ records::Paint make_paint(const Material& m, ColorSpace space) {
       .radial = m.radial > 0 && m.radial_power > 0,  // x^0 is 1 everywhere
       .additive = m.blend != Blend::over,
       .blend = static_cast<int>(m.blend)};
-  if (paint.radial) paint.fade = make_fade(m.radial, m.radial_power);
+  if (paint.radial) paint.fade = fades.find(m.radial, m.radial_power);
   if (m.key_mode != KeyMode::off) {
     paint.key = fixed(rgb_of(m.key_color, space), kFull);
     paint.solid = ramp(m.key_tolerance, m.key_softness);

@@ -3,9 +3,11 @@
 
 #include <tileref/scene/prepare.h>
 
+#include "scene/prepare/fade.h"
+
 namespace tileref {
 
-records::Paint make_paint(const Material& material, ColorSpace space);
+records::Paint make_paint(const Material& material, ColorSpace space, FadeCache& fades);
 
 inline bool light_varies(const records::Paint& paint) {
   return (paint.shade | paint.top.r | paint.top.g | paint.top.b) != 0;

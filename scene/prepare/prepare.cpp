@@ -94,7 +94,7 @@ class RecordWriter final : public QuadSink {
  private:
   int paint() {
     if (paint_ == kNone)
-      paint_ = append(prepared_.paints, make_paint(*material_, prepared_.color_space));
+      paint_ = append(prepared_.paints, make_paint(*material_, prepared_.color_space, fades_));
     return paint_;
   }
 
@@ -205,6 +205,7 @@ class RecordWriter final : public QuadSink {
   Region canvas_;
   Prepared& prepared_;
   CellTable cells_;
+  FadeCache fades_;
   BlitWriter* blits_;
 
   const Material* material_ = nullptr;
