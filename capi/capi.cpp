@@ -2,11 +2,11 @@
 #include <tileref/oracle/report.h>
 #include <tileref/raster/rasterizer.h>
 
-#include <bit>
 #include <exception>
 #include <memory>
 
 #include "capi/arguments.h"
+#include "oracle/channels.h"
 #include "scene/own_tasks.h"
 #include "tilemap/files.h"
 
@@ -56,16 +56,6 @@ tileref_status status_of(const Call& call) {
 template <class Handle>
 const char* text_of(const Handle* handle, const char* name, std::string Handle::*text) {
   return guarded<const char*>(nullptr, [&] { return (required(handle, name).*text).c_str(); });
-}
-
-// As whole words, the loop becomes vectors.
-void swap_red_and_blue(ImageView frame) {
-  for (int y = 0; y < frame.height; ++y) {
-    for (Rgba& pixel : std::span(frame.row(y), frame.width)) {
-      const auto word = std::bit_cast<std::uint32_t>(pixel);
-      pixel = std::bit_cast<Rgba>((word & 0xff00ff00) | std::rotl(word & 0x00ff00ff, 16));
-    }
-  }
 }
 
 }  // namespace

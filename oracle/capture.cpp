@@ -2,6 +2,7 @@
 #include <tileref/oracle/capture.h>
 #include <tileref/tilemap/error.h>
 
+#include "oracle/channels.h"
 #include "tilemap/files.h"
 
 namespace tileref {
@@ -24,9 +25,7 @@ Image read_raw(std::span<const std::byte> bytes, const RawLayout& layout) {
   const std::byte* top = bytes.data() + (bottom_up ? step * (height - 1) : 0);
   Image image(
       ConstImageView{reinterpret_cast<const Rgba*>(top), width, height, bottom_up ? -step : step});
-  if (order == ChannelOrder::bgra) {
-    for (Rgba& pixel : image.pixels()) std::swap(pixel.r, pixel.b);
-  }
+  if (order == ChannelOrder::bgra) swap_red_and_blue(image);
   return image;
 }
 

@@ -17,7 +17,6 @@ class PartRenderer {
       : scene_(scene),
         options_(options),
         rasterizers_(RasterOptions{1, options.raster.instruction_set}) {
-    validate_canvas(scene);
     validate_region(region, scene);
     if (std::max(region.width, region.height) > kMaxOutputSide ||
         std::int64_t{region.width} * region.height > kMaxOutputPixels) {

@@ -105,7 +105,6 @@ void Rasterizer::draw(const Scene& scene, ImageView frame) { draw(scene, scene.c
 
 void Rasterizer::draw(const Scene& scene, const Region& region, ImageView frame) {
   const StandardFloats standard;
-  validate_canvas(scene);
   validate_region(region, scene);
   validate_frame(frame, region);
   const int count = slab_count(scene, region, threads()),
@@ -139,7 +138,6 @@ void Rasterizer::draw(const Prepared& prepared, ImageView frame) {
 }
 
 Image render(const Scene& scene, const Region& region, const RasterOptions& options) {
-  validate_canvas(scene);
   validate_region(region, scene);
   Image picture(region.width, region.height);
   Rasterizer(options).draw(scene, region, picture);

@@ -129,6 +129,7 @@ void validate_canvas(const Scene& scene) {
 }
 
 void validate_region(const Region& region, const Scene& scene) {
+  validate_canvas(scene);
   if (region.x < 0 || region.y < 0 || region.empty() || region.width > scene.width - region.x ||
       region.height > scene.height - region.y) {
     throw Error(fmt::format("region {},{},{},{} is not a part of the {}x{} canvas", region.x,

@@ -9,6 +9,7 @@ namespace tileref {
 
 /// The size, background and camera.
 void validate_canvas(const Scene& scene);
+/// The canvas, and that the region is a part of it.
 void validate_region(const Region& region, const Scene& scene);
 void validate_frame(ConstImageView frame, const Region& region);
 /// Each property by itself.

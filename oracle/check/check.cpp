@@ -112,7 +112,6 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
     prepare(scene, region);  // a fault in the scene comes first
     return verdict;
   }
-  validate_canvas(scene);
   validate_region(region, scene);
   validate_frame(frame, region);
   const ExactFrame exact(scene, region, options.alpha);

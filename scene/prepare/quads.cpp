@@ -125,7 +125,6 @@ bool QuadEmitter::is_last_but_for_tiling(const Material& material) const {
 }
 
 void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink) {
-  validate_canvas(scene);
   validate_region(region, scene);
   QuadEmitter out(scene, region, sink);
   for (std::size_t i = 0; i < scene.draws.size(); ++i) {
