@@ -2,7 +2,11 @@
 // Saved levels depend on these names.
 #pragma once
 
+#include <tileref/tilemap/level.h>
+#include <tileref/tilemap/map.h>
+
 #include <array>
+#include <string_view>
 
 namespace tileref {
 
@@ -13,5 +17,19 @@ inline constexpr std::array kOriginProperties = {"tileref.origin_x", "tileref.or
 
 /// The name of the tileset that the layer's ids count within. Tiled renumbers global ids on saving.
 inline constexpr const char* kTilesetProperty = "tileref.tileset";
+
+/// A LevelArt. Its path is a property of the type "file", and its names are one to a line.
+inline constexpr const char *kArtProperty = "tileref.art", *kArtKindProperty = "tileref.art_kind",
+                            *kArtNamesProperty = "tileref.art_names",
+                            *kBeyondProperty = "tileref.beyond",
+                            *kShadowProperty = "tileref.shadow";
+inline constexpr std::array kArtTileSizeProperties = {"tileref.art_tile_width",
+                                                      "tileref.art_tile_height"};
+inline constexpr std::array<std::string_view, 6> kArtKindNames = {
+    "cardinal16", "blob47", "dual16", "terrain", "features", "sprites"};
+inline constexpr std::array<std::string_view, 2> kBeyondNames = {"air", "full"};
+
+/// A tile layer with what these properties say of it. Throws an Error that names the layer.
+LevelLayer to_level_layer(const Map& map, const MapLayer& layer);
 
 }  // namespace tileref

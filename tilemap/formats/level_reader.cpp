@@ -1,18 +1,36 @@
 // A map's tile layers as grids.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tileref/tilemap/level.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <sstream>
 
 #include "tilemap/files.h"
+#include "tilemap/formats/file_finder.h"
 #include "tilemap/formats/level_properties.h"
 #include "tilemap/formats/map_readers.h"
+#include "tilemap/text.h"
 
 namespace tileref {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::string text_property(const MapLayer& layer, const char* name) {
+  const auto property = layer.properties.find(name);
+  return property == layer.properties.end() ? "" : property->second;
+}
+
+int choice_property(const MapLayer& layer, const char* name,
+                    std::span<const std::string_view> choices) {
+  const std::string text = text_property(layer, name);
+  const auto found = std::ranges::find(choices, lowercase(text));
+  if (found != choices.end()) return static_cast<int>(found - choices.begin());
+  throw Error(fmt::format("{}: expected one of \"{}\", not \"{:.60}\"", name,
+                          fmt::join(choices, "\", \""), text));
+}
 
 double number_property(const MapLayer& layer, const char* name, double fallback) {
   const auto property = layer.properties.find(name);
@@ -46,9 +64,44 @@ Grid placed_grid(const MapLayer& layer) {
   return {layer.area.width(), layer.area.height(), cell_size, origin};
 }
 
+std::optional<LevelArt> art_of(const Map& map, const MapLayer& layer) {
+  const std::string path = text_property(layer, kArtProperty);
+  if (path.empty()) return std::nullopt;
+  LevelArt art{.kind = LevelArt::Kind(choice_property(layer, kArtKindProperty, kArtKindNames)),
+               .path = FileFinder(map.path).find(path),
+               .shadow = number_property(layer, kShadowProperty, 0)};
+  if (!(art.shadow >= 0 && art.shadow <= 1))
+    throw Error(fmt::format("{}: expected 0 to 1, not {}", kShadowProperty, art.shadow));
+  if (layer.properties.contains(kBeyondProperty))
+    art.beyond = Beyond(choice_property(layer, kBeyondProperty, kBeyondNames));
+  for (const int axis : {0, 1}) {
+    const char* name = kArtTileSizeProperties[axis];
+    const double side = number_property(layer, name, layer.cell_size[axis]);
+    if (!(side >= 1 && side <= kMaxGridSide && side == std::floor(side)))
+      throw Error(fmt::format("{}: expected a whole number of pixels, not {}", name, side));
+    art.tile_size[axis] = static_cast<int>(side);
+  }
+  std::istringstream names(text_property(layer, kArtNamesProperty));
+  for (std::string name; std::getline(names >> std::ws, name);)
+    art.names.push_back(name.substr(0, name.find_last_not_of(" \t\r") + 1));
+  return art;
+}
+
+bool holds_tiles(const MapLayer& layer) { return layer.kind == MapLayer::Kind::tiles; }
+
+// A layer answers to its name, and to that name after those of its level or its groups.
+bool answers_to(std::string_view wanted, const Map& map, const MapLayer& layer) {
+  std::string groups;
+  for (const std::string& group : layer.groups) groups += group + '/';
+  return wanted.empty() || wanted == layer.name || wanted == groups + layer.name ||
+         wanted == map.name + '/' + layer.name || wanted == map.name + '/' + groups + layer.name;
+}
+
+}  // namespace
+
 LevelLayer to_level_layer(const Map& map, const MapLayer& layer) {
   return with_context(fmt::format("{}: layer \"{}\"", map.path.string(), layer.name), [&] {
-    LevelLayer result{layer.name, placed_grid(layer)};
+    LevelLayer result{.name = layer.name, .grid = placed_grid(layer), .art = art_of(map, layer)};
     const Map::TilesetUse* own = own_tileset(map, layer);
     for (const MapCells::Run& run : layer.cells.runs) {
       const glm::ivec2 start = glm::ivec2(run.x, run.y) - layer.area.min;
@@ -68,18 +121,6 @@ LevelLayer to_level_layer(const Map& map, const MapLayer& layer) {
     return result;
   });
 }
-
-bool holds_tiles(const MapLayer& layer) { return layer.kind == MapLayer::Kind::tiles; }
-
-// A layer answers to its name, and to that name after those of its level or its groups.
-bool answers_to(std::string_view wanted, const Map& map, const MapLayer& layer) {
-  std::string groups;
-  for (const std::string& group : layer.groups) groups += group + '/';
-  return wanted.empty() || wanted == layer.name || wanted == groups + layer.name ||
-         wanted == map.name + '/' + layer.name || wanted == map.name + '/' + groups + layer.name;
-}
-
-}  // namespace
 
 Level load_level(const fs::path& path) {
   const World world = load_world(path, {.reads_tilesets = false});

@@ -185,8 +185,10 @@ std::map<std::string, std::string> TiledNode::properties() const {
   std::map<std::string, std::string> values;
   if (json_ && !(has("properties") && json_->at("properties").is_array())) return values;
   each("properties/property", "properties", [&](const TiledNode& property) {
-    if (!property.has("value")) return;
     const std::string name = property.text("name");
+    // XML holds a string of several lines as the element's text.
+    if (const pugi::xml_text lines = property.xml_.text()) values[name] = lines.get();
+    if (!property.has("value")) return;
     if (!json_ || property.json_->at("value").is_string()) {
       values[name] = property.text("value");
     } else if (property.kind() == "float" || property.kind() == "int") {

@@ -22,10 +22,29 @@ struct LevelTileset {
   bool operator==(const LevelTileset&) const = default;
 };
 
+/// How a layer is drawn when its tiles depend on their neighbours, which Tiled cannot show.
+struct LevelArt {
+  /// The last three are the layers of a terrain folder.
+  enum class Kind : std::uint8_t { cardinal16, blob47, dual16, terrain, features, sprites };
+
+  Kind kind = Kind::blob47;
+  /// The autotile sheet or the terrain folder, as this program would open it.
+  std::filesystem::path path;
+  glm::ivec2 tile_size{0};  ///< of the art for one cell, in pixels
+  /// In a terrain folder, id k is the k-th of these, as TerrainSet takes them.
+  std::vector<std::string> names;
+  Beyond beyond = Beyond::air;  ///< for autotiling
+  double shadow = 0;            ///< how far right and down it casts one, in cells; up to 1
+
+  bool operator==(const LevelArt&) const = default;
+};
+
 struct LevelLayer {
   std::string name;
   Grid grid;
   std::optional<LevelTileset> tileset;
+  /// A picture of the level uses this in place of the tileset.
+  std::optional<LevelArt> art;
 
   bool operator==(const LevelLayer&) const = default;
 };
