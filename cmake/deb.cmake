@@ -14,7 +14,8 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # development packages for dependencies.cmake as well, but those for a GPU only if it is used.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pkg-config, libfmt-dev, libglm-dev, nlohmann-json3-dev, \
-libpugixml-dev, zlib1g-dev, libzstd-dev, libhwy-dev, libtbb-dev, libspng-dev, libstb-dev, libisal-dev")
+libpugixml-dev, zlib1g-dev, libzstd-dev, libutf8proc-dev, libhwy-dev, libtbb-dev, libspng-dev, \
+libstb-dev, libisal-dev, libwebp-dev")
 set(suggested "")
 if(TILEREF_GL)
   list(APPEND suggested libegl1 libgles2 libepoxy-dev)

@@ -13,6 +13,7 @@ constexpr std::string_view kRecords =
 #include "records.glsl.inc"
     ;
 constexpr std::string_view kShader =
+#include "blend.glsl.inc"
 #include "tile.glsl.inc"
     ;
 constexpr std::string_view kHeap =

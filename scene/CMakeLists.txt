@@ -8,6 +8,7 @@ tileref_library(scene
   codecs/png_read.cpp
   codecs/png_write.cpp
   codecs/stb.cpp
+  codecs/webp.cpp
   color.cpp
   file/layer_fields.cpp
   file/scene_file.cpp
@@ -16,13 +17,17 @@ tileref_library(scene
   mips.cpp
   maps/art_store.cpp
   maps/box_index.cpp
+  maps/brush.cpp
   maps/flatten.cpp
   maps/image_sums.cpp
+  maps/level_art.cpp
   maps/patch.cpp
   maps/picture.cpp
   maps/placing.cpp
   maps/quads.cpp
+  maps/squares.cpp
   maps/stamps.cpp
+  maps/wallpaper.cpp
   portable_math.cpp
   prepare/blits.cpp
   prepare/cells.cpp

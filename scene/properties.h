@@ -22,9 +22,10 @@ struct Range {
 
 inline constexpr Range kShare{0, 1}, kGain{0, 4}, kTileCount{0, 1e8, Range::kLow};
 
-inline constexpr std::array<std::string_view, 14> kBlendNames = {
-    "over",    "add",         "plus",       "multiply",   "screen",     "overlay",    "darken",
-    "lighten", "color_dodge", "color_burn", "hard_light", "soft_light", "difference", "exclusion"};
+inline constexpr std::array<std::string_view, 15> kBlendNames = {
+    "over",       "add",        "plus",       "multiply",    "screen",
+    "overlay",    "darken",     "lighten",    "color_dodge", "color_burn",
+    "hard_light", "soft_light", "difference", "exclusion",   "linear_dodge"};
 
 /// Calls visit(name, member, rule), where the rule is a Range, an enum's names, or absent.
 template <class MaybeConstMaterial, class Visit>

@@ -3,13 +3,16 @@
 
 #include <glm/common.hpp>
 
+#include "tilemap/formats/file_finder.h"
+
 namespace tileref {
 
 TerrainArt::TerrainArt(TerrainSet set, const std::filesystem::path& folder, SheetCache* cache)
     : set_(std::move(set)) {
   set_.check_files(folder);
+  FileFinder finder(folder / "");
   for (const std::string& file : set_.files())
-    sheets_.push_back(cache ? cache->load(folder / file) : load_sheet(folder / file));
+    sheets_.push_back(cache ? cache->load(finder.find(file)) : load_sheet(finder.find(file)));
   measure();
 }
 
@@ -20,6 +23,10 @@ TerrainArt::TerrainArt(TerrainSet set, std::vector<Sheet> sheets)
         fmt::format("the terrain set has {} images, not {}", set_.files().size(), sheets_.size()));
   }
   measure();
+}
+
+glm::dvec2 TerrainArt::sprite_corner(glm::dvec2 size) {
+  return {(1 - size.x) / 2, std::min((1 - size.y) / 2, 1 - size.y)};
 }
 
 void TerrainArt::measure() {

@@ -31,5 +31,6 @@ tileref_library(tilemap
 target_include_directories(tileref_tilemap SYSTEM PRIVATE ${TILEREF_STB_INCLUDE_DIR})
 target_link_libraries(tileref_tilemap
   PUBLIC glm::glm
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::tileref_zstd pugixml::pugixml ZLIB::ZLIB
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::tileref_unicode PkgConfig::tileref_zstd
+          pugixml::pugixml ZLIB::ZLIB
 )

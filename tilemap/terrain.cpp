@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "tilemap/formats/file_finder.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -127,8 +128,9 @@ void TerrainSet::check_files(const std::filesystem::path& folder) const {
   std::error_code ignored;
   if (!std::filesystem::is_directory(folder, ignored))
     throw Error(folder.string() + ": there is no such folder");
+  FileFinder finder(folder / "");
   for (const std::string& file : files_) {
-    if (!std::filesystem::is_regular_file(folder / file, ignored)) {
+    if (!std::filesystem::is_regular_file(finder.find(file), ignored)) {
       throw Error(fmt::format("{}: this terrain image is missing", (folder / file).string()));
     }
   }

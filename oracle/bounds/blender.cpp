@@ -1,6 +1,6 @@
 #include "oracle/bounds/blender.h"
 
-#include "reference/shader.h"
+#include "scene/blend_stage.h"
 #include "scene/srgb.h"
 
 namespace tileref::bounds {
@@ -115,8 +115,9 @@ PixelBounds Blender::clear(Vec4 color) const {
 // No hardware blender has these modes, so a shader works them out, and tile.glsl's own formulas are
 // put to the corners of the intervals.
 void Blender::mix_by_mode(const Fragment& fragment, PixelBounds& pixel) const {
-  const Prepared no_records{.color_space = space};
-  const records::Paint paint{.additive = 1, .blend = static_cast<int>(fragment.blend)};
+  const records::Paint paint{.opacity = static_cast<int>(fragment.opacity * records::kUnitGain),
+                             .additive = 1,
+                             .blend = static_cast<int>(fragment.blend)};
   Colors source = fragment.color.widened(splat(freedom.rounding)).clamped();
   if (fragment.color.low[3] > 254.99F) source.low[3] = 255;
   const auto corner = [](const Colors& of, int which) {
@@ -126,8 +127,8 @@ void Blender::mix_by_mode(const Fragment& fragment, PixelBounds& pixel) const {
   for (int i = 0; i < 16; ++i) {
     const Vec4 top = corner(source, i) * (records::kFull / 255.0F);
     const auto under = std::bit_cast<std::uint32_t>(to_pixel(corner(pixel.bytes, i / 4)));
-    bytes.include(to_floats(records::Shader(no_records)
-                                .blend(paint, glm::ivec4(top[0], top[1], top[2], top[3]), under)));
+    bytes.include(to_floats(records::BlendStage(space).blend(
+        paint, glm::ivec4(top[0], top[1], top[2], top[3]), under)));
   }
   // A difference is least where the two meet, which may be between corners.
   if (fragment.blend == Blend::difference) {

@@ -49,7 +49,8 @@ Surface::Surface(const Material& m, ColorSpace space, const Sampler& material_sa
       radial_power_(m.radial_power),
       v_up_(m.v_up),
       in_light_(space == ColorSpace::linear),
-      blend_(m.blend) {
+      blend_(m.blend),
+      opacity_(m.base_color.a) {
   const float opacity = m.base_color.a, fog = m.fog_mix, clear = opacity * (1 - fog);
   const Vec4 tint =
       sampler.faults->tint_before_key && m.key_mode != KeyMode::off ? splat(1) : base_color_;
@@ -108,7 +109,7 @@ Colors Surface::pool(Interval u, Interval v) const {
 Fragment Surface::shade(const Sample& sample, Interval u, Interval v) const {
   const AlphaFault alpha_fault = sampler.faults->alpha;
   const auto times_alpha = [](Vec4 c) { return kRgb ? c * (c[3] / 255) : c; };
-  Fragment out{.blend = blend_, .pooled = radial_ > 0};
+  Fragment out{.blend = blend_, .opacity = opacity_, .pooled = radial_ > 0};
   Colors c = sample.color;
   if (alpha_fault == AlphaFault::multiplied_late) c = {times_alpha(c.low), times_alpha(c.high)};
   const bool plain = key_mode_ == KeyMode::off || key(c);

@@ -13,6 +13,7 @@ struct Fragment {
   Int4 dithered{};   // the channels whose rounding averages out over the draw
   bool sure = true;  // or it may as well be missing
   Blend blend = Blend::over;
+  float opacity = 1;     // in `color` already; Blend::linear_dodge needs it again
   bool pooled = false;   // its alpha fades from pixel to pixel
   bool snapped = false;  // its quad was moved to a coarse grid
   int draw = 0;
@@ -44,6 +45,7 @@ class Surface {
   float shade_bottom_, top_band_, radial_, radial_power_;
   bool v_up_, in_light_;
   Blend blend_;
+  float opacity_;
   Vec4 light_drift_;
 };
 

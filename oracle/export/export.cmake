@@ -4,8 +4,8 @@ tileref_compile_options(tileref_heap_shader)
 set_target_properties(tileref_heap_shader PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tileref_heap_shader PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tileref_heap_shader PRIVATE fmt::fmt)
-tileref_embed(tileref_heap_shader scene/include/tileref/scene/records.glsl reference/tile.glsl
-  oracle/heap.glsl oracle/hosts/fragment.glsl oracle/hosts/compute.glsl)
+tileref_embed(tileref_heap_shader scene/include/tileref/scene/records.glsl scene/blend.glsl
+  reference/tile.glsl oracle/heap.glsl oracle/hosts/fragment.glsl oracle/hosts/compute.glsl)
 
 if(TILEREF_CAN_TRANSLATE)
   tileref_program(tileref_print_compute_shader export/print_compute_shader.cpp)

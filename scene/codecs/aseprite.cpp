@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <tuple>
 
 #include "scene/codecs/codecs.h"
@@ -55,7 +56,7 @@ Rgba over(Rgba top, int opacity, Rgba under) {
 
 class Sprite {
  public:
-  Sprite(Bytes file, SizeCheck check_size) {
+  Sprite(Bytes file, const SizeCheck& check_size) {
     Bytes header{file.take(128)};
     header.take(8);
     width_ = header.word();
@@ -75,26 +76,42 @@ class Sprite {
     while (!frame.rest.empty()) read_chunk({frame.take(frame.number(4) - std::size_t{4})});
   }
 
-  Image merged() {
-    std::ranges::stable_sort(cels_, {},
-                             [](const Cel& c) { return std::tuple(c.layer + c.z, c.z); });
-    Image image(width_, height_);
-    for (const Cel& cel : cels_) draw(cel, image);
-    return image;
-  }
+  Image merged() const { return merged(kNoGroup); }
 
  private:
-  static constexpr int kRaw = 0, kCompressed = 2;  // types of cel
+  static constexpr int kRaw = 0, kCompressed = 2, kGroup = -1;  // types of cel
+  static constexpr int kNoGroup = -1;
+  static constexpr int kMaxGroupDepth = 64;
 
   struct Layer {
     int depth;
     bool shown, is_background, blends_normally;
     int opacity;
+    /// The nearest translucent group around it. Its layers are merged first, and fade as one.
+    int group = kNoGroup;
   };
+  /// Or, with the type kGroup, the place of a translucent group among the cels.
   struct Cel {
     int layer, x, y, opacity, type, z;
     Bytes body;
   };
+
+  Image merged(int group) const {
+    Image image(width_, height_);
+    const auto found = cels_.find(group);
+    if (found == cels_.end()) return image;
+    std::vector<Cel> cels = found->second;
+    std::ranges::stable_sort(cels, {}, [](const Cel& c) { return std::tuple(c.layer + c.z, c.z); });
+    for (const Cel& cel : cels) {
+      if (cel.type != kGroup) {
+        draw(cel, image);
+        continue;
+      }
+      std::ranges::transform(merged(cel.layer).pixels(), image.pixels(), image.pixels().begin(),
+                             [&](Rgba top, Rgba under) { return over(top, cel.opacity, under); });
+    }
+    return image;
+  }
 
   static void check_pixels(std::int64_t pixels) {
     if (pixels > kMaxPixels) refuse(fmt::format("over {} pixels", kMaxPixels));
@@ -120,14 +137,22 @@ class Sprite {
     const int blend = chunk.word(), opacity = chunk.byte();
     if (!is_group || flags_ & 2) layer.blends_normally = blend == 0;
     if (flags_ & (is_group ? 2 : 1)) layer.opacity = opacity;
-    while (!groups_.empty() && groups_.back().depth >= layer.depth) groups_.pop_back();
+    while (!groups_.empty() && layers_[groups_.back()].depth >= layer.depth) groups_.pop_back();
     if (!groups_.empty()) {
-      layer.shown &= groups_.back().shown;
-      layer.blends_normally &= groups_.back().blends_normally;
-      layer.opacity = (layer.opacity * groups_.back().opacity + 127) / 255;
+      const Layer& parent = layers_[groups_.back()];
+      layer.shown &= parent.shown;
+      layer.blends_normally &= parent.blends_normally;
+      layer.group = parent.opacity < 255 ? groups_.back() : parent.group;
     }
-    if (is_group) groups_.push_back(layer);
+    const int index = static_cast<int>(layers_.size());
     layers_.push_back(layer);
+    if (!is_group) return;
+    if (groups_.size() == kMaxGroupDepth)
+      refuse(fmt::format("groups nested over {} deep", kMaxGroupDepth));
+    groups_.push_back(index);
+    if (!layer.shown || layer.opacity == 255) return;
+    check_pixels(cel_pixels_ += std::int64_t{width_} * height_);
+    cels_[layer.group].push_back({.layer = index, .opacity = layer.opacity, .type = kGroup});
   }
 
   void read_cel(Bytes chunk) {
@@ -140,7 +165,7 @@ class Sprite {
     if (cel.type != kRaw && cel.type != kCompressed) refuse("a tilemap layer");
     const std::int64_t width = chunk.word();
     check_pixels(cel_pixels_ += width * chunk.word());
-    cels_.push_back(cel);
+    cels_[layers_[cel.layer].group].push_back(cel);
   }
 
   void read_palette(Bytes chunk) {
@@ -199,8 +224,9 @@ class Sprite {
   std::uint32_t flags_ = 0;  // 1: layers have an opacity; 2: so do groups
   std::array<Rgba, 256> palette_{};
   bool has_new_palette_ = false;
-  std::vector<Layer> layers_, groups_;
-  std::vector<Cel> cels_;
+  std::vector<Layer> layers_;
+  std::vector<int> groups_;               // those around the last layer read, outermost first
+  std::map<int, std::vector<Cel>> cels_;  // by their layer's `group`
   std::int64_t cel_pixels_ = 0;
 };
 
@@ -211,7 +237,7 @@ bool is_aseprite(std::string_view bytes) {
          bytes.substr(132, 2) == "\xFA\xF1";
 }
 
-Image decode_aseprite(std::string_view bytes, SizeCheck check_size) {
+Image decode_aseprite(std::string_view bytes, const SizeCheck& check_size) {
   return Sprite({bytes}, check_size).merged();
 }
 

@@ -31,13 +31,21 @@ std::uint32_t u32_at(std::string_view bytes, std::size_t offset) {
   return value;
 }
 
-bool has_right_crc(std::string_view chunk) {
-  const std::string_view covered = chunk.substr(4, chunk.size() - 4 - kChunkTail);
-  return crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(covered.data()),
-                         covered.size()) == u32_at(chunk, chunk.size() - kChunkTail);
+std::uint32_t crc_of(std::string_view type, std::string_view data) {
+  std::uint32_t crc = 0;
+  for (const std::string_view part : {type, data})
+    crc = crc32_gzip_refl(crc, reinterpret_cast<const unsigned char*>(part.data()), part.size());
+  return crc;
 }
 
-// A stream of the signature, the critical chunks and tRNS.
+std::string make_chunk(std::string_view type, std::string_view data) {
+  const auto word = [](std::size_t n) {
+    return std::string{char(n >> 24), char(n >> 16), char(n >> 8), char(n)};
+  };
+  return fmt::format("{}{}{}{}", word(data.size()), type, data, word(crc_of(type, data)));
+}
+
+// A stream of the signature and the chunks that decide the pixels. Only those must be sound.
 class PixelChunks {
  public:
   explicit PixelChunks(std::string_view file) : pieces_{file.substr(0, kSignature)} {
@@ -46,27 +54,17 @@ class PixelChunks {
     for (std::string_view type; type != "IEND";) {
       const std::size_t size = kChunkHead + u32_at(file, 0) + kChunkTail;
       if (size > file.size()) fail("the file ends too soon");
-      const std::string_view chunk = file.substr(0, size);
+      type = file.substr(4, 4);
+      add(file.substr(0, size));
       file.remove_prefix(size);
-      type = chunk.substr(4, 4);
-      const bool is_transparency = type == "tRNS" && size > kChunkHead + kChunkTail;
-      has_transparency_ |= is_transparency;
-      if (is_transparency || (type[0] & 0x20) == 0) {
-        pieces_.push_back(chunk);
-      } else if (!has_right_crc(chunk)) {
-        check(SPNG_ECHUNK_CRC);  // it may be a chunk that matters, with a damaged name
-      }
     }
+    pieces_.push_back(end_);
   }
 
-  bool has_transparency() const { return has_transparency_; }
+  bool has_transparency() const { return !transparency_.empty(); }
 
-  /// The data of its IDAT chunks, if just those, all sound, lie between the header and the end.
+  /// The data of its IDAT chunks, if just those lie between the header and the end.
   std::vector<std::string_view> plain_data() const {
-    const auto chunks = std::span(pieces_).subspan(1);
-    if (!std::ranges::all_of(chunks, has_right_crc) ||
-        chunks.back().size() != kChunkHead + kChunkTail)
-      return {};
     std::vector<std::string_view> data;
     for (std::size_t i = 2; i + 1 < pieces_.size(); ++i) {
       const std::string_view chunk = pieces_[i];
@@ -90,21 +88,54 @@ class PixelChunks {
   }
 
  private:
+  // Whether a chunk of this type would change a pixel.
+  bool matters(std::string_view type, std::string_view data) const {
+    if (type == "PLTE") return color_type_ == SPNG_COLOR_TYPE_INDEXED;
+    if (type == "tRNS") return !data.empty() && !(color_type_ & kHasAlpha);
+    return type != "IEND" && (type[0] & kAncillary) == 0;
+  }
+
+  void add(std::string_view chunk) {
+    const std::string_view type = chunk.substr(4, 4),
+                           data = chunk.substr(kChunkHead, chunk.size() - kChunkHead - kChunkTail);
+    const std::uint32_t crc = u32_at(chunk, chunk.size() - kChunkTail);
+    if (!matters(type, data)) {
+      for (const char* lost : {"IDAT", "PLTE", "tRNS"}) {  // its name may be what is damaged
+        if (matters(lost, data) && crc == crc_of(lost, data)) check(SPNG_ECHUNK_CRC);
+      }
+      return;
+    }
+    if (crc != crc_of(type, data)) check(SPNG_ECHUNK_CRC);
+    if (type == "IHDR" && data.size() > kColorTypeOffset) {
+      color_type_ = data[kColorTypeOffset];
+      longest_transparency_ = color_type_ == SPNG_COLOR_TYPE_TRUECOLOR ? 6 : 2;
+    }
+    if (type == "PLTE") longest_transparency_ = data.size() / 3;
+    if (type == "tRNS" && transparency_.empty()) {
+      // Some programs write 256 alphas whatever the palette's length.
+      transparency_ = make_chunk(type, data.substr(0, longest_transparency_));
+      chunk = transparency_;
+    }
+    pieces_.push_back(chunk);
+  }
+
+  static constexpr int kAncillary = 0x20, kHasAlpha = 4;  // bits of a type, and of a colour type
+  static constexpr std::size_t kColorTypeOffset = 9;
+
   std::vector<std::string_view> pieces_;
   std::size_t next_ = 0;
-  bool has_transparency_ = false;
+  int color_type_ = 0;
+  std::size_t longest_transparency_ = 0;
+  std::string transparency_, end_ = make_chunk("IEND", "");
 };
 
-// libspng passes over a tRNS chunk that is misplaced or of the wrong length, which would turn
+// libspng passes over a tRNS chunk that is misplaced or too short, which would turn
 // cut-outs opaque. Nor does it mask a transparent colour to the image's depth, as the specification
 // asks.
 void check_transparency(spng_ctx* png, const spng_ihdr& header) {
-  if (header.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ||
-      header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA)
-    return;
   spng_trns color{};
   const int status = spng_get_trns(png, &color);
-  if (status == SPNG_ECHUNKAVAIL) fail("its tRNS chunk is misplaced or of the wrong length");
+  if (status == SPNG_ECHUNKAVAIL) fail("its tRNS chunk is misplaced or too short");
   check(status);
   if (header.color_type == SPNG_COLOR_TYPE_INDEXED) return;
   for (std::uint16_t* sample : {&color.gray, &color.red, &color.green, &color.blue})
@@ -116,7 +147,7 @@ void check_transparency(spng_ctx* png, const spng_ihdr& header) {
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
 
-Image decode_png(std::string_view bytes, SizeCheck check_size) {
+Image decode_png(std::string_view bytes, const SizeCheck& check_size) {
   PixelChunks chunks(bytes);
   const auto plain_data = chunks.plain_data();
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> owner(spng_ctx_new(0), spng_ctx_free);

@@ -58,9 +58,11 @@ bool is_tga(std::string_view bytes) {
   return bytes.size() >= 18 && (bytes[1] == 0 || bytes[1] == 1);
 }
 
+bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xFF\xD8"); }
+
 [[noreturn]] void fail_to_decode(std::string_view reason) {
   throw Error(
-      fmt::format("damaged, or not a PNG, JPEG, TGA, GIF or uncompressed BMP image ({})", reason));
+      fmt::format("damaged, or not a JPEG, TGA, GIF or uncompressed BMP image ({})", reason));
 }
 
 [[noreturn]] void fail_cut_short() { throw Error("damaged image: the file ends too soon"); }
@@ -98,10 +100,11 @@ void check_jpeg_is_whole(std::string_view jpeg, const Image& image) {
 
 }  // namespace
 
-Image decode_with_stb(std::string_view bytes, SizeCheck check_size) {
-  const bool is_jpeg = bytes.starts_with("\xFF\xD8");
-  if (!is_tga(bytes) && !is_jpeg && !bytes.starts_with("BM") && !bytes.starts_with("GIF8"))
-    fail_to_decode("unknown signature");
+bool is_for_stb(std::string_view bytes) {
+  return is_tga(bytes) || is_jpeg(bytes) || bytes.starts_with("BM") || bytes.starts_with("GIF8");
+}
+
+Image decode_with_stb(std::string_view bytes, const SizeCheck& check_size) {
   int width = 0, height = 0, channels = 0;
   if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
                             static_cast<int>(bytes.size()), &width, &height, &channels)) {
@@ -112,7 +115,7 @@ Image decode_with_stb(std::string_view bytes, SizeCheck check_size) {
       fail_to_decode(fmt::format("too short for {}x{} pixels", width, height));
   }
   Image image = decode(bytes);
-  if (is_jpeg) check_jpeg_is_whole(bytes, image);
+  if (is_jpeg(bytes)) check_jpeg_is_whole(bytes, image);
   if (is_tga(bytes) && (bytes[17] & 0x10)) {  // stored right to left, which stb overlooks
     for (int y = 0; y < height; ++y) std::reverse(image.view().row(y), image.view().row(y) + width);
   }

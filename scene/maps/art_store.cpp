@@ -67,6 +67,7 @@ Art& ArtStore::ask_for(Request request) {
 Art& ArtStore::still_tile(const MapTileset& tileset, TileId id, const Place& place) {
   Art*& art = known_[{&tileset, id}];
   if (art) return *art;
+  if (!tileset.error.empty()) throw Error(place() + ": " + tileset.error);
   const auto tile = tileset.tiles.find(id);
   const auto& image =
       tileset.image || tile == tileset.tiles.end() ? tileset.image : tile->second.image;
@@ -92,11 +93,6 @@ const Art& ArtStore::tile(const MapTileset& tileset, TileId id, const Place& pla
 const Art& ArtStore::whole(const MapImage& image, const Place& place) {
   Art*& art = known_[{&image, kTileFlags}];
   if (art) return *art;
-  if (image.path.empty() && image.bytes.empty()) {
-    throw Error(place() +
-                ": its tileset has no image file. LDtk's built-in icons come only with "
-                "the editor; give the layer another tileset, or hide it");
-  }
   art = &ask_for({&image, nullptr, 0, place});
   return *art;
 }

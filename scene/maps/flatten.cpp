@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
-#include <utility>
 
-#include "scene/maps/patch.h"
+#include "scene/maps/squares.h"
 #include "scene/portable_math.h"
 
 namespace tileref {
@@ -15,6 +15,9 @@ using Point = Patch::Point;
 
 constexpr int kPatchSide = 320;  // in samples, so that a patch stays in the second-level cache
 
+constexpr double kFewSamples = 1 << 24;           // drawn in a few hundredths of a second
+constexpr float kByte = records::kFull / 255.0F;  // as the shader holds a colour
+
 // A pixel's four as one vector, which the compilers do not find by themselves.
 using Channels = float __attribute__((vector_size(16)));
 
@@ -22,33 +25,6 @@ Channels load(const float* from) {
   Channels channels;
   std::memcpy(&channels, from, sizeof channels);
   return channels;
-}
-
-// The sum over an area of wallpaper stamps, premultiplied. Each is averaged and then they are
-// layered, in parts that no stamp's edge crosses.
-glm::dvec4 sum_of(std::vector<Stamp> stamps, const Box& area) {
-  std::erase_if(stamps, [&](const Stamp& stamp) { return !overlaps(stamp.box(), area); });
-  glm::dvec4 color(0);
-  for (const Stamp& stamp : stamps) {
-    const Box box = stamp.box();
-    Box part{(area.min - box.min) / stamp.size * stamp.repeats,
-             (area.max - box.min) / stamp.size * stamp.repeats};
-    for (const int axis : {0, 1}) {
-      for (const double edge : {box.min[axis], box.max[axis]}) {
-        if (edge <= area.min[axis] || edge >= area.max[axis]) continue;
-        Box first = area, second = area;
-        first.max[axis] = second.min[axis] = edge;
-        return sum_of(stamps, first) + sum_of(stamps, second);
-      }
-      if (axis == 0 ? stamp.flip_x : stamp.flip_y) {
-        part.min[axis] = -std::exchange(part.max[axis], -part.min[axis]);
-      }
-    }
-    const glm::dvec4 top = stamp.art->sums().mean(part) * glm::dvec4(glm::dvec3(stamp.color), 1) *
-                           double{stamp.color.a};
-    color = top + color * (1 - top.a / 255);
-  }
-  return color * (area.max.x - area.min.x) * (area.max.y - area.min.y);
 }
 
 }  // namespace
@@ -68,9 +44,15 @@ class Flattener::Sums {
   Image averages() const {
     if (sums_.empty()) return {};
     Image image(static_cast<int>(columns_.size()), static_cast<int>(rows_.size()));
-    auto* bytes = reinterpret_cast<std::uint8_t*>(image.pixels().data());
-    std::ranges::transform(sums_, bytes, [](float sum) { return static_cast<int>(sum + 0.501F); });
-    to_straight_alpha(image, ColorSpace::gamma);
+    records::BlendStage stage(owner_.ground_.space);
+    const float* sum = sums_.data();
+    for (Rgba& pixel : image.pixels()) {
+      constexpr float kNoise = 0.001F;  // so that a tie goes up
+      const glm::ivec4 color = (glm::vec4(sum[0], sum[1], sum[2], sum[3]) + kNoise) * kByte;
+      pixel = std::bit_cast<Rgba>(stage.pack(glm::min(color, records::kFull)));
+      sum += 4;
+    }
+    to_straight_alpha(image, owner_.ground_.space);
     return image;
   }
 
@@ -88,8 +70,8 @@ class Flattener::Sums {
 
   void add(Point low, Point high) {
     const double step = owner_.step_;
-    // Snapping moves a stamp by up to half a sample.
-    const Box view = grown({glm::dvec2(low) * step, glm::dvec2(high) * step}, glm::dvec2(step / 2));
+    // Snapping moves a stamp by up to half a pixel.
+    const Box view = grown({glm::dvec2(low) * step, glm::dvec2(high) * step}, glm::dvec2(0.5));
     if (owner_.sums_wallpaper_ && add_wallpaper(low, high, view)) return;
     const Point size = high - low;
     if (std::max(size.x, size.y) > kPatchSide) {
@@ -102,11 +84,36 @@ class Flattener::Sums {
       add(second_start, high);
       return;
     }
-    Patch patch(low, high, owner_.step_);
-    for (const StampLayer* layer : layers_) {
-      layer->for_each(view, owner_.view_.time, [&](const Stamp& stamp) { patch.draw(stamp); });
+    Patch patch(low, high, owner_.step_, owner_.ground_);
+    if (owner_.step_ == 1) {
+      for_each_stamp(view, [&](const Stamp& stamp) { patch.draw(stamp); });
+    } else {
+      const MapPicture::Contents& picture = owner_.view_.picture->contents();
+      const bool cell_fits =
+          std::max(picture.cell_size.x, picture.cell_size.y) <= Squares::kLongestSide;
+      Squares squares(low, high, owner_.step_,
+                      cell_fits ? picture.cell_size : glm::ivec2(Squares::kLongestSide),
+                      owner_.ground_);
+      for_each_stamp(squares.area(), [&](const Stamp& stamp) { squares.add(stamp); });
+      squares.paste_into(patch);
     }
-    if (!patch.is_blank()) gather(patch, low, high);
+    if (!patch.is_blank()) gather(patch.view(), low, high);
+  }
+
+  // A layer that is flattened by itself gets its mode and its opacity afterwards.
+  Stamp to_draw(Stamp stamp, const StampLayer& layer) const {
+    if (owner_.blends_ || layer.blend == Blend::over) return stamp;
+    stamp.blend = Blend::over;
+    if (layer.color.a > 0) stamp.color.a /= layer.color.a;
+    return stamp;
+  }
+
+  template <class Visit>
+  void for_each_stamp(const Box& view, const Visit& visit) const {
+    for (const StampLayer* layer : layers_) {
+      layer->for_each(view, owner_.view_.time,
+                      [&](const Stamp& stamp) { visit(to_draw(stamp, *layer)); });
+    }
   }
 
   // For a block of one pixel. It adds nothing, and returns false, if anything else is in view.
@@ -117,7 +124,7 @@ class Flattener::Sums {
       if (layer->cells_may_touch(view)) return false;
       for (const int i : layer->index.overlapping(view)) {
         if (!layer->stamps[i].is_wallpaper() || stamps.size() == kMostStamps) return false;
-        Stamp& stamp = stamps.emplace_back(layer->stamps[i]);
+        Stamp& stamp = stamps.emplace_back(to_draw(layer->stamps[i], *layer));
         stamp.art = &stamp.art->frame_at(owner_.view_.time);
       }
     }
@@ -127,14 +134,29 @@ class Flattener::Sums {
                      glm::dvec2(columns_[0].high, rows_[0].high) * (step / 256)};
     const glm::dvec2 size = window.max - window.min;
     const glm::dvec4 sum =
-        sum_of(std::move(stamps), {glm::max(glm::dvec2(low) * step, window.min),
-                                   glm::min(glm::dvec2(high) * step, window.max)});
+        owner_.wallpaper_.sum(std::move(stamps), {glm::max(glm::dvec2(low) * step, window.min),
+                                                  glm::min(glm::dvec2(high) * step, window.max)});
     sums_.resize(4);
-    for (int i = 0; i < 4; ++i) sums_[i] += static_cast<float>(sum[i] / (size.x * size.y));
+    for (int i = 0; i < 4; ++i) sums_[i] += static_cast<float>(sum[i] / (size.x * size.y)) / kByte;
     return true;
   }
 
-  void gather(const Patch& patch, Point low, Point high) {
+  // Adds a row of samples to `line`, as bytes in the gamma space and as light in the linear one.
+  void add_row(const Rgba* samples, std::uint16_t weight, std::span<std::uint32_t> line) const {
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(samples);
+    if (owner_.ground_.space == ColorSpace::gamma) {
+      for (std::size_t i = 0; i < line.size(); ++i)
+        line[i] += static_cast<std::uint16_t>(bytes[i] * weight);
+      return;
+    }
+    records::BlendStage stage(ColorSpace::linear);
+    for (std::size_t i = 0; i < line.size(); i += 4) {
+      const glm::ivec4 light = stage.unpack(std::bit_cast<Brush::Word>(*samples++));
+      for (int channel = 0; channel < 4; ++channel) line[i + channel] += light[channel] * weight;
+    }
+  }
+
+  void gather(ConstImageView patch, Point low, Point high) {
     sums_.resize(4 * columns_.size() * rows_.size());
     std::vector<int> starts;  // of each column's samples in a line, and of its weights
     std::vector<float> weights;
@@ -148,16 +170,16 @@ class Flattener::Sums {
     starts.insert(starts.end(), {0, static_cast<int>(weights.size())});
 
     const int channels = static_cast<int>(4 * (high.x - low.x));
-    std::array<std::int32_t, 4 * kPatchSide> line;
+    std::array<std::uint32_t, 4 * kPatchSide> line;
+    const float unit = owner_.ground_.space == ColorSpace::gamma ? 1 : 1 / kByte;
     std::array<float, 4 * kPatchSide> means;
     float* sum = sums_.data();
     for (const Window& row : rows_) {
       std::fill_n(line.begin(), channels, 0);
       for_each_in(row, low.y, high.y, [&](std::int64_t y, std::uint16_t weight) {
-        const auto* bytes = reinterpret_cast<const std::uint8_t*>(patch.row(y));
-        for (int i = 0; i < channels; ++i) line[i] += static_cast<std::uint16_t>(bytes[i] * weight);
+        add_row(patch.row(static_cast<int>(y - low.y)), weight, std::span(line).first(channels));
       });
-      const float share = 1.0F / static_cast<float>(row.high - row.low);
+      const float share = unit / static_cast<float>(row.high - row.low);
       for (int i = 0; i < channels; ++i) means[i] = static_cast<float>(line[i]) * share;
       for (std::size_t x = 0; x < columns_.size(); ++x, sum += 4) {
         const float* sample = &means[4 * starts[2 * x]];
@@ -177,21 +199,38 @@ class Flattener::Sums {
   std::vector<float> sums_;  // four to a pixel; none until something is drawn
 };
 
-// A large map that is drawn very small starts from its tiles' mips, with at least 4 by 4 samples to
-// a pixel. Tiles that interlock never do: their mips would show seams.
-Flattener::Flattener(const MapView& view) : view_(view), bounds_(view.picture->bounds()) {
-  constexpr double kFewSamples = 1 << 24;
+Flattener::Flattener(const MapView& view, const Ground& ground, bool blends)
+    : view_(view),
+      ground_(ground),
+      blends_(blends),
+      bounds_(view.picture->bounds()),
+      step_(choose_step()),
+      wallpaper_(ground) {
   const MapPicture::Contents& picture = view.picture->contents();
   const glm::dvec2 size = bounds_.max - bounds_.min;
-  while (picture.rectangular && step_ < picture.grain &&
-         size.x * size.y > kFewSamples * step_ * step_ &&
-         2 * step_ * std::max(view.scale.x, view.scale.y) <= 0.25) {
-    step_ *= 2;
-  }
   // Wallpaper costs nothing to store, so a map of it can be far too large to sample.
   const double sample = 1.0 * step_ * step_;
   sums_wallpaper_ = picture.has_wallpaper && size.x * size.y > 16 * kFewSamples * sample &&
                     view.scale.x * view.scale.y * sample <= 1 / 256.0;
+}
+
+// A sample that lies across the edge of a pixel blurs that edge, so then a pixel needs many more.
+// Tiles that interlock make too many different squares to gain anything.
+int Flattener::choose_step() const {
+  constexpr double kLeastSamples = 4, kLeastUnalignedSamples = 16;  // along a pixel's side
+  const MapPicture::Contents& picture = view_.picture->contents();
+  const glm::dvec2 size = bounds_.max - bounds_.min, pixel = 1.0 / view_.scale,
+                   first_edge = bounds_.min - view_.origin * pixel;
+  int step = 1;
+  for (; picture.rectangular && step < std::min(picture.grain, Squares::kLongestSide); step *= 2) {
+    const double next = 2.0 * step;
+    const bool is_aligned =
+        glm::mod(pixel, next) == glm::dvec2(0) && glm::mod(first_edge, next) == glm::dvec2(0);
+    const double least = is_aligned ? kLeastSamples : kLeastUnalignedSamples;
+    if (size.x * size.y <= kFewSamples * step * step || std::min(pixel.x, pixel.y) < least * next)
+      break;
+  }
+  return step;
 }
 
 int Flattener::part_side() const {

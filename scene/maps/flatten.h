@@ -7,13 +7,14 @@
 
 #include <span>
 
-#include "scene/maps/stamps.h"
+#include "scene/maps/wallpaper.h"
 
 namespace tileref {
 
 class Flattener {
  public:
-  explicit Flattener(const MapView& view);
+  /// With `blends`, each layer is drawn in its mode; without, all are drawn `over` the ground.
+  Flattener(const MapView& view, const Ground& ground, bool blends);
 
   /// The side of a block of the canvas that is a fair amount of work for one call.
   int block_side() const;
@@ -32,11 +33,17 @@ class Flattener {
   /// The side of the largest block that one patch holds, but at least 1.
   int part_side() const;
 
+  /// The largest step that is worth taking and that leaves enough samples to a pixel.
+  int choose_step() const;
+
   class Sums;
 
   const MapView& view_;
+  Ground ground_;
+  bool blends_;
   Box bounds_;
-  int step_ = 1;  // the world's pixels to a sample, each way
+  int step_;  // the world's pixels to a sample, each way
+  Wallpaper wallpaper_;
   /// Each pixel is summed by itself, and where it shows only wallpaper, without any samples.
   bool sums_wallpaper_ = false;
 };

@@ -1,19 +1,22 @@
 #include "scene/maps/image_sums.h"
 
-#include <glm/common.hpp>
+#include <bit>
+
+#include "scene/blend_stage.h"
 
 namespace tileref {
 namespace {
 
-constexpr int kMostBlocks = 256;  // a side; the table then takes 2 MiB
+constexpr int kMostBlocks = 512;  // a side; the table then takes 8 MiB
 
 }  // namespace
 
-ImageSums::ImageSums(ConstImageView image)
+ImageSums::ImageSums(ConstImageView image, ColorSpace space)
     : size_(image.width, image.height),
       block_((size_ + kMostBlocks - 1) / kMostBlocks),
       count_((size_ + block_ - 1) / block_),
       sums_(std::size_t(count_.x + 1) * (count_.y + 1), glm::dvec4(0)) {
+  records::BlendStage stage(space);
   const int stride = count_.x + 1;
   for (int y = 0; y < size_.y; ++y) {
     glm::dvec4* row = &sums_[(y / block_.y + 1) * stride];
@@ -21,8 +24,7 @@ ImageSums::ImageSums(ConstImageView image)
     glm::ivec4 sum(0);
     for (int column = 1, x = 0; column < stride; ++column) {
       for (; x < std::min(column * block_.x, size_.x); ++x) {
-        const Rgba texel = image.at(x, y);
-        sum += glm::ivec4(texel.r, texel.g, texel.b, texel.a);
+        sum += stage.unpack(std::bit_cast<std::uint32_t>(image.at(x, y)));
       }
       row[column] += glm::dvec4(sum);
     }
@@ -51,7 +53,7 @@ glm::dvec4 ImageSums::mean(const Box& part) const {
                    high = low + size;
   const glm::dvec4 sum =
       sum_to(high) - sum_to({low.x, high.y}) - sum_to({high.x, low.y}) + sum_to(low);
-  return glm::clamp(sum / (size.x * size.y * size_.x * size_.y), 0.0, 255.0);
+  return glm::clamp(sum / (size.x * size.y * size_.x * size_.y), 0.0, 1.0 * records::kFull);
 }
 
 }  // namespace tileref

@@ -2,7 +2,7 @@
 // part's size. It is a summed-area table (Crow, 1984).
 #pragma once
 
-#include <tileref/scene/image.h>
+#include <tileref/scene/color.h>
 #include <tileref/tilemap/grid.h>
 
 #include <glm/vec4.hpp>
@@ -11,10 +11,11 @@ namespace tileref {
 
 class ImageSums {
  public:
-  /// A large image is summed in blocks, each of which then counts as one colour.
-  explicit ImageSums(ConstImageView image);
+  /// Of premultiplied pixels. A large image is summed in blocks, which then count as one colour
+  /// each.
+  ImageSums(ConstImageView image, ColorSpace space);
 
-  /// Each channel from 0 to 255. In `part`, one copy of the image is a unit square.
+  /// As the shader holds a colour. In `part`, one copy of the image is a unit square.
   glm::dvec4 mean(const Box& part) const;
 
  private:

@@ -6,9 +6,12 @@
 #include <set>
 #include <unordered_map>
 
+#include "scene/codecs/codecs.h"
+#include "scene/maps/level_art.h"
 #include "scene/maps/placing.h"
+#include "tilemap/files.h"
+#include "tilemap/formats/file_finder.h"
 #include "tilemap/standard_floats.h"
-#include "tilemap/text.h"
 
 namespace tileref {
 namespace {
@@ -21,27 +24,43 @@ constexpr const char* kUnhide = "ignore visibility to draw it";
 
 Box whole_pixels(const Box& box) { return {glm::floor(box.min), glm::ceil(box.max)}; }
 
-// As tmxrasterizer 1.8 has it: the offsets of a single map's layers, hidden or not, add margins.
+bool is_built_in(const MapImage& image) { return image.path.empty() && image.bytes.empty(); }
+
+// An image that cannot be read is an error only if it is drawn. One that is there may well be in a
+// format that Tiled reads, so then the map is believed.
+glm::dvec2 size_of(const MapImage& image) {
+  std::error_code missing;
+  if (!image.path.empty() && !std::filesystem::exists(image.path, missing)) return {0, 0};
+  try {
+    return size_of_image(image.path.empty() ? image.bytes : read_file(image.path));
+  } catch (const Error&) {
+    return glm::max(image.size, 0);
+  }
+}
+
+// As in Tiled: the cells and the image layers, with margins for the offsets of tile layers. Hidden
+// layers count too.
+Box canvas_of(const Map& map) {
+  Box canvas = map.bounds, margins;
+  for (const MapLayer& layer : map.layers) {
+    if (layer.kind == Kind::tiles) margins = joined(margins, {layer.offset, layer.offset});
+    if (layer.kind != Kind::image) continue;
+    const glm::dvec2 size = layer.image ? size_of(*layer.image) : glm::dvec2(0);
+    const Box wider = joined(canvas, whole_pixels({layer.offset, layer.offset + size}));
+    const glm::bvec2 repeats(layer.repeat_x, layer.repeat_y);
+    canvas = {glm::mix(wider.min, canvas.min, repeats), glm::mix(wider.max, canvas.max, repeats)};
+  }
+  return {canvas.min + margins.min, canvas.max + margins.max};
+}
+
+// The maps of a world count only for their cells.
 Box canvas_of(const World& world) {
   Box canvas = kNoBox;
   for (const Map& map : world.maps) {
-    canvas = joined(canvas, moved(map.bounds, map.position));
-    if (world.format != World::Format::tiled_map) continue;
-    for (const MapLayer& layer : map.layers)
-      canvas = joined(canvas, moved(map.bounds, layer.offset));
+    const Box own = world.format == World::Format::tiled_map ? canvas_of(map) : map.bounds;
+    canvas = joined(canvas, moved(own, map.position));
   }
   return whole_pixels(canvas);
-}
-
-// An image that nothing draws is not decoded, but one that is missing is still a fault.
-void check_exists(const std::optional<MapImage>& image, const Map& map, const char* kind,
-                  const std::string& owner, SheetCache& sheets) {
-  if (!image || image->path.empty()) return;
-  sheets.note(image->path);
-  std::error_code error;
-  if (std::filesystem::exists(image->path, error)) return;
-  throw Error(fmt::format("{}: {} \"{}\": the image {} is missing", map.path.string(), kind, owner,
-                          image->path.string()));
 }
 
 class PictureBuilder {
@@ -64,7 +83,6 @@ class PictureBuilder {
     picture_.cell_size = world_.maps[0].geometry.cell_size;
     picture_.bounds = canvas_of(world_);
     for (Map& map : world_.maps) {
-      check_images(map, sheets_);
       if (!alone && map.background && !options_.hide_background) plans_.push_back({&map});
       choose_layers(map);
     }
@@ -79,32 +97,10 @@ class PictureBuilder {
   }
 
  private:
-  void check_images(const Map& map, SheetCache& sheets) {
-    if (world_.format == World::Format::ldtk) {  // only what is drawn must exist
-      for (const MapImage& image : map.images) {
-        if (!image.path.empty()) sheets.note(image.path);
-      }
-      for (const MapLayer& layer : map.layers) {
-        if (layer.image) sheets.note(layer.image->path);
-      }
-      return;
-    }
-    for (const auto& [first_id, tileset] : map.tilesets) {
-      if (!checked_.insert(tileset.get()).second) continue;
-      picture_.tilesets.push_back(tileset);
-      check_exists(tileset->image, map, "tileset", tileset->name, sheets);
-      for (const auto& [id, tile] : tileset->tiles) {
-        check_exists(tile.image, map, "tileset", tileset->name, sheets);
-      }
-    }
-    for (const MapLayer& layer : map.layers)
-      check_exists(layer.image, map, "layer", layer.name, sheets);
-  }
-
   bool is_listed(const std::string& name, const Names& list) {
     bool found = false;
     for (const std::string& entry : list) {
-      if (!same_letters(entry, name)) continue;
+      if (folded(entry) != folded(name)) continue;
       matched_.insert(&entry);
       found = true;
     }
@@ -151,40 +147,63 @@ class PictureBuilder {
 
   void choose_layers(Map& map) {
     const auto palette = std::make_shared<std::vector<const Art*>>();
+    for (const Map::TilesetUse& use : map.tilesets) picture_.tilesets.insert(use.tileset);
     for (MapLayer& layer : map.layers) {
       std::erase_if(layer.objects, [&](const MapObject& object) {
         return !passes(object.name, options_.hide_objects, options_.show_objects) ||
                !object.visible;
       });
       if (!shows(layer)) continue;
-      LayerPlan& plan = plans_.emplace_back(LayerPlan{&map, &layer, place_of(map, layer), palette});
-      const ArtStore::Place place = [&plan] { return plan.name; };
-      const auto ask_for = [&](const std::vector<MapPiece>& pieces) {
-        for (const MapPiece& piece : pieces) {
-          if (piece.image >= 0) store_.whole(map.images[piece.image], place);
-        }
-      };
-      ask_for(layer.pieces);
-      if (layer.image) store_.whole(*layer.image, place);
-      for (MapObject& object : layer.objects) {
-        shapes_ += !object.tileset && object.pieces.empty();
-        if (!object.pieces.empty() && lacks(map.images[object.pieces[0].image]))
-          object.pieces.clear();
-        ask_for(object.pieces);
-        if (!object.tileset) continue;
-        if (checked_.insert(object.tileset.get()).second)
-          picture_.tilesets.push_back(object.tileset);
-        store_.tile(*object.tileset, object.tile & ~kTileFlags, [&plan, &object] {
-          return fmt::format("{}: the object at ({}, {})", plan.name, object.position.x,
-                             object.position.y);
-        });
+      const std::string name = place_of(map, layer);
+      std::optional<PlainLayers> plain = plain_layers_of(map, layer, sheets_);
+      if (!plain) {
+        ask_for_art({&map, &layer, name, palette});
+        continue;
       }
-      if (world_.format != World::Format::ldtk) renumber_cells(plan, *palette);
+      if (plain->stands_in) without_art_.push_back(layer.name);
+      picture_.tilesets.insert(plain->tileset);
+      for (MapLayer& part : plain->layers) {
+        ask_for_art({&map, &plain_layers_.emplace_back(std::move(part)), name, palette,
+                     plain->tileset.get()});
+      }
     }
   }
 
+  void ask_for_art(LayerPlan chosen) {
+    LayerPlan& plan = plans_.emplace_back(std::move(chosen));
+    const Map& map = *plan.map;
+    MapLayer& layer = *plan.layer;
+    const ArtStore::Place place = [&plan] { return plan.name; };
+    const auto ask_for = [&](const std::vector<MapPiece>& pieces) {
+      for (const MapPiece& piece : pieces) {
+        if (piece.image >= 0) store_.whole(map.images[piece.image], place);
+      }
+    };
+    has_built_in_ |= 0 < std::erase_if(layer.pieces, [&](const MapPiece& piece) {
+                       return piece.image >= 0 && is_built_in(map.images[piece.image]);
+                     });
+    ask_for(layer.pieces);
+    if (layer.image) store_.whole(*layer.image, place);
+    for (MapObject& object : layer.objects) {
+      const ArtStore::Place object_place = [&plan, &object] {
+        return fmt::format("{}: the object at ({}, {})", plan.name, object.position.x,
+                           object.position.y);
+      };
+      if (!object.error.empty()) throw Error(object_place() + ": " + object.error);
+      if (object.tileset && object.tileset->built_in) object.tileset = nullptr;
+      shapes_ += !object.tileset && object.pieces.empty();
+      if (!object.pieces.empty() && lacks(map.images[object.pieces[0].image]))
+        object.pieces.clear();
+      ask_for(object.pieces);
+      if (!object.tileset) continue;
+      picture_.tilesets.insert(object.tileset);
+      store_.tile(*object.tileset, object.tile & ~kTileFlags, object_place);
+    }
+    if (world_.format != World::Format::ldtk) renumber_cells(plan);
+  }
+
   // From global ids to places in the palette.
-  void renumber_cells(LayerPlan& plan, std::vector<const Art*>& palette) {
+  void renumber_cells(LayerPlan& plan) {
     MapCells& cells = plan.layer->cells;
     if (cells.runs.empty()) return;
     std::unordered_map<TileId, TileId> numbers;
@@ -195,9 +214,9 @@ class PictureBuilder {
         if (key != cell) {
           key = cell;
           const auto [entry, is_new] = numbers.try_emplace(cell, kAir);
-          if (is_new && (cell & ~kTileFlags) != kAir) {
-            palette.push_back(&art_of(cell & ~kTileFlags, plan, {x, run.y}));
-            entry->second = plan.used.emplace_back(palette.size() | (cell & kTileFlags));
+          if (const Art* art = is_new ? art_of(cell & ~kTileFlags, plan, {x, run.y}) : nullptr) {
+            plan.palette->push_back(art);
+            entry->second = plan.used.emplace_back(plan.palette->size() | (cell & kTileFlags));
           }
           number = entry->second;
         }
@@ -207,13 +226,18 @@ class PictureBuilder {
     }
   }
 
-  const Art& art_of(TileId id, const LayerPlan& plan, glm::ivec2 cell) {
+  // Null for a cell that shows nothing.
+  const Art* art_of(TileId id, const LayerPlan& plan, glm::ivec2 cell) {
+    if (id == kAir) return nullptr;
     const ArtStore::Place place = [&plan, id, cell] {
       return fmt::format("{}: tile id {} at ({}, {})", plan.name, id, cell.x, cell.y);
     };
+    if (plan.tileset) return &store_.tile(*plan.tileset, id - 1, place);
     const Map::TilesetUse* use = plan.map->tileset_of(id);
     if (!use) throw Error(place() + ": it is in no tileset");
-    return store_.tile(*use->tileset, id - use->first_id, place);
+    has_built_in_ |= use->tileset->built_in;
+    return use->tileset->built_in ? nullptr
+                                  : &store_.tile(*use->tileset, id - use->first_id, place);
   }
 
   // Background colours, and images along an axis on which they repeat, have no end to fit.
@@ -241,8 +265,6 @@ class PictureBuilder {
   void index_layers() {
     std::vector<Box> boxes;
     unsigned sides = 0;
-    int stack = 0;
-    bool closed = false;
     for (StampLayer& layer : picture_.layers) {
       Box box = layer.index.bounds();
       if (!layer.cells.runs.empty()) {
@@ -253,10 +275,7 @@ class PictureBuilder {
       }
       boxes.push_back(box);
       picture_.has_wallpaper |= std::ranges::any_of(layer.stamps, &Stamp::is_wallpaper);
-      const bool apart = layer.blend != Blend::over;
-      stack += apart || closed;
-      closed = apart;
-      layer.stack = stack;
+      picture_.has_blend_mode |= layer.blend != Blend::over;
     }
     for (const Map& map : world_.maps) sides |= map.geometry.cell_size.x | map.geometry.cell_size.y;
     picture_.grain = 1 << std::countr_zero(sides);
@@ -272,6 +291,10 @@ class PictureBuilder {
                                         : "shapes and text objects";
       notes.push_back(fmt::format("left out {} {} (editor markup)", shapes_, what));
     }
+    if (has_built_in_) notes.emplace_back("left out the editor's built-in icons (editor markup)");
+    for (const std::string& name : without_art_)
+      notes.push_back(
+          fmt::format("layer \"{}\" names no art, so its ids are shown as colours", name));
     for (const auto& [path, count] : entities_without_) {
       if (count == 0) continue;
       notes.push_back(fmt::format("left out {} {}: the image {} is missing", count,
@@ -317,7 +340,9 @@ class PictureBuilder {
   SheetCache& sheets_;
   ArtStore store_;
   std::deque<LayerPlan> plans_;  // one for each of the picture's layers
-  std::set<const MapTileset*> checked_;
+  std::deque<MapLayer> plain_layers_;
+  Names without_art_;
+  bool has_built_in_ = false;
   std::set<const std::string*> matched_;  // of the options' names
   std::set<std::string> hidden_;          // layers that only the file leaves out
   std::int64_t shapes_ = 0;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "scene/portable_math.h"
 #include "scene/properties.h"
 
@@ -38,22 +40,19 @@ std::vector<Stretch> stretches_of(const MapPiece& piece, int axis) {
   return stretches;
 }
 
-// Where tmxrasterizer 1.8 starts to look for an isometric layer's cells: the top left of their
-// blocks, less the most that the tiles of its tilesets could reach to the right and down.
+// Where Tiled starts to look for an isometric layer's cells: the top left of their blocks, less the
+// most that the tiles of its tilesets could reach past a cell to the right and down.
 glm::dvec2 search_corner(const StampLayer& layer, std::span<const TileId> used) {
   double side = 0;
   glm::dvec2 offset(0);
   for (const TileId id : used) {
     const Art& art = layer.art_of(id);
     const glm::dvec2 size = glm::max(art.size(), glm::dvec2(art.tileset->tile_size));
-    side = std::max({side, size.x, size.y});
+    if (!art.tileset->fits_cell) side = std::max({side, size.x, size.y});
     offset = glm::max(offset, art.tileset->offset);
   }
-  const CellRect blocks = layer.cells.block_bounds();
-  const glm::dvec2 cell = layer.geometry.cell_size,
-                   steps(blocks.min.x - blocks.max.y, blocks.min.x + blocks.min.y);
-  return glm::trunc(steps * cell / 2.0) - offset +
-         glm::dvec2(layer.geometry.project({0, 0}).x + cell.x - side, 0);
+  offset.x = std::max(offset.x + side - layer.geometry.cell_size.x, 0.0);
+  return layer.geometry.box_of(layer.cells.block_bounds()).min - offset;
 }
 
 // Tiled steps from row to row of an isometric layer by half a cell rounded down. So with an odd
@@ -79,6 +78,21 @@ void round_as_tiled_does(StampLayer& layer, std::span<const TileId> used) {
     ++cell[goes_left ? 1 : 0];
     foot += glm::dvec2(goes_left ? -half.x : half.x, size.y / 2);
   }
+}
+
+// Right angles become flips, so that such an object meets the pixels as a flipped tile does.
+Stamp without_right_angles(Stamp stamp) {
+  const double quarters = glm::mod(stamp.angle, 360.0) / 90;
+  if (quarters != std::floor(quarters)) return stamp;
+  stamp.angle = 0;
+  for (int i = 0; i < quarters; ++i) {  // a quarter turn is a transpose and then a flip
+    stamp.transpose = !stamp.transpose;
+    stamp.flip_x = !std::exchange(stamp.flip_y, stamp.flip_x);
+    const glm::dvec2 turned(stamp.size.y, stamp.size.x);
+    stamp.corner += (stamp.size - turned) / 2.0;
+    stamp.size = turned;
+  }
+  return stamp;
 }
 
 class Placer {
@@ -131,6 +145,7 @@ class Placer {
                                .size = {x.to - x.from, y.to - y.from},
                                .repeats = {x.repeats, y.repeats},
                                .color = out_.color * glm::vec4(piece.color),
+                               .blend = out_.blend,
                                .flip_x = piece.flip_x,
                                .flip_y = piece.flip_y,
                                .pixelated = true});
@@ -177,7 +192,8 @@ class Placer {
     }
     stamp.corner += out_.geometry.project(object.position) + out_.offset;
     stamp.color = out_.color * glm::vec4(1, 1, 1, object.opacity);
-    out_.stamps.push_back(stamp);
+    stamp.blend = out_.blend;
+    out_.stamps.push_back(without_right_angles(stamp));
   }
 
   Box bounds_;

@@ -9,7 +9,8 @@ struct LayerPlan {
   const Map* map;
   MapLayer* layer = nullptr;  // null for the map's background colour
   std::string name;           // for errors
-  std::shared_ptr<const std::vector<const Art*>> palette;
+  std::shared_ptr<std::vector<const Art*>> palette;
+  const MapTileset* tileset = nullptr;  // if its ids count within one, and are not global
   std::vector<TileId> used;  // the layer's different cells, which count within the palette
 };
 

@@ -4,6 +4,7 @@
 #include "scene/maps/flatten.h"
 #include "scene/own_tasks.h"
 #include "scene/prepare/emitter.h"
+#include "scene/prepare/paint.h"
 
 namespace tileref {
 namespace {
@@ -58,7 +59,9 @@ class MapEmitter {
     material_.base_color = {a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a};
     material_.filter = look.filter;
     material_.blend = look.blend == Blend::over ? given_.blend : look.blend;
-    // Over an opaque frame they are the same, and `add` is faster.
+    // At full opacity, and then over an opaque frame, they are the same, and `add` is faster.
+    if (material_.blend == Blend::linear_dodge && material_.base_color.a == 1)
+      material_.blend = Blend::plus;
     if (material_.blend == Blend::plus && scene.background.a == 1) material_.blend = Blend::add;
     out_.use(material_);
   }
@@ -74,12 +77,11 @@ class MapEmitter {
         moved({(corner - view_.origin) / view_.scale, (corner + size - view_.origin) / view_.scale},
               picture_.bounds.min);
     for (const int index : picture_.index.overlapping(shown)) {
-      const StampLayer& layer = picture_.layers[index];
-      layer.for_each(shown, view_.time, [&](const Stamp& stamp) { add(stamp, layer.blend); });
+      picture_.layers[index].for_each(shown, view_.time, [&](const Stamp& stamp) { add(stamp); });
     }
   }
 
-  void add(const Stamp& stamp, Blend blend) {
+  void add(const Stamp& stamp) {
     std::optional<Mapping> mapping;
     bool exact = false;
     if (stamp.angle == 0) {
@@ -90,7 +92,11 @@ class MapEmitter {
         // That one must still cover the pixels that rounding gives it, or a seam would open.
         exact = corner == whole || stamp.pixelated ||
                 !(stamp.flip_x || stamp.flip_y || stamp.transpose);
-        corner = exact ? whole : glm::max(corner, whole - 0.5 + kPastHalf);
+        // Its halves round away from the picture's corner, so up where a tile overhangs that.
+        const glm::dvec2 overhangs = glm::lessThan(stamp.corner, picture_.bounds.min);
+        corner = !exact            ? glm::max(corner, whole - 0.5 + kPastHalf)
+                 : stamp.pixelated ? whole
+                                   : glm::mix(whole, glm::ceil(corner - 0.5), overhangs);
       } else if (given_.filter == Filter::nearest) {
         corner +=
             kPastHalf;  // of two texels or tiles that a pixel lies between, Tiled takes the first
@@ -110,32 +116,50 @@ class MapEmitter {
     material_.flip_x = stamp.flip_x;
     material_.flip_y = stamp.flip_y;
     material_.transpose = stamp.transpose;
-    paint({stamp.color, blend, blocky ? Filter::nearest : given_.filter});
+    paint({stamp.color, stamp.blend, blocky ? Filter::nearest : given_.filter});
     Tiling tiling(material_);
     tiling.tiles = stamp.repeats;
     out_.add(mapping, tiling);
   }
 
+  // A layer with a blend mode needs what is under it. Unless that is known to be one colour, such a
+  // layer is flattened by itself, and the shader blends it.
+  std::optional<Color> color_behind() const {
+    if (view_.background && picture_.background.a > 0)
+      return picture_.background.a == 1 ? std::optional(picture_.background) : std::nullopt;
+    if (!out_.is_first_draw()) return std::nullopt;
+    const Color& background = out_.scene().background;
+    const bool is_plain = given_ == Material{.filter = given_.filter};  // or it would be tinted too
+    return background.a == 0 || (background.a == 1 && is_plain) ? std::optional(background)
+                                                                : std::nullopt;
+  }
+
   struct Block {
     Region region;
-    std::vector<const StampLayer*> layers;  // of one stack
+    std::vector<const StampLayer*> layers;
     Sheet sheet;
   };
 
   void emit_blocks() {
-    const Flattener flattener(view_);
+    const ColorSpace space = out_.scene().color_space;
+    const std::optional<Color> behind = picture_.has_blend_mode ? color_behind() : std::nullopt;
+    const Flattener flattener(view_, {space, behind ? premultiplied_pixel(*behind, space) : 0},
+                              behind.has_value());
+    const auto stands_alone = [&](const StampLayer& layer) {
+      return !behind && layer.blend != Blend::over;
+    };
     const Region& region = out_.region();
     const int side = flattener.block_side();
     std::vector<Block> blocks;
     for (int y = region.y; y < region.y + region.height; y += side) {
       for (int x = region.x; x < region.x + region.width; x += side) {
         const Region part = intersection({x, y, side, side}, region);
-        int stack = -1;
+        bool is_closed = true;
         for (const int index : picture_.index.overlapping(flattener.source_of(part))) {
           const StampLayer& layer = picture_.layers[index];
-          if (layer.stack != stack) blocks.push_back({part});
+          if (is_closed || stands_alone(layer)) blocks.push_back({part});
           blocks.back().layers.push_back(&layer);
-          stack = layer.stack;
+          is_closed = stands_alone(layer);
         }
       }
     }
@@ -148,7 +172,9 @@ class MapEmitter {
     for (const auto& [part, layers, sheet] : blocks) {
       if (!sheet) continue;
       material_.base_color_texture = sheet;
-      paint({glm::vec4(1), layers[0]->blend, Filter::nearest});
+      const StampLayer& lowest = *layers[0];
+      paint(stands_alone(lowest) ? Look{{1, 1, 1, lowest.color.a}, lowest.blend, Filter::nearest}
+                                 : Look{glm::vec4(1), Blend::over, Filter::nearest});
       out_.add(map_rect({1.0 * part.x, 1.0 * part.y, 1.0 * part.width, 1.0 * part.height}),
                Tiling(material_));
     }

@@ -99,11 +99,12 @@ const Sheet& Art::cutout() const {
   return cutout_;
 }
 
-const ImageSums& Art::sums() const {
-  std::call_once(summed_, [&] {
-    sums_ = std::make_unique<ImageSums>(cutout().level(0, ColorSpace::gamma).view());
+const ImageSums& Art::sums(ColorSpace space) const {
+  std::unique_ptr<ImageSums>& sums = sums_[static_cast<int>(space)];
+  std::call_once(summed_[static_cast<int>(space)], [&] {
+    sums = std::make_unique<ImageSums>(cutout().level(0, space).view(), space);
   });
-  return *sums_;
+  return *sums;
 }
 
 Box Stamp::box() const {
@@ -141,6 +142,7 @@ Stamp StampLayer::stamp_of(TileId id, glm::dvec2 foot) const {
       hang_tile(art, id, foot, art.tileset->fits_cell ? glm::dvec2(geometry.cell_size) : art.size(),
                 geometry.orientation == Orientation::hexagonal);
   stamp.color = color;
+  stamp.blend = blend;
   return stamp;
 }
 

@@ -8,6 +8,7 @@
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <set>
 
 #include "scene/maps/box_index.h"
 #include "scene/maps/image_sums.h"
@@ -25,8 +26,11 @@ struct Art {
   const Art& frame_at(std::int64_t milliseconds) const;
   /// The whole texels around `source` as a sheet, whose mips hold nothing of other tiles.
   const Sheet& cutout() const;
-  /// Of the cutout, premultiplied.
-  const ImageSums& sums() const;
+  bool has_whole_texels() const {
+    return size() == glm::dvec2(cutout().width(), cutout().height());
+  }
+  /// Of the cutout.
+  const ImageSums& sums(ColorSpace space) const;
 
   Sheet sheet;
   SourceRect source{0, 0, 1, 1};
@@ -34,9 +38,9 @@ struct Art {
   std::vector<Frame> animation;
 
  private:
-  mutable std::once_flag cut_, summed_;
+  mutable std::once_flag cut_, summed_[2];  // the arrays are by colour space
   mutable Sheet cutout_;
-  mutable std::unique_ptr<ImageSums> sums_;
+  mutable std::unique_ptr<ImageSums> sums_[2];
 };
 
 struct Stamp {
@@ -45,10 +49,14 @@ struct Stamp {
   double angle = 0;               // degrees clockwise about its centre
   glm::dvec2 repeats{1};
   glm::vec4 color{1};
+  Blend blend = Blend::over;
   bool flip_x = false, flip_y = false, transpose = false;
   bool pixelated = false;  // resized without filtering
 
+  bool operator==(const Stamp&) const = default;
+
   Box box() const;
+  bool is_flat() const { return art->size() == glm::dvec2(1); }
   /// The art's texels along the stamp's x and y.
   glm::dvec2 texels() const {
     const glm::dvec2 own = art->size();
@@ -89,7 +97,6 @@ struct StampLayer {
 
   glm::vec4 color{1};
   Blend blend = Blend::over;
-  int stack = 0;  // neighbours that blend as one share this number
 
   MapGeometry geometry;
   glm::dvec2 offset{0};
@@ -109,10 +116,10 @@ struct MapPicture::Contents {
   std::vector<std::string> notes;
   /// Whether all cells are upright rectangles, so that no tile needs another to complete a pixel.
   bool rectangular = true;
-  bool has_wallpaper = false;
+  bool has_wallpaper = false, has_blend_mode = false;
   int grain = 0;  // the largest power of two that divides every cell's sides
 
-  std::vector<std::shared_ptr<const MapTileset>> tilesets;
+  std::set<std::shared_ptr<const MapTileset>> tilesets;  // which `arts` point to
   std::deque<Art> arts;
   std::vector<StampLayer> layers;  // bottom first
   BoxIndex index;                  // of `layers`

@@ -15,6 +15,7 @@ class QuadEmitter {
   const Region& region() const { return region_; }
 
   void begin_draw(int index) { draw_ = index; }
+  bool is_first_draw() const { return draw_ == 0; }
   /// Validates the material and uses it for the next quads. It must live until they are added.
   void use(const Material& material);
   /// The same without a check, for a material that differs from the last only as

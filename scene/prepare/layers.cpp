@@ -241,9 +241,8 @@ void emit(const TerrainMap& map, const Material& material, QuadEmitter& out) {
           }
           const glm::dvec2 size =
               sprites ? glm::dvec2(sheet.width(), sheet.height()) / art.tile_size() : glm::dvec2(1);
-          out.add(
-              lattice.map({x + (1 - size.x) / 2, y + std::min((1 - size.y) / 2, 1 - size.y)}, size),
-              Tiling(look));
+          out.add(lattice.map(glm::dvec2(x, y) + TerrainArt::sprite_corner(size), size),
+                  Tiling(look));
         }
       }
     }

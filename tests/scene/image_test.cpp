@@ -1,5 +1,6 @@
 // Image files, sheets and colours.
 #include <stb_image.h>
+#include <webp/encode.h>
 #include <zlib.h>
 
 #include <cmath>
@@ -65,16 +66,6 @@ TEST(ImageFile, ATgaIsReadAsItsHeaderSays) {
   EXPECT_THAT(error_of([&] { decode_with_stb(tga); }), HasSubstr("too short for 16416x16385"));
 }
 
-TEST(ImageFile, NoFlippedBitOfAPngGoesUnnoticed) {
-  Random random(2);
-  const std::string png = encode_png(random_image(random, 9, 9, false));
-  for (std::size_t bit = 0; bit < png.size() * 8; ++bit) {
-    std::string damaged = png;
-    damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
-    ASSERT_NE(error_of([&] { decode_png(damaged); }), "no error") << "bit " << bit;
-  }
-}
-
 TEST(ImageFile, AJpegCutShortInFrontOfItsEndMarkerIsRefused) {
   Random random(5);
   const std::string jpeg = encode_jpeg(random_image(random, 40, 24, true)), end = "\xFF\xD9";
@@ -103,6 +94,75 @@ std::string png_chunk(const std::string& type_and_data) {
   };
   return word(type_and_data.size() - 4) + type_and_data +
          word(crc32(0, reinterpret_cast<const Bytef*>(type_and_data.data()), type_and_data.size()));
+}
+
+// Two pixels, the second of which is magenta and clear.
+std::string indexed_png(const std::string& transparency) {
+  const std::string rows = "\0\0\1"s;
+  std::string packed(64, 0);
+  uLongf size = packed.size();
+  compress(reinterpret_cast<Bytef*>(packed.data()), &size,
+           reinterpret_cast<const Bytef*>(rows.data()), rows.size());
+  return "\x89PNG\r\n\x1a\n" + png_chunk("IHDR\0\0\0\2\0\0\0\1\x08\3\0\0\0"s) +
+         png_chunk("tEXtComment\0hello"s) + png_chunk("PLTE\xFF\xFF\xFF\xFF\0\xFF"s) +
+         png_chunk("tRNS" + transparency) + png_chunk("IDAT" + packed.substr(0, size)) +
+         png_chunk("IEND");
+}
+
+TEST(ImageFile, AFlippedBitOfAPngIsRefusedUnlessNoPixelDependsOnIt) {
+  Random random(2);
+  for (const std::string& png :
+       {encode_png(random_image(random, 9, 9, false)), indexed_png("\xFF\0"s)}) {
+    const Image whole = decode_png(png);
+    const std::size_t comment = png.find("tEXt"), last_crc = png.size() - 4;
+    for (std::size_t bit = 0; bit < png.size() * 8; ++bit) {
+      const std::size_t at = bit / 8;
+      std::string damaged = png;
+      damaged[at] = static_cast<char>(damaged[at] ^ 1 << bit % 8);
+      const bool in_comment = comment != png.npos && at > comment && at < comment + 21;
+      if (in_comment || at >= last_crc) {
+        ASSERT_EQ(decode_png(damaged), whole) << "bit " << bit;
+      } else if (at != comment) {  // there, only the bit that makes a chunk critical counts
+        ASSERT_NE(error_of([&] { decode_png(damaged); }), "no error") << "bit " << bit;
+      }
+    }
+  }
+}
+
+TEST(ImageFile, APngMayListMoreAlphasThanItHasColours) {
+  EXPECT_EQ(decode_png(indexed_png("\xFF\0"s + std::string(254, '\x80'))),
+            image_of(2, {kWhite, {255, 0, 255, 0}}));
+}
+
+TEST(ImageFile, AWebpIsReadWholeAndRefusedWhenCutShort) {
+  Random random(3);
+  Image image = random_image(random, 19, 7, false);
+  for (Rgba& pixel : image.pixels()) pixel.a |= 1;  // the encoder drops the colour of a clear pixel
+  std::uint8_t* encoded = nullptr;
+  const std::size_t size = WebPEncodeLosslessRGBA(&image.at(0, 0).r, 19, 7, 4 * 19, &encoded);
+  const std::string webp(reinterpret_cast<const char*>(encoded), size);
+  WebPFree(encoded);
+  EXPECT_EQ(decode_image(webp), image);
+  EXPECT_EQ(size_of_image(webp), glm::ivec2(19, 7));
+  for (const std::size_t kept : {size - 5, std::size_t{14}})
+    EXPECT_THAT(error_of([&] { decode_image(webp.substr(0, kept)); }), HasSubstr("damaged WebP"));
+}
+
+TEST(ImageFile, AnotherFormatIsRefusedByItsName) {
+  const std::pair<std::string, const char*> files[] = {
+      {"II*\0"s, "cannot read TIFF"},
+      {"8BPS\0\1"s, "cannot read Photoshop"},
+      {"qoif", "cannot read QOI"},
+      {"\0\0\0\x1c"s + "ftypavif", "cannot read AVIF"},
+      {"\0\0\1\0"s, "cannot read ICO"},
+      {"P6\n2 2\n255\n", "cannot read Netpbm"},
+      {"<?xml version=\"1.0\"?>\n<svg>", "cannot read SVG"},
+      {"version https://git-lfs.github.com/spec/v1", "cannot read Git LFS pointer"},
+      {"a shopping list", "not a PNG, WebP"}};
+  for (const auto& file : files) {
+    EXPECT_THAT(error_of([&] { decode_image(file.first + std::string(40, ' ')); }),
+                HasSubstr(file.second));
+  }
 }
 
 TEST(ImageFile, APngsChunksAreReadAsTheSpecificationSays) {

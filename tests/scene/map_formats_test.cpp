@@ -99,9 +99,73 @@ TEST_F(Maps, ANameInAnotherCaseMustMeanOneFile) {
   const auto map = [](const std::string& name) {
     return tmx(1, 1, "<imagelayer><image source=\"" + name + "\"/></imagelayer>");
   };
-  EXPECT_EQ(drawn(map("dots.png")), "r");
+  EXPECT_EQ(drawn(map("dots.png")), "rg/bw");
   EXPECT_EQ(drawn(map("DOTS.png")), "b");
-  EXPECT_THAT(error_of([&] { drawn(map("Dots.png")); }), HasSubstr("Dots.png is missing"));
+  EXPECT_THAT(error_of([&] { drawn(map("Dots.png")); }), HasSubstr("Dots.png: cannot read"));
+}
+
+TEST_F(Maps, ANameFindsAFileWhoseAccentsAreComposedAnotherWay) {
+  const auto shown = [&](const std::string& name) {
+    return drawn(tmx(1, 1, "<imagelayer><image source=\"" + name + "\"/></imagelayer>"));
+  };
+  make_folder(folder / "fore\u0302t");
+  save_image(Image(1, 1, kRed), folder / "fore\u0302t/e\u0301te\u0301.png");
+  EXPECT_EQ(shown("for\u00EAt/\u00E9t\u00E9.png"), "r");
+  EXPECT_EQ(shown("FOR\u00CAT/\u00C9T\u00C9.PNG"), "r");
+  save_image(Image(1, 1, kBlue), folder / "fore\u0302t/\u00C9t\u00E9.png");
+  EXPECT_EQ(shown("for\u00EAt/\u00E9t\u00E9.png"), "r");
+  EXPECT_EQ(shown("for\u00EAt/E\u0301te\u0301.png"), "b");
+  EXPECT_EQ(drawn(tmx(1, 1, kDots + layer(1, 1, "1", "name=\"\u00C9t\u00E9\"")),
+                  {.hide_layers = {"e\u0301te\u0301"}}),
+            ".");
+}
+
+TEST_F(Maps, AFolderIsListedAgainOnceItHasChanged) {
+  const std::string map = tmx(1, 1, R"(<imagelayer><image source="art/NEW.png"/></imagelayer>)");
+  make_folder(folder / "art");
+  fs::last_write_time(folder / "art", fs::file_time_type::clock::now() - std::chrono::hours(1));
+  EXPECT_THAT(error_of([&] { drawn(map); }), HasSubstr("NEW.png: cannot read"));
+  save_image(Image(1, 1, kRed), folder / "art/new.png");
+  EXPECT_EQ(drawn(map), "r");
+}
+
+TEST_F(Maps, OnlyFilesThatAreDrawnMustBeThere) {
+  folder.write("broken.tsx", "<tileset");
+  const std::string tilesets =
+      kDots +
+      R"(<tileset firstgid="10" source="gone.tsx"/><tileset firstgid="20" source="broken.tsx"/>)"
+      R"(<tileset firstgid="30" tilewidth="1" tileheight="1"><image source="gone.png"/></tileset>)"
+      R"(<tileset firstgid="40"><tile id="0"><image source="gone.png"/></tile></tileset>)";
+  const std::pair<std::string, const char*> layers[] = {
+      {layer(1, 1, "10"), "gone.tsx: cannot read"},
+      {layer(1, 1, "20"), "broken.tsx: line 1: not valid XML"},
+      {layer(1, 1, "30"), "gone.png: cannot read"},
+      {layer(1, 1, "40"), "gone.png: cannot read"},
+      {R"(<imagelayer><image source="gone.png" width="9" height="9"/></imagelayer>)", "gone.png"},
+      {R"(<objectgroup><object gid="10"/></objectgroup>)", "gone.tsx: cannot read"},
+      {R"(<objectgroup><object template="gone.tx"/></objectgroup>)", "gone.tx: cannot read"}};
+  for (const auto& [hidden, cause] : layers) {
+    const std::string map = tmx(
+        1, 1,
+        fmt::format(R"({}{}<group visible="0">{}</group>)", tilesets, layer(1, 1, "1"), hidden));
+    EXPECT_EQ(drawn(map), "r") << hidden;
+    EXPECT_THAT(error_of([&] { drawn(map, {.ignore_visibility = true}); }), HasSubstr(cause));
+  }
+}
+
+TEST_F(Maps, TheEditorsBuiltInIconsAreLeftOut) {
+  const std::string icons = ldtk_layer(
+      "Icons", "Tiles",
+      R"("__tilesetDefUid": 8, "gridTiles": [{"px": [0, 0], "src": [0, 0], "f": 0, "t": 0}])");
+  const std::pair<std::string, const char*> maps[] = {
+      {tmx(2, 1,
+           kDots + R"(<tileset firstgid="9" source=":/automap-tiles.tsx"/>)" + layer(2, 1, "1,9")),
+       "r."},
+      {ldtk(R"("levels": [)" + ldtk_level("A", icons) + "]"), "..../...."}};
+  for (const auto& [map, expected] : maps) {
+    EXPECT_EQ(drawn(map), expected);
+    EXPECT_THAT(notes(scene_of(map)), ElementsAre(HasSubstr("built-in icons")));
+  }
 }
 
 TEST_F(Maps, ReadsAnImageThatIsStoredInTheMap) {
@@ -322,6 +386,27 @@ TEST_F(Maps, LdtkDrawsThePartialTilesAtAnImagesEdge) {
             "gg../ww..");
 }
 
+TEST_F(Maps, LdtkPlacesTilesByTheLayersPivot) {
+  const auto project = [](const char* list, int tile_side, int flips) {
+    std::string text = ldtk(
+        R"("levels": [)" +
+        ldtk_level("A",
+                   ldtk_layer("Art", "Tiles",
+                              fmt::format(R"("__tilesetDefUid": 1, "{}": )"
+                                          R"([{{"px": [0, 0], "src": [0, 0], "f": {}, "t": 0}}])",
+                                          list, flips))) +
+        "]");
+    text[text.find("2}")] = static_cast<char>('0' + tile_side);
+    return text.insert(text.find("\"intGridValues"), R"("tilePivotX": 1, "tilePivotY": 0, )");
+  };
+  EXPECT_EQ(drawn(project("gridTiles", 2, 0)), "rg../bw..");
+  EXPECT_EQ(drawn(project("gridTiles", 1, 0)), ".r../....");
+  EXPECT_EQ(drawn(project("gridTiles", 1, 1)), "r.../....");
+  EXPECT_EQ(drawn(project("autoLayerTiles", 2, 0)), "..rg/..bw");
+  EXPECT_EQ(drawn(project("autoLayerTiles", 1, 0)), "..r./....");
+  EXPECT_EQ(drawn(project("autoLayerTiles", 1, 1)), "...r/....");
+}
+
 TEST_F(Maps, LdtkTakesItsCellFromTilesAndNeedsOnlyTheImagesThatItDraws) {
   const std::string entities =
       R"({"__identifier": "E", "__type": "Entities", "__cWid": 4, "__cHei": 2, "__gridSize": 1})";
@@ -350,22 +435,26 @@ TEST_F(Maps, AnAsepriteFileShowsItsVisibleLayersOrSaysWhatToDo) {
   const auto sized = [&](const std::string& body) {
     return words({int(body.size()) + 4, 0}) + body;
   };
-  const auto sprite = [&](int blend) {
-    std::string chunks;
+  const auto sprite = [&](int blend, int group_opacity = 255) {
+    std::string chunks = sized(words({0x2004, 1, 1, 0, 0, 0, 0, group_opacity, 0, 0}));
     for (const int visible : {1, 1, 0})
-      chunks += sized(words({0x2004, visible, 0, 0, 0, 0, blend, 255, 0, 0}));
+      chunks += sized(words({0x2004, visible, 0, 1, 0, 0, blend, 255, 0, 0}));
     for (int i = 0; const Rgba c : {kRed, kGreen, kBlue}) {
       const std::string pixel = words({c.r | c.g << 8, c.b | c.a << 8});
-      chunks += sized(words({0x2005, i, i, 0, 255, 0, 0, 0, 0, 2, 1}).append(pixel).append(pixel));
+      chunks +=
+          sized(words({0x2005, i + 1, i, 0, 255, 0, 0, 0, 0, 2, 1}).append(pixel).append(pixel));
       ++i;
     }
-    return words({0, 0, 0xA5E0, 1, 4, 1, 32, 1, 0}) + std::string(110, '\0') +
+    return words({0, 0, 0xA5E0, 1, 4, 1, 32, 3, 0}) + std::string(110, '\0') +
            sized(words({0xF1FA, 6, 0, 0, 6, 0}) + chunks);
   };
   const auto load = [&](const std::string& bytes) {
     return load_image(folder.write("a.aseprite", bytes));
   };
   EXPECT_EQ(letters(load(sprite(0))), "rgg.");
+  // A group fades as one, so the red under the green stays hidden.
+  EXPECT_EQ(load(sprite(0, 128)),
+            image_of(4, {{255, 0, 0, 128}, {0, 255, 0, 128}, {0, 255, 0, 128}, {}}));
   EXPECT_THAT(error_of([&] { load(sprite(1)); }), HasSubstr("save it as a PNG"));
   EXPECT_THAT(error_of([&] { load(sprite(0).substr(0, 200)); }), HasSubstr("cut short"));
 }

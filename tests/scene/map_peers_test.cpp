@@ -1,4 +1,5 @@
-// Maps against the pictures that their editors make: the corpus, and random maps.
+// Maps against the pictures that their editors make. Current Tiled is the reference, and its
+// pictures are stored. The tmxrasterizer at hand is 1.8, which serves wherever the two agree.
 #include <tileref/raster/rasterizer.h>
 #include <tileref/scene/map_picture.h>
 
@@ -94,6 +95,18 @@ class Tiled : public testing::Test {
     return folder / source;
   }
 
+  // In 1.8, the offset of any layer adds a margin, and images add none.
+  static Scene on_older_canvas(Scene scene, const fs::path& path, const Image& picture) {
+    const Map map = load_world(path).maps[0];
+    glm::dvec2 margin(0);
+    for (const MapLayer& layer : map.layers) margin = glm::min(margin, layer.offset);
+    auto& view = std::get<MapView>(scene.draws[0].shape);
+    view.origin = view.picture->bounds().min - glm::floor(map.bounds.min + margin);
+    scene.width = picture.width();
+    scene.height = picture.height();
+    return scene;
+  }
+
   struct Case {
     const char* map;
     int steps = 0;        // 2 where art is translucent or filtered
@@ -102,9 +115,9 @@ class Tiled : public testing::Test {
   void expect_alike(const std::string& source, std::initializer_list<Case> cases) const {
     const fs::path root = mirror(source);
     for (const auto& [name, steps, edge_pixels] : cases) {
-      EXPECT_LE(count_unlike(scene_of(root / name), rasterize(plain_copy(root / name)), steps),
-                edge_pixels)
-          << name;
+      const Image theirs = rasterize(plain_copy(root / name));
+      const Scene scene = on_older_canvas(scene_of(root / name), root / name, theirs);
+      EXPECT_LE(count_unlike(scene, theirs, steps), edge_pixels) << name;
     }
   }
 
@@ -162,7 +175,6 @@ TEST_F(Tiled, DrawsTheMapsOfOtherReadersAlike) {
                                          {"maps/hexagonal/finite_flat_top_even.tmx", 2},
                                          {"maps/hexagonal/infinite_pointy_top_even.tmx"},
                                          {"maps/isometric/finite_diamond.tmx", 2},
-                                         {"maps/isometric/infinite_diamond.tmx", 2},
                                          {"maps/orthogonal/group_layers.tmx"},
                                          {"maps/orthogonal/multiple_layers_with_colliders.tmx"}});
   expect_alike("tileson", {{"content/test-maps/margin-space-map.json"}});
@@ -179,6 +191,34 @@ TEST_F(Tiled, DrawsRealGameMapsAlike) {
       {{"maps/011-3.tmx", 2}, {"maps/027-5.tmx", 2}, {"maps/047-1.tmx", 2}, {"maps/099-8.tmx", 2}});
 }
 
+TEST(Corpus, CanvasesAreThoseOfCurrentTiled) {
+  REQUIRE_CORPUS();
+  const std::pair<const char*, glm::ivec2> maps[] = {
+      {"demo_platformer/demo.tmx", {4096, 2048}},
+      {"maps/hexagonal/finite_flat_top_even.tmx", {915, 1170}},
+      {"maps/hexagonal/infinite_pointy_top_even.tmx", {520, 541}},
+      {"maps/isometric/finite_diamond.tmx", {2320, 1100}},
+      {"maps/isometric/infinite_diamond.tmx", {7424, 3520}},
+      {"maps/orthogonal/group_layers.tmx", {320, 320}}};
+  for (const auto& [name, size] : maps) {
+    EXPECT_EQ(scene_of(corpus() / "tiled/bevy_ecs_tiled/assets" / name).canvas(),
+              (Region{0, 0, size.x, size.y}))
+        << name;
+  }
+}
+
+TEST(CurrentTiled, DrawsEachStoredMapAlike) {
+  int count = 0;
+  for (const fs::path& map :
+       fs::directory_iterator(TILEREF_SOURCE_DIR "/tests/scene/current_tiled")) {
+    if (map.extension() != ".tmx") continue;
+    const Image theirs = load_image(fs::path(map).replace_extension(".png"));
+    EXPECT_EQ(count_unlike(scene_of(map), theirs, 2), 0) << map;
+    ++count;
+  }
+  EXPECT_EQ(count, 54);
+}
+
 // Overlapping cut-out tiles with every flip, so that order and position both show.
 std::string random_map(Random& random, int seed) {
   constexpr const char* kOrientations[] = {"orthogonal", "isometric", "staggered", "hexagonal"};
@@ -186,20 +226,17 @@ std::string random_map(Random& random, int seed) {
   constexpr const char* kAnchors[] = {"unspecified", "topleft", "top", "right", "bottomright"};
   const bool hexagonal = seed % 4 == 3, infinite = random.chance(0.3) && seed % 4 != 1;
   const int width = random.integer(1, 7), height = random.integer(1, 7);
-  const int cell_height = 6 + seed / 4 % 5;
-  const bool on_half_pixels = seed % 4 == 1 && cell_height % 2 == 1;
-  // Tiled 1.8 is no guide to columns with an odd side.
-  const int side = 2 * (seed / 4 % 3) + (seed / 4 % 4 == 3);
+  // Tiled has changed how it places cells with an odd side.
+  const int cell_height = 6 + seed / 4 % 3 * 2, side = 2 * (seed / 12 % 3);
   const auto gid = [&](bool transposes) {
     const TileId flips = TileId(random.integer(0, 7)) << 29 & (transposes ? ~0U : ~kTileTransposed);
-    return (on_half_pixels ? 0 : flips) | random.integer(1, 6);
+    return flips | random.integer(1, 6);
   };
   std::string text = fmt::format(
       R"(<map orientation="{}" renderorder="{}" width="{}" height="{}" tilewidth="{}" tileheight="{}")"
       R"( hexsidelength="{}" staggeraxis="{}" staggerindex="{}" infinite="{:d}">)",
-      kOrientations[seed % 4], kOrders[seed / 4 % 4], width, height,
-      8 + seed / 4 % 3 * 2 + (seed % 7 < 3), cell_height, side, "xy"[seed / 4 % 2],
-      seed / 8 % 2 ? "odd" : "even", infinite);
+      kOrientations[seed % 4], kOrders[seed / 4 % 4], width, height, 8 + seed % 7 / 2 * 2,
+      cell_height, side, "xy"[seed / 4 % 2], seed / 8 % 2 ? "odd" : "even", infinite);
   text += fmt::format(
       R"(<tileset firstgid="1" tilewidth="10" tileheight="14" margin="2" spacing="1" objectalignment="{}">)"
       R"(<tileoffset x="{}" y="{}"/><image source="noise.png" trans="ff00ff"/>)"

@@ -1,4 +1,5 @@
 // A map as a picture: its options, its scales, and its place in a scene.
+#include "scene/srgb.h"
 #include "tests/scene/map_texts.h"
 #include "tests/support/random_scene.h"
 
@@ -30,18 +31,33 @@ Image frame_of(const Scene& scene, const Region& region) {
 }
 
 // The means of squares with a side of `factor`.
-Image shrunk(const Image& full, int factor, int width, int height) {
+Image shrunk(const Image& full, int factor, int width, int height,
+             ColorSpace space = ColorSpace::gamma) {
+  const SrgbTables& srgb = srgb_tables();
   Image image(width, height);
   for (int i = 0; i < width * height; ++i) {
-    glm::ivec4 sum(factor * factor / 2);
-    for (int k = 0; k < factor * factor; ++k) {
-      const Rgba p = full.at(i % width * factor + k % factor, i / width * factor + k / factor);
-      sum += glm::ivec4(p.r, p.g, p.b, p.a);
+    for (int channel = 0; channel < 4; ++channel) {
+      const bool in_light = space == ColorSpace::linear && channel < 3;
+      double mean = 0;
+      for (int k = 0; k < factor * factor; ++k) {
+        const Rgba& p = full.at(i % width * factor + k % factor, i / width * factor + k / factor);
+        const int byte = std::bit_cast<std::array<std::uint8_t, 4>>(p)[channel];
+        mean += (in_light ? srgb.light[byte] : byte) / (1.0 * factor * factor);
+      }
+      reinterpret_cast<std::uint8_t*>(&image.pixels()[i])[channel] =
+          in_light ? srgb.nearest_byte(std::min(mean, 1.0)) : std::lround(mean);
     }
-    const glm::vec<4, std::uint8_t> mean = sum / (factor * factor);
-    image.pixels()[i] = {mean.r, mean.g, mean.b, mean.a};
   }
   return image;
+}
+
+// The worst step between a corner of a map drawn small and the average of its full picture.
+int thumbnail_error(Scene scene, int factor, int side) {
+  const Image full = frame_of(scene, {0, 0, side * factor, side * factor});
+  std::get<MapView>(scene.draws[0].shape).scale = glm::dvec2(1.0 / factor);
+  return diff(frame_of(scene, {0, 0, side, side}),
+              shrunk(full, factor, side, side, scene.color_space))
+      .worst_step;
 }
 
 TEST_F(Maps, OptionsChooseLayersAndBounds) {
@@ -141,6 +157,79 @@ TEST_F(Maps, AThumbnailIsTheAverageOfTheFullPicture) {
   }
 }
 
+// Two tiles of 16 texels with the same fine pattern of holes, so that either hides the other.
+std::string lace_tileset(const ScratchFolder& folder) {
+  Image lace(32, 16);
+  for (int i = 0; i < 32 * 16; ++i) {
+    if ((i + i / 32) % 2 && i % 16 != 3)
+      lace.pixels()[i] = i % 32 < 16 ? kMagenta : Rgba{40, 200, 90, 255};
+  }
+  save_image(lace, folder / "lace.png");
+  save_image(lace.view().crop({0, 0, 16, 16}), folder / "under.png");
+  save_image(lace.view().crop({16, 0, 16, 16}), folder / "over.png");
+  return R"(<tileset firstgid="1" tilewidth="16" tileheight="16"><image source="lace.png"/></tileset>)";
+}
+
+TEST_F(Maps, LayersArePutTogetherBeforeTheyAreAveraged) {
+  Random random(2);
+  std::string under, over;
+  for (int i = 0; i < 20 * 20; ++i) {
+    under += random.chance(0.9) ? "1," : "0,";
+    over += random.chance(0.8) ? "2," : random.chance(0.5) ? "2147483650," : "0,";
+  }
+  const std::string tileset = lace_tileset(folder);
+  // A small map is sampled at its own size, and a large one by squares.
+  for (const int side : {20, 4000}) {
+    for (const char* top :
+         {"", R"(offsetx="2" offsety="6")", R"(opacity="0.6" tintcolor="#80c0ff")",
+          R"(mode="multiply")", R"(mode="add" opacity="0.5")", R"(mode="difference")"}) {
+      for (const char* background : {"", R"(backgroundcolor="#c08040")"}) {
+        Scene scene = scene_of(tmx(
+            side, side, tileset + layer(20, 20, under) + layer(20, 20, over, top), background, 16));
+        for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
+          scene.color_space = space;
+          for (const int factor : {2, 8, 32, 45}) {
+            EXPECT_LE(thumbnail_error(scene, factor, 7), 2)
+                << side << ' ' << top << ' ' << background << ' ' << int(space) << " 1/" << factor;
+          }
+        }
+      }
+    }
+  }
+}
+
+TEST_F(Maps, RepeatedImagesArePutTogetherBeforeTheyAreAveraged) {
+  lace_tileset(folder);
+  const auto paper = [](const char* image, const char* more) {
+    return fmt::format(
+        R"(<imagelayer repeatx="1" repeaty="1" {}><image source="{}"/></imagelayer>)", more, image);
+  };
+  for (const int cell : {16, 101}) {  // by squares, and by sums
+    for (const char* top : {"", R"(offsetx="-18")", R"(mode="multiply")"}) {
+      Scene scene =
+          scene_of(tmx(1000, 1000, paper("under.png", "") + paper("over.png", top), "", cell));
+      for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
+        scene.color_space = space;
+        EXPECT_LE(thumbnail_error(scene, 32, 5), 2) << cell << ' ' << top << ' ' << int(space);
+      }
+    }
+  }
+}
+
+TEST_F(Maps, AnAddLayerFadesAsInTiled) {
+  save_image(Image(2, 2, {200, 200, 200, 255}), folder / "grey.png");
+  const std::string grey = R"(<image source="grey.png"/></imagelayer>)";
+  for (const double scale : {1.0, 0.5}) {
+    Scene scene = scene_of(
+        tmx(2, 2, "<imagelayer>" + grey + R"(<imagelayer mode="add" opacity="0.5">)" + grey), {},
+        {.scale = scale});
+    EXPECT_NEAR(render(scene).at(0, 0).r, 227.5, 0.5);
+    scene.draws.insert(scene.draws.begin(),
+                       {{}, Rect{0, 0, 1, 1}});  // now the shader must blend it
+    EXPECT_NEAR(render(scene).at(0, 0).r, 227.5, 0.5);
+  }
+}
+
 TEST_F(Maps, TilesSmallerThanAPixelAreAveragedOnAHugeMap) {
   Image sheet(128, 64, kBlack);
   for (int i = 0; i < 64 * 64; ++i) sheet.at(64 + i % 64, i / 64) = kWhite;
@@ -195,7 +284,7 @@ TEST_F(Maps, SummedWallpaperIsTheAverageOfTheFullPicture) {
 }
 
 TEST_F(Maps, AThumbnailDoesNotTakeASheetForEachPixel) {
-  // An odd cell has no mips to start from. Every other one is full.
+  // An odd cell cannot be cut into larger samples. Every other one is full.
   save_image(Image(201, 201, kRed), folder / "odd.png");
   std::string cells;
   Image expected(11, 10);

@@ -191,7 +191,9 @@ double blend_function(Blend mode, double s, double b) {
   }
 }
 
-dvec4 blend(Blend mode, dvec4 source, dvec4 under) {
+dvec4 blend(Blend mode, double opacity, dvec4 source, dvec4 under) {
+  if (mode == Blend::linear_dodge && opacity > 0)
+    return glm::mix(under, glm::min(under + source / opacity, 1.0), opacity);
   if (mode == Blend::plus) return source + under;
   dvec4 result = source + under * (1 - source.a);
   for (int i = 0; i < 3 && mode > Blend::plus && source.a * under.a > 0; ++i) {
@@ -224,7 +226,7 @@ class Model {
       const dvec4 texel = sample(*material, chains_.at(material->base_color_texture), uv,
                                  slope(inverse[0]), slope(inverse[1]));
       const dvec4 source = shade(*material, texel, uv, space_);
-      pixel = space_.stored(blend(material->blend, source, pixel));
+      pixel = space_.stored(blend(material->blend, material->base_color.a, source, pixel));
     }
     return space_.bytes(pixel);
   }

@@ -180,7 +180,7 @@ Scene random_scene(int seed, Extremes extremes, int width, int height, int draws
   return scene;
 }
 
-Scene random_blend_scene(int seed) {
+Scene first_release_blend_scene(int seed) {
   constexpr int kSide = 40, kModes = int(Blend::exclusion) - int(Blend::add);
   Random random(seed);
   Scene scene{
@@ -190,6 +190,17 @@ Scene random_blend_scene(int seed) {
     scene.draws.push_back(
         {{.base_color_texture = sheet, .blend = blend}, Rect{0, 0, kSide, kSide}});
   }
+  return scene;
+}
+
+Scene random_blend_scene(int seed) {
+  Scene scene = first_release_blend_scene(seed);
+  if (seed % 3 > 0) return scene;
+  Draw faded = scene.draws.front();
+  faded.material.flip_x = true;
+  faded.material.base_color.a = static_cast<float>(seed / 3 % 8 + 1) / 8;
+  faded.material.blend = Blend::linear_dodge;
+  scene.draws.insert(scene.draws.begin() + 1, faded);
   return scene;
 }
 

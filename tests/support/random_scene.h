@@ -19,5 +19,7 @@ Scene random_scene(int seed, Extremes extremes, int width, int height, int draws
 
 /// Noise blended into noise, with each mode from `plus` on in turn as the seed rises.
 Scene random_blend_scene(int seed);
+/// The same without `linear_dodge`. Pinned hashes depend on it.
+Scene first_release_blend_scene(int seed);
 
 }  // namespace tileref

@@ -334,6 +334,7 @@ class LdtkReader {
     std::vector<PlacedTile> tiles;
     const glm::dvec2 cell_size = layer.cell_size;
     for (const char* name : {"autoLayerTiles", "gridTiles"}) {
+      const bool is_from_rule = name == std::string_view("autoLayerTiles");
       spend_on_list(field, name, MapBudget::listed_tiles);
       const auto uid = given(field, "__tilesetDefUid");
       const TilesetDef* tileset = uid ? &def_of(tilesets_, *uid) : nullptr;
@@ -343,9 +344,12 @@ class LdtkReader {
         const glm::dvec2 at = pair_of(tile.at("px")), size(tileset->tile_side);
         const auto bits = tile.at("f").integer(0, 3);
         const glm::bvec2 flips(bits & 1, bits & 2);
-        // A tile of another size than its cell is mirrored together with the cell.
-        const glm::dvec2 pivot = glm::mix(def.tile_pivot, 1.0 - def.tile_pivot, flips);
-        const Box box = box_at(at + (cell_size - size) * pivot, size);
+        // A tile of another size than its cell is mirrored together with the cell. A rule's tile
+        // has its corner at the cell's pivot, and any other has its own pivot there.
+        const glm::dvec2 pivot = is_from_rule ? glm::dvec2(0) : def.tile_pivot,
+                         start = is_from_rule ? at + def.tile_pivot * cell_size : at;
+        const Box box =
+            box_at(start + (cell_size - size) * glm::mix(pivot, 1.0 - pivot, flips), size);
         layer.pieces.push_back({.image = image,
                                 .source = box_at(pair_of(tile.at("src")), size),
                                 .copy = box,

@@ -1,4 +1,4 @@
-// Tiled's five orientations. Halves are rounded as Tiled 1.8 rounds them.
+// Tiled's five orientations. Halves are rounded as Tiled rounds them.
 #include <tileref/tilemap/map.h>
 
 #include <glm/common.hpp>
@@ -13,8 +13,8 @@ struct Stagger {
   explicit Stagger(const MapGeometry& map)
       : axis(map.staggers_x ? 0 : 1), even(map.staggers_even), size(map.cell_size / 2 * 2) {
     const int side = map.orientation == Orientation::hexagonal ? map.hex_side : 0;
-    // Columns with an odd side creep off the canvas in Tiled 1.8, so they are placed as in 1.10.1.
-    tip = ((map.staggers_x ? map.cell_size.x : size.y) - side) / 2;
+    tip = (map.cell_size[axis] - side) / 2;
+    size[axis] = 2 * tip + side;
     step = size;
     step[axis] = tip + side;
   }
@@ -79,12 +79,15 @@ Box MapGeometry::box_of(const CellRect& cells) const {
     const int axis = stagger.axis;
     Box box{low * stagger.step, high * stagger.step};
     box.max[axis] += stagger.tip;
-    if (high[axis] - low[axis] > 1) box.max[1 - axis] += stagger.size[1 - axis] / 2.0;
+    const double shift = stagger.size[1 - axis] / 2.0;
+    const bool is_one_line = high[axis] - low[axis] == 1;
+    if (is_one_line && stagger.shifts(cells.min)) box.min[1 - axis] += shift;
+    if (!is_one_line || stagger.shifts(cells.min)) box.max[1 - axis] += shift;
     return box;
   }
   if (orientation == Orientation::isometric) {
     const glm::dvec2 corner =
-        glm::trunc(glm::dvec2(low.x - high.y + size.y, low.x + low.y) * step / 2.0);
+        glm::trunc(glm::dvec2(low.x - high.y, low.x + low.y) * step / 2.0) + top_of(*this, {0, 0});
     return {corner, corner + glm::floor(1.0 * (cells.width() + cells.height()) * step / 2.0)};
   }
   const glm::dvec2 lean_low = glm::dvec2(skew) * glm::dvec2(low.y, low.x),

@@ -26,7 +26,7 @@ class TiledReader {
   std::vector<Map::TilesetUse> read_tilesets(const TiledNode& owner);
   void read_layers(const TiledNode& parent, const MapLayer& group, Map& map);
   MapObject read_object(const TiledNode& node, const Map& map);
-  const MapObject& read_template(const std::filesystem::path& path);
+  const MapObject& read_template(const TiledNode& reference, const std::filesystem::path& path);
 
   bool reads_tilesets_;
   MapBudget names_;

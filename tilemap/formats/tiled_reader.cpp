@@ -78,6 +78,25 @@ std::shared_ptr<const MapTileset> read_tileset(const TiledNode& node) {
   return tileset;
 }
 
+// A fault in the file matters only to a picture with one of its tiles, so it is kept for then.
+std::shared_ptr<const MapTileset> read_tileset_file(const TiledNode& reference,
+                                                    const fs::path& path) try {
+  return with_context(reference, [&] {
+    const TiledFile file(path);
+    expect_kind(file.root(), "tileset");
+    if (file.root().has("source")) file.root().fail("a tileset's file cannot name another");
+    return read_tileset(file.root());
+  });
+} catch (const Error& error) {
+  return std::make_shared<MapTileset>(
+      MapTileset{.name = path.stem().string(), .error = error.what()});
+}
+
+// Qt's two ways to name a file inside the program.
+bool is_built_in(std::string_view source) {
+  return source.starts_with(":/") || source.starts_with("qrc:");
+}
+
 MapGeometry read_geometry(const TiledNode& node) {
   MapGeometry geometry;
   geometry.orientation = static_cast<Orientation>(
@@ -97,12 +116,12 @@ MapGeometry read_geometry(const TiledNode& node) {
   return geometry;
 }
 
-// The names are in Blend's order. Tiled's "add" also adds alpha, as Blend::plus does.
+// The names are in Blend's order, from Blend::multiply.
 Blend read_blend(const TiledNode& node) {
   const int mode = node.choice(
-      "mode", {"normal", "add", "multiply", "screen", "overlay", "darken", "lighten", "color-dodge",
-               "color-burn", "hard-light", "soft-light", "difference", "exclusion"});
-  return mode == 0 ? Blend::over : Blend(int(Blend::plus) + mode - 1);
+      "mode", {"normal", "multiply", "screen", "overlay", "darken", "lighten", "color-dodge",
+               "color-burn", "hard-light", "soft-light", "difference", "exclusion", "add"});
+  return mode == 0 ? Blend::over : Blend(int(Blend::multiply) + mode - 1);
 }
 
 MapLayer read_common(const TiledNode& node, const MapLayer& group) {
@@ -188,28 +207,6 @@ void measure_layers(const TiledNode& parent, bool infinite, int depth, MapBudget
   });
 }
 
-// Tiled 1.8 starts an infinite isometric map's canvas at x = (left + top) / 2 cells, wherever the
-// cells are. That is kept for the maps that lose nothing by it.
-void shift_as_tiled_does(Map& map, const CellRect& cells) {
-  const MapGeometry& geometry = map.geometry;
-  const double width = map.bounds.max.x - map.bounds.min.x;
-  const double left = std::trunc((cells.min.x + cells.min.y) / 2.0 * geometry.cell_size.x);
-  double least = 0, most = 0;  // offsets, which widen the canvas
-  for (const MapLayer& layer : map.layers) {
-    least = std::min(least, layer.offset.x);
-    most = std::max(most, layer.offset.x);
-  }
-  for (const MapLayer& layer : map.layers) {
-    const double start = left - layer.offset.x;
-    for (const MapCells::Run& run : layer.cells.runs) {
-      const Box box = geometry.box_of({{run.x, run.y}, {run.x + run.count, run.y + 1}});
-      if (box.min.x < start + least || box.max.x > start + width + most) return;
-    }
-  }
-  map.bounds.min.x = left;
-  map.bounds.max.x = left + width;
-}
-
 void find_bounds(Map& map) {
   const MapGeometry& geometry = map.geometry;
   CellRect cells{{0, 0}, geometry.infinite ? glm::ivec2(0) : geometry.size};
@@ -218,9 +215,6 @@ void find_bounds(Map& map) {
     if (cells.empty()) cells = {{0, 0}, {1, 1}};
   }
   map.bounds = geometry.box_of(cells);
-  if (geometry.infinite && geometry.orientation == Orientation::isometric) {
-    shift_as_tiled_does(map, cells);
-  }
 }
 
 }  // namespace
@@ -236,17 +230,13 @@ std::vector<Map::TilesetUse> TiledReader::read_tilesets(const TiledNode& owner) 
       return;
     }
     std::shared_ptr<const MapTileset>& shared = tilesets_[path];
-    if (!shared && !reads_tilesets_) {
+    const bool built_in = is_built_in(node.text("source"));
+    if (!shared && (built_in || !reads_tilesets_)) {
       // Tiled offers a tileset's name as its file's name when the user moves it out of the map.
-      shared = std::make_shared<MapTileset>(MapTileset{.name = path.stem().string()});
-    } else if (!shared) {
-      shared = with_context(node, [&] {
-        const TiledFile file(path);
-        expect_kind(file.root(), "tileset");
-        if (file.root().has("source")) file.root().fail("a tileset's file cannot name another");
-        return read_tileset(file.root());
-      });
+      shared = std::make_shared<MapTileset>(
+          MapTileset{.name = path.stem().string(), .built_in = built_in});
     }
+    if (!shared) shared = read_tileset_file(node, path);
     use.tileset = shared;
   };
   owner.each("tileset", "tilesets", add);
@@ -255,25 +245,32 @@ std::vector<Map::TilesetUse> TiledReader::read_tilesets(const TiledNode& owner) 
   return uses;
 }
 
-const MapObject& TiledReader::read_template(const fs::path& path) {
+// As with a tileset, a fault is kept until an object of the template is drawn.
+const MapObject& TiledReader::read_template(const TiledNode& reference, const fs::path& path) {
   if (const auto found = templates_.find(path); found != templates_.end()) return found->second;
-  const TiledFile file(path);
-  const TiledNode root = file.root();
-  expect_kind(root, "template");
   std::optional<MapObject> object;
-  root.with("object", [&](const TiledNode& node) {
-    if (node.has("template")) node.fail("a template cannot be made from another");
-    object = read_object(node, {.tilesets = read_tilesets(root)});
-  });
-  if (!object) root.fail("the template has no object");
+  try {
+    with_context(reference, [&] {
+      const TiledFile file(path);
+      const TiledNode root = file.root();
+      expect_kind(root, "template");
+      root.with("object", [&](const TiledNode& node) {
+        if (node.has("template")) node.fail("a template cannot be made from another");
+        object = read_object(node, {.tilesets = read_tilesets(root)});
+      });
+      if (!object) root.fail("the template has no object");
+    });
+  } catch (const Error& error) {
+    object = MapObject{.error = error.what()};
+  }
   return templates_[path] = *object;
 }
 
 MapObject TiledReader::read_object(const TiledNode& node, const Map& map) {
   MapObject object;
   if (const fs::path path = node.path("template"); !path.empty()) {
-    object = with_context(node, [&] { return read_template(path); });
-    spend(node, names_, MapBudget::name_bytes, std::ssize(object.name));
+    object = read_template(node, path);
+    spend(node, names_, MapBudget::name_bytes, std::ssize(object.name) + std::ssize(object.error));
   }
   if (std::string name = node.text("name"); !name.empty()) object.name = std::move(name);
   object.visible = node.flag("visible", object.visible);

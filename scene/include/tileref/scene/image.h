@@ -86,8 +86,8 @@ class Image {
 /// Whether every alpha is 255.
 bool is_opaque(ConstImageView image);
 
-/// Reads a PNG, JPEG, BMP, TGA, GIF or Aseprite file as 8-bit RGBA with straight alpha. Gamma and
-/// colour profiles are ignored. Throws Error if the file is missing or damaged.
+/// Reads a PNG, WebP, JPEG, BMP, TGA, GIF or Aseprite file as 8-bit RGBA with straight alpha. Gamma
+/// and colour profiles are ignored. Throws Error if the file is missing or damaged.
 Image load_image(const std::filesystem::path& path);
 
 enum class ImageFormat {

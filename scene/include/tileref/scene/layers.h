@@ -39,6 +39,8 @@ class TerrainArt {
   glm::dvec2 tile_size() const { return tile_size_; }
   /// The size of the widest and the tallest sprite, in cells.
   glm::dvec2 largest_sprite() const { return largest_sprite_; }
+  /// Where a sprite of this size starts, from its cell's top left. Both are in cells.
+  static glm::dvec2 sprite_corner(glm::dvec2 size);
 
  private:
   void measure();

@@ -28,12 +28,12 @@ struct MapOptions {
 /// A world with its images, ready to draw. It never changes, so threads may share it.
 class MapPicture {
  public:
-  /// Decodes the images that are drawn, in parallel. Throws an Error that names a missing image, or
-  /// a tile that no tileset has.
+  /// Decodes the images that are drawn, in parallel. Throws an Error that names a tile, an image or
+  /// a template that is drawn but missing.
   MapPicture(World world, const MapOptions& options, SheetCache& sheets);
   ~MapPicture();
 
-  /// In the world's pixels: the canvas that tmxrasterizer 1.8 gives it, unless it fits its content.
+  /// In the world's pixels: the canvas that Tiled gives it, unless it fits its content.
   const Box& bounds() const;
   /// The first map's.
   glm::ivec2 cell_size() const;

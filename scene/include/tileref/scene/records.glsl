@@ -27,6 +27,7 @@ const int kColorBurn = 9;
 const int kHardLight = 10;
 const int kSoftLight = 11;
 const int kDifference = 12;
+const int kLinearDodge = 14;
 // In place of a record's index.
 const int kNone = -1;
 

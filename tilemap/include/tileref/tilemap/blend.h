@@ -4,8 +4,9 @@ namespace tileref {
 
 /// How a material or a map's layer is combined with what lies under it.
 ///
-/// `add` leaves the frame's alpha alone and `plus` adds to it. Those from `multiply` on are the
-/// separable modes of CSS; they and `plus` are blended without vectors, and by no float back end.
+/// `add` leaves the frame's alpha alone and `plus` adds to it. `multiply` to `exclusion` are the
+/// separable modes of CSS. All from `plus` on are blended without vectors, and by no float back
+/// end.
 enum class Blend {
   over,
   add,
@@ -20,7 +21,9 @@ enum class Blend {
   hard_light,
   soft_light,
   difference,
-  exclusion
+  exclusion,
+  /// A layer's "add" in an image editor: `plus` at full opacity, faded back toward the frame.
+  linear_dodge
 };
 
 }  // namespace tileref

@@ -52,6 +52,8 @@ struct MapTileset {
   bool fits_cell = false;     ///< its tiles take the size of the map's cells
   bool keeps_aspect = false;  ///< a resized tile is not distorted
   std::map<TileId, Tile> tiles;
+  bool built_in = false;  ///< one of the editor's own, whose art is not in any file
+  std::string error;      ///< why its file could not be read; drawing from it is then an Error
 };
 
 /// A layer's cells, less the long stretches of air, so that a sparse map costs what it holds.
@@ -98,6 +100,7 @@ struct MapObject {
   double rotation = 0;     ///< degrees clockwise about its position
   double opacity = 1;
   std::vector<MapPiece> pieces;
+  std::string error;  ///< why its template could not be read; drawing it is then an Error
 };
 
 /// Groups are folded in: `visible`, `offset` and `color` include those of the enclosing groups.
@@ -193,7 +196,7 @@ struct WorldOptions {
 
 /// Reads a Tiled map (XML or JSON), a Tiled .world or an LDtk project, with the tilesets, templates
 /// and levels that it names. It opens no image. Throws Error("file: place: cause"), also past a
-/// limit of docs/limits.md.
+/// limit of docs/limits.md. A tileset or template that cannot be read only gets its `error`.
 World load_world(const std::filesystem::path& path, const WorldOptions& options = {});
 
 /// Whether the file is meant for load_world, going by its extension and, for .json, its keys.
