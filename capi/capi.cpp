@@ -7,14 +7,16 @@
 
 #include "capi/arguments.h"
 #include "oracle/channels.h"
+#include "scene/output_guard.h"
 #include "scene/own_tasks.h"
-#include "tilemap/files.h"
+#include "scene/printable.h"
 
 using namespace tileref;
 using namespace tileref::capi;
 
 struct tileref_scene {
   std::shared_ptr<const Scene> scene;
+  std::filesystem::path path;
   std::string notes;
 };
 
@@ -23,6 +25,7 @@ struct tileref_verdict {
   std::string text, json;
   // For the report, so only where the frame did not pass.
   std::shared_ptr<const Scene> scene;
+  std::filesystem::path scene_path;
   Image frame;
 };
 
@@ -72,7 +75,9 @@ tileref_status tileref_scene_load(const char* path, const tileref_load_options* 
     auto loaded = std::make_unique<tileref_scene>();
     loaded->scene = std::make_shared<Scene>(
         load_scene_or_map(path_of(path), map_arguments_of(options), false, sheets));
-    for (const std::string& note : map_notes(*loaded->scene)) loaded->notes += note + '\n';
+    loaded->path = std::filesystem::absolute(path_of(path));
+    for (const std::string& note : map_notes(*loaded->scene))
+      loaded->notes += printable(note) + '\n';
     *scene = loaded.release();
     return TILEREF_OK;
   });
@@ -131,8 +136,11 @@ tileref_status tileref_check(const tileref_scene* scene, const tileref_region* r
 
     const Verdict found = check(drawn, capture.view, options);
     if (verdict) {
-      *verdict = new tileref_verdict{found, text_report(found), json_report(found),
+      *verdict = new tileref_verdict{found,
+                                     text_report(found),
+                                     json_report(found),
                                      found.passed ? nullptr : scene->scene,
+                                     scene->path,
                                      found.passed ? Image() : Image(capture.view)};
     }
     return found.passed ? TILEREF_OK : TILEREF_DIFFERENT;
@@ -153,6 +161,9 @@ tileref_status tileref_verdict_save_report(const tileref_verdict* verdict, const
   return status_of([&] {
     if (required(verdict, "verdict").verdict.passed)
       throw Error("verdict: a frame that passes has no report");
+    OutputGuard guard;
+    guard.protect_with_its_files(verdict->scene_path);
+    guard.check({path_of(path)});
     write_file(path_of(path), html_report(*verdict->scene, verdict->frame, verdict->verdict));
     return TILEREF_OK;
   });

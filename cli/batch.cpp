@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <map>
 #include <sstream>
 
 namespace tileref::cli {
@@ -30,14 +29,9 @@ std::vector<fs::path> outputs_in(const fs::path& folder, std::span<const std::st
     while (*whole(input).lexically_relative(common).begin() == "..") common = common.parent_path();
   }
   std::vector<fs::path> outputs;
-  std::map<fs::path, const std::string*> written_from;
   for (const std::string& input : inputs) {
     outputs.push_back(folder /
                       whole(input).lexically_relative(common).replace_extension(extension));
-    if (const auto [earlier, is_new] = written_from.try_emplace(outputs.back(), &input); !is_new) {
-      throw Error(fmt::format("{} and {} would both be written to {}", *earlier->second, input,
-                              outputs.back().string()));
-    }
   }
   return outputs;
 }

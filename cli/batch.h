@@ -12,7 +12,6 @@ namespace tileref::cli {
 Shard parse_shard(const std::string& text);
 
 /// For each input, its path below the inputs' common folder, put in `folder` and given `extension`.
-/// Throws Error if two are the same.
 std::vector<std::filesystem::path> outputs_in(const std::filesystem::path& folder,
                                               std::span<const std::string> inputs,
                                               const std::string& extension);

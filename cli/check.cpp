@@ -2,9 +2,9 @@
 #include <tileref/oracle/capture.h>
 #include <tileref/oracle/report.h>
 
+#include "cli/earlier_pass.h"
 #include "cli/input.h"
-#include "cli/outputs.h"
-#include "tilemap/files.h"
+#include "cli/terminal.h"
 #include "tilemap/text.h"
 
 namespace tileref::cli {
@@ -53,9 +53,8 @@ Alpha alpha_of(const CheckCommand& command, const Input& input, const Image& fra
 }
 
 // Also makes the page, if one is wanted.
-Verdict judge(const CheckCommand& command, SheetCache& sheets, std::string& page) {
-  const Input input(command.input, sheets);
-  input.tell_notes();
+Verdict judge(const CheckCommand& command, std::string& page) {
+  const Input input(command.input);
   const Image frame = load_frame(command, input.region);
   Verdict verdict = with_context(input.path, [&] {
     return check(input.scene, frame,
@@ -71,29 +70,36 @@ Verdict judge(const CheckCommand& command, SheetCache& sheets, std::string& page
 }  // namespace
 
 ExitCode run(const CheckCommand& command) {
-  for (const std::string& output : {command.report, command.junit}) {
-    refuse_overwriting(output, {command.input.path, command.image});
-    remove_earlier_pass(output);
-  }
+  OutputGuard guard;
+  guard.protect_with_its_files(command.input.path);
+  guard.protect(command.image);
+  for (const std::string& output : {command.report, command.junit})
+    remove_earlier_pass(output, guard);
+  if (!command.report.empty()) guard.reserve(command.report, "--report");
+  if (!command.junit.empty()) guard.admit({command.junit}, "--junit");
+
   TestCase result{command.image};
-  SheetCache sheets;
   std::string page;
   // An error is recorded too, or CI would read the last run's file.
   try {
-    result.verdict = judge(command, sheets, page);
-    refuse_overwriting(command.report, sheets);
-    if (!page.empty()) write_file(command.report, page);
+    result.verdict = judge(command, page);
+    // Only now, as a broken scene has no page, and that must not keep its error from the record.
+    if (!page.empty()) {
+      guard.check({command.report});
+      write_file(command.report, page);
+    }
+  } catch (const Refusal&) {
+    throw;
   } catch (const Error& error) {
     result.error = error.what();
   } catch (const std::bad_alloc&) {
     result.error = "out of memory";
   }
-  if (page.empty()) remove_if_marked(command.report, "<title>FAIL");
-  refuse_overwriting(command.junit, sheets);
+  if (page.empty() && has_mark(command.report, kPageMark)) guard.remove(command.report);
   if (!command.junit.empty()) write_file(command.junit, junit_report({&result, 1}));
   if (!result.error.empty()) throw Error(result.error);
   fmt::print("{}", command.json ? json_report(result.verdict) : text_report(result.verdict));
-  if (!command.json && !command.report.empty()) fmt::print("Report: {}\n", command.report);
+  if (!command.json && !command.report.empty()) say("Report: {}", command.report);
   return result.verdict.passed ? kSuccess : kImagesDiffer;
 }
 

@@ -4,7 +4,8 @@
 #include <future>
 
 #include "cli/commands.h"
-#include "cli/outputs.h"
+#include "cli/terminal.h"
+#include "scene/output_guard.h"
 
 namespace tileref::cli {
 namespace {
@@ -15,8 +16,8 @@ void report_sizes(const DiffCommand& command, const Image& a, const Image& b) {
                "\n",
                a.width(), a.height(), b.width(), b.height());
   } else {
-    fmt::print("sizes differ: {} is {}x{}, {} is {}x{}\n", command.a, a.width(), a.height(),
-               command.b, b.width(), b.height());
+    say("sizes differ: {} is {}x{}, {} is {}x{}", command.a, a.width(), a.height(), command.b,
+        b.width(), b.height());
   }
 }
 
@@ -41,7 +42,9 @@ void report(const DiffCommand& command, const Image& a, const Difference& found)
 }  // namespace
 
 ExitCode run(const DiffCommand& command) {
-  refuse_overwriting(command.picture, {command.a, command.b});
+  OutputGuard guard;
+  for (const std::string& input : {command.a, command.b}) guard.protect(input);
+  if (!command.picture.empty()) guard.check({command.picture});
   auto loading = std::async([&] { return load_image(command.b); });
   const Image a = load_image(command.a), b = loading.get();
   if (a.width() != b.width() || a.height() != b.height()) {

@@ -2,25 +2,24 @@
 #include <tileref/oracle/export.h>
 
 #include "cli/input.h"
-#include "cli/outputs.h"
+#include "cli/terminal.h"
+#include "oracle/guarded.h"
 
 namespace tileref::cli {
 
 ExitCode run(const ExportCommand& command) {
-  SheetCache sheets;
-  const Input input(command.input, sheets);
-  input.tell_notes();
-  const std::filesystem::path folder = command.folder;
-  refuse_overwriting(folder / "export.json", {input.path});
-  refuse_overwriting(folder / "expected.png", sheets);
+  const Input input(command.input);
   input.check_fits_one_image();
   Prepared prepared;
   input.prepare_into(prepared);
-  write_export(prepared, command.folder);
+  const std::vector<FixedFile> files = export_files(prepared, command.folder);
+  OutputGuard guard;
+  guard.protect_with_its_files(input.path);
+  admit_files(files, "the export", guard);
+  write_together(files);
   if (const auto missing = missing_export_shaders(); !missing.empty()) {
-    tell(fmt::format(
-        "tileref: left out {}: install glslang-tools and spirv-cross, and build again\n",
-        fmt::join(missing, ", ")));
+    tell("left out {}: install glslang-tools and spirv-cross, and build again",
+         fmt::join(missing, ", "));
   }
   return kSuccess;
 }

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/outputs.h"
+#include "cli/terminal.h"
 #include "scene/codecs/codecs.h"
 #include "scene/validate.h"
 
@@ -38,8 +38,7 @@ Input::Input(const InputArguments& arguments, SheetCache& sheets)
 }
 
 void Input::tell_notes() const {
-  for (const std::string& note : map_notes(scene))
-    tell(fmt::format("tileref: {}: {}\n", path, note));
+  for (const std::string& note : map_notes(scene)) tell("{}: {}", path, note);
 }
 
 Input Input::later(std::int64_t milliseconds) const {

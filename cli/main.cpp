@@ -6,7 +6,8 @@
 
 #include "cli/commands.h"
 #include "cli/completion.h"
-#include "cli/outputs.h"
+#include "cli/signals.h"
+#include "cli/terminal.h"
 
 namespace tileref::cli {
 namespace {
@@ -321,6 +322,9 @@ ExitCode parse_and_run(int argc, char** argv) {
                "tileref");
   app.set_version_flag("--version", "tileref " TILEREF_VERSION);
   app.require_subcommand(0, 1);
+  app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
+    return CLI::FailureMessage::simple(failed, {error.get_name(), printable(error.what())});
+  });
   app.footer(
       "'tileref COMMAND --help' describes a command.\n"
       "Exit codes: 0 on success or a match, 1 where images differ, 2 on any error.");
@@ -366,7 +370,7 @@ int main(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     std::fputs("tileref: out of memory\n", stderr);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "tileref: %s\n", error.what());
+    tileref::cli::tell("{}", error.what());
   }
   return tileref::cli::kFailure;
 }

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "cli/outputs.h"
+#include "cli/terminal.h"
 
 namespace tileref::cli {
 
@@ -26,7 +26,7 @@ class Progress {
     if (!on_terminal_ || Clock::now() < next_) return;
     next_ = Clock::now() + std::chrono::milliseconds(100);
     constexpr int kWidth = 40;
-    tell(fmt::format("\r[{:{}}] {:3.0f}%", std::string(static_cast<int>(done_ * kWidth), '#'),
+    draw(fmt::format("\r[{:{}}] {:3.0f}%", std::string(static_cast<int>(done_ * kWidth), '#'),
                      kWidth, done_ * 100));
     shown_ = true;
   }
@@ -35,14 +35,16 @@ class Progress {
   void print(std::FILE* stream, std::string_view line) {
     const std::lock_guard lock(mutex_);
     erase();
-    std::fputs(fmt::format("{}\n", line).c_str(), stream);
+    print_line(stream, line);
   }
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  static void draw(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
   void erase() {
-    if (shown_) tell("\r\x1b[K");
+    if (shown_) draw("\r\x1b[K");
     shown_ = false;
   }
 

@@ -1,17 +1,18 @@
-#include <sys/resource.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <atomic>
 #include <cstring>
-#include <map>
+#include <mutex>
 #include <utility>
 
 #include "cli/backend.h"
 #include "cli/batch.h"
 #include "cli/input.h"
 #include "cli/progress.h"
-#include "tilemap/files.h"
+#include "raster/pyramid_tiles.h"
+#include "scene/fixed_files.h"
+#include "tilemap/marks.h"
 
 namespace tileref::cli {
 namespace {
@@ -22,6 +23,10 @@ struct Job {
   std::string input;
   fs::path output;
   bool makes_folder = false;
+  bool is_in_shard = true;
+  // What came of loading the input for the guard, where that is kept.
+  std::shared_ptr<const Input> loaded;
+  std::optional<std::string> error;
 };
 
 std::string extension_for(const RenderCommand& command) {
@@ -32,6 +37,7 @@ ImageFormat format_for(const RenderCommand& command) {
   return image_format_of(fs::path("any").replace_extension(extension_for(command)));
 }
 
+// For all the shards.
 std::vector<Job> plan(const RenderCommand& command, Shard shard) {
   const bool is_pyramid = !command.pyramid.empty();
   const auto inputs = std::span(command.paths).first(command.paths.size() - !is_pyramid);
@@ -57,9 +63,8 @@ std::vector<Job> plan(const RenderCommand& command, Shard shard) {
   const std::vector<fs::path> outputs =
       outputs_in(output, inputs, is_pyramid ? "" : extension_for(command));
   std::vector<Job> jobs;
-  for (int i = 0; i < std::ssize(inputs); ++i) {
-    if (is_pyramid || shard.owns(i)) jobs.push_back({inputs[i], outputs[i], true});
-  }
+  for (int i = 0; i < std::ssize(inputs); ++i)
+    jobs.push_back({inputs[i], outputs[i], true, is_pyramid || shard.owns(i)});
   return jobs;
 }
 
@@ -80,6 +85,8 @@ class Renderer {
 
   // Small pictures are one band each, so a batch is spread over the threads as well.
   ExitCode run() {
+    admit_outputs();
+    std::erase_if(jobs_, [](const Job& job) { return !job.is_in_shard; });
     std::atomic<ExitCode> result = kSuccess;
     const auto attempt = [&](const Job& job) {
       try {
@@ -93,11 +100,6 @@ class Renderer {
     };
     const int threads = command_.backend.threads;
     tbb::task_arena(threads > 0 ? threads : tbb::task_arena::automatic).execute([&] {
-      if (jobs_.size() * shard_.count > 1 && std::ranges::any_of(jobs_, [&](const Job& job) {
-            return is_file(frame_of(job, 0).output);
-          })) {
-        load_ahead();
-      }
       // The other back ends draw one frame at a time.
       if (command_.backend.name == "fast") return for_each(jobs_, attempt);
       std::ranges::for_each(jobs_, attempt);
@@ -114,67 +116,112 @@ class Renderer {
     });
   }
 
-  // A picture named after one input may be the art of another, in this shard or not, so the cache
-  // must see every input before a file is replaced. Inputs are kept while memory use is modest.
-  void load_ahead() {
-    for (const Job& job : jobs_) loaded_[job.input];
-    for_each(plan(command_, {}), [&](const Job& job) {
-      constexpr long kModestKib = 256 << 10;
-      try {
-        Input input(arguments_for(job), sheets_);
-        rusage usage{};
-        getrusage(RUSAGE_SELF, &usage);
-        if (usage.ru_maxrss < kModestKib && loaded_.contains(job.input))
-          loaded_.at(job.input) = std::move(input);
-      } catch (const Error&) {  // told when its turn comes
+  // Every shard looks at all the outputs, so that all refuse alike.
+  void admit_outputs() {
+    for (const Job& job : jobs_) guard_.protect_with_its_files(job.input);
+    for (Job& job : jobs_) {
+      if (!command_.pyramid.empty()) {
+        admit_pyramid(job);
+      } else if (job.output != "-") {
+        for (int frame = 0; frame < frame_count(); ++frame) admit_picture(job, frame);
       }
-    });
+    }
   }
 
-  Input take_input(const Job& job) {
-    const auto kept = loaded_.find(job.input);
-    if (kept == loaded_.end() || !kept->second) return {arguments_for(job), sheets_};
-    return std::move(*kept->second);
+  void admit_picture(Job& job, int frame) {
+    const fs::path path = path_of(job, frame);
+    guard_.reserve(path, job.input);
+    // Only a PNG has a mark, and another shard may have just written this file.
+    const auto is_ours = [&] {
+      return !job.is_in_shard || has_any_mark(path) || holds_frame(path, job, frame);
+    };
+    const auto objection = guard_.objection({.path = path, .is_ours = is_ours});
+    if (objection && load_early(job)) throw Refusal(*objection);
   }
 
-  static bool is_file(const fs::path& path) {
-    std::error_code missing;
-    return fs::is_regular_file(path, missing);
+  void admit_pyramid(Job& job) {
+    guard_.reserve(job.output, job.input);
+    std::vector<PyramidTile> tiles = existing_tiles(job.output);
+    tiles.push_back({0, 0, 0});  // its folders may hide others
+    std::shared_ptr<const Input> input;
+    for (const PyramidTile& tile : tiles) {
+      const auto objection = guard_.objection({tile.path_in(job.output)});
+      if (objection && !input) input = load_early(job);
+      if (objection && input && tile.is_in_pyramid_of(input->region)) throw Refusal(*objection);
+    }
   }
 
-  InputArguments arguments_for(const Job& job) const {
+  // Null for an input that fails. Its outputs will not be written, so they stand in no other's way.
+  std::shared_ptr<const Input> load_early(Job& job) try {
+    if (job.error) return nullptr;
+    auto input = load(job);
+    if (!fs::is_regular_file(job.input)) job.loaded = input;  // a pipe can be read only once
+    return input;
+  } catch (const Error& error) {
+    job.error = error.what();
+    return nullptr;
+  }
+
+  // Whether drawing the frame again would change nothing.
+  bool holds_frame(const fs::path& path, Job& job, int frame) try {
+    const auto input = load_early(job);
+    if (!input) return false;
+    std::string bytes;
+    const auto collect = [&](std::string_view piece) {
+      if ((bytes += piece).size() > kMaxFileBytes) throw Error("too long to compare");
+    };
+    render_to_stream(input->later(time_of(frame)).scene, input->region, image_format_of(path),
+                     collect);
+    return holds(path, bytes);
+  } catch (const Error&) {
+    return false;
+  }
+
+  std::shared_ptr<const Input> load(const Job& job) {
+    if (job.error) throw Error(*job.error);
+    if (job.loaded) return job.loaded;
     InputArguments arguments = command_.input;
     arguments.path = job.input;
-    return arguments;
+    return std::make_shared<Input>(arguments, sheets_);
   }
 
+  int frame_count() const { return std::max(command_.frames, 1); }
+  std::int64_t time_of(int frame) const { return std::int64_t{frame} * command_.frame_duration; }
+
   // Frames of an animation are numbered before the extension, as tmxrasterizer numbers them.
-  Job frame_of(Job job, int frame) const {
-    if (command_.frames == 0 || job.output == "-") return job;
-    job.output.replace_filename(
-        fmt::format("{}{}{}", job.output.stem().string(), frame, job.output.extension().string()));
-    return job;
+  fs::path path_of(const Job& job, int frame) const {
+    fs::path path = job.output;
+    if (command_.frames == 0 || path == "-") return path;
+    return path.replace_filename(
+        fmt::format("{}{}{}", path.stem().string(), frame, path.extension().string()));
   }
 
   void render(const Job& job) {
-    const Input input = take_input(job);
-    input.tell_notes();
-    with_context(input.path, [&] {
-      write(input, frame_of(job, 0));
-      for (int frame = 1; frame < command_.frames; ++frame)
-        write(input.later(std::int64_t{frame} * command_.frame_duration), frame_of(job, frame));
+    const auto input = load(job);
+    input->tell_notes();
+    with_context(input->path, [&] {
+      write(*input, job, 0);
+      for (int frame = 1; frame < frame_count(); ++frame)
+        write(input->later(time_of(frame)), job, frame);
     });
   }
 
-  void write(const Input& input, const Job& job) {
+  bool is_protected(const fs::path& path) {
+    const std::lock_guard lock(guard_mutex_);
+    return guard_.objection({path}).has_value();
+  }
+
+  void write(const Input& input, const Job& job, int frame) {
     double done = 0;
     OutputOptions options{
         .raster = {.instruction_set = command_.backend.instruction_set},
         .compression = command_.compress == "best" ? Compression::best : Compression::fast,
-        .progress = [&](double share) {
-          progress_.advance((share - std::exchange(done, share)) / jobs_.size() /
-                            std::max(command_.frames, 1));
-        }};
+        .progress =
+            [&](double share) {
+              progress_.advance((share - std::exchange(done, share)) / jobs_.size() /
+                                frame_count());
+            },
+        .keeps_tile = [&](const fs::path& tile) { return is_protected(tile); }};
     if (command_.backend.name != "fast") options.draw = backend_.draw;
     if (!command_.pyramid.empty()) {
       const int top = render_pyramid(input.scene, input.region, job.output, options, shard_);
@@ -185,10 +232,8 @@ class Renderer {
       render_to_stream(input.scene, input.region, format_for(command_), write_standard_output,
                        options);
     } else {
-      refuse_overwriting(job.output, {job.input});
-      refuse_overwriting(job.output, sheets_);
       if (job.makes_folder) make_folder(job.output.parent_path());
-      render_to_file(input.scene, input.region, job.output, options);
+      render_to_file(input.scene, input.region, path_of(job, frame), options);
     }
   }
 
@@ -197,7 +242,8 @@ class Renderer {
   std::vector<Job> jobs_;
   Backend backend_;
   SheetCache sheets_;
-  std::map<std::string, std::optional<Input>> loaded_;
+  OutputGuard guard_;
+  std::mutex guard_mutex_;
   Progress progress_;
 };
 

@@ -1,29 +1,32 @@
 #include <fmt/format.h>
-#include <tileref/oracle/export.h>
 #include <tileref/oracle/suite.h>
 
 #include "cli/commands.h"
-#include "cli/outputs.h"
+#include "cli/earlier_pass.h"
+#include "cli/terminal.h"
+#include "oracle/guarded.h"
 
 namespace tileref::cli {
 namespace {
 
-void write(const SuiteCommand& command) {
+// Each group is written together.
+std::vector<std::vector<FixedFile>> files_to_write(const SuiteCommand& command) {
+  if (command.folder.empty()) return {};
   const std::filesystem::path folder = command.folder;
-  write_suite(folder);
+  std::vector<std::vector<FixedFile>> groups;
+  for (FixedFile& file : suite_files(folder)) groups.push_back({std::move(file)});
   if (command.exports) {
     for (const auto& [name, purpose, scene] : conformance_suite())
-      write_export(prepare(scene), folder / "exports" / name);
+      groups.push_back(export_files(prepare(scene), folder / "exports" / name));
   }
-  if (!command.json)
-    fmt::print("wrote {} scenes to {}\n", conformance_suite().size(), command.folder);
+  return groups;
 }
 
 void print_text(const std::vector<TestCase>& results, std::size_t failed) {
   for (std::size_t i = 0; i < results.size(); ++i) {
     const auto& [name, verdict, error] = results[i];
     if (!error.empty()) {
-      fmt::print("{}: FAIL: {}\n", name, error);
+      say("{}: FAIL: {}", name, error);
     } else if (!verdict.passed) {
       fmt::print("{} ({}):\n{}\n", name, conformance_suite()[i].purpose, text_report(verdict));
     }
@@ -32,7 +35,7 @@ void print_text(const std::vector<TestCase>& results, std::size_t failed) {
              results.size());
 }
 
-ExitCode check_captures(const SuiteCommand& command) {
+SuiteOptions options_of(const SuiteCommand& command) {
   SuiteOptions options{
       .shader = command.shader == "float" ? ShaderKind::floating : ShaderKind::exact,
       .profile = command.profile == "usual" ? Profile::usual : Profile::vulkan_minimum,
@@ -41,10 +44,15 @@ ExitCode check_captures(const SuiteCommand& command) {
       .reports = command.reports};
   if (!command.alpha.empty())
     options.alpha = command.alpha == "straight" ? Alpha::straight : Alpha::premultiplied;
-  remove_earlier_pass(command.junit);
+  return options;
+}
+
+ExitCode check_captures(const SuiteCommand& command, OutputGuard& guard) {
   std::vector<TestCase> results;
   try {
-    results = check_suite(*command.captures, options);
+    results = check_suite(*command.captures, options_of(command), guard);
+  } catch (const Refusal&) {
+    throw;
   } catch (const Error& error) {
     // An error is recorded too, or CI would read the last run's file.
     const TestCase whole{.name = "suite", .error = error.what()};
@@ -67,8 +75,18 @@ ExitCode check_captures(const SuiteCommand& command) {
 ExitCode run(const SuiteCommand& command) {
   if (command.folder.empty() && !command.captures)
     throw Error("suite: give a folder to write the suite to, or --check and a folder of captures");
-  if (!command.folder.empty()) write(command);
-  return command.captures ? check_captures(command) : kSuccess;
+  OutputGuard guard;
+  remove_earlier_pass(command.junit, guard);
+  // Before the captures are protected, as the suite's own pictures may stand in for them.
+  const auto groups = files_to_write(command);
+  for (const auto& group : groups) admit_files(group, "the suite", guard);
+  if (command.captures) guard_suite_check(*command.captures, options_of(command), guard);
+  if (!command.junit.empty()) guard.admit({command.junit}, "--junit");
+
+  for (const auto& group : groups) write_together(group);
+  if (!groups.empty() && !command.json)
+    say("wrote {} scenes to {}", conformance_suite().size(), command.folder);
+  return command.captures ? check_captures(command, guard) : kSuccess;
 }
 
 }  // namespace tileref::cli

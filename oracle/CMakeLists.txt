@@ -16,7 +16,7 @@ target_sources(tileref_oracle PRIVATE
   report/structured.cpp
   report/text.cpp
 )
-target_link_libraries(tileref_oracle PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+target_link_libraries(tileref_oracle PRIVATE nlohmann_json::nlohmann_json TBB::tbb ZLIB::ZLIB)
 tileref_embed(tileref_oracle oracle/report/page.html)
 set_source_files_properties(report/structured.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -6,7 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "tilemap/files.h"
+#include "scene/fixed_files.h"
+#include "tilemap/marks.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -39,6 +40,16 @@ GoldenResult compare(const fs::path& path, ConstImageView frame) {
   return result;
 }
 
+// The frame has no mark, as people copy it to make a golden. So its page vouches for it.
+bool is_free_for_report(const fs::path& page, std::string_view html, const fs::path& picture,
+                        ConstImageView frame) {
+  const auto page_is_ours = [&] { return has_mark(page, kPageMark) || holds(page, html); };
+  const auto picture_is_ours = [&] { return page_is_ours() || holds(picture, Image(frame)); };
+  OutputGuard guard;
+  return !guard.objection({.path = page, .has_fixed_name = true, .is_ours = page_is_ours}) &&
+         !guard.objection({.path = picture, .has_fixed_name = true, .is_ours = picture_is_ours});
+}
+
 }  // namespace
 
 GoldenResult check_golden(const fs::path& path, ConstImageView frame) {
@@ -63,14 +74,19 @@ fs::path leave_report(std::string name, std::string_view html, ConstImageView fr
   std::ranges::replace_if(
       name, [](char c) { return !is_letter(c) && !is_digit(c) && c != '.'; }, '_');
   const std::lock_guard lock(mutex);
-  if (const int use = ++uses[name]; use > 1) name += fmt::format("-{}", use);
-
   const std::string_view chosen = variable("TILEREF_REPORTS");
   const fs::path folder = fs::absolute(chosen.empty() ? "tileref-reports" : chosen);
+  fs::path page, picture;
+  do {
+    const int use = ++uses[name];
+    const std::string numbered = use > 1 ? fmt::format("{}-{}", name, use) : name;
+    page = folder / (numbered + ".html");
+    picture = folder / (numbered + ".png");
+  } while (!is_free_for_report(page, html, picture, frame));
   make_folder(folder);
-  if (frame.width > 0 && frame.height > 0) save_image(frame, folder / (name + ".png"));
-  write_file(folder / (name + ".html"), html);
-  return folder / (name + ".html");
+  if (frame.width > 0 && frame.height > 0) save_image(frame, picture);
+  write_file(page, html);
+  return page;
 }
 
 }  // namespace tileref

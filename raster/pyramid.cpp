@@ -1,24 +1,46 @@
 // A quadtree, walked depth first so that only a few tiles a level are in memory. Blocks of a few
 // tiles are drawn at full size, and every tile above them is the average of its four children.
 #include <tbb/parallel_for.h>
+#include <unistd.h>
 
 #include <bit>
+#include <charconv>
 
 #include "raster/part_renderer.h"
+#include "raster/pyramid_tiles.h"
 #include "raster/workers.h"
+#include "scene/codecs/codecs.h"
 #include "scene/mips.h"
 #include "tilemap/files.h"
+#include "tilemap/marks.h"
+#include "tilemap/text.h"
 
 namespace tileref {
 namespace {
 
+namespace fs = std::filesystem;
+using Tile = PyramidTile;
+
 constexpr int kSide = kPyramidTileSide;
 
-struct Tile {
-  int zoom, x, y;
+int top_zoom_of(const Region& region) {
+  return static_cast<int>(
+      std::bit_width(static_cast<unsigned>(std::max(region.width, region.height) - 1) / kSide));
+}
 
-  Tile child(int quarter) const { return {zoom + 1, 2 * x + quarter % 2, 2 * y + quarter / 2}; }
-};
+// The numbers, spelt as we spell them, that have an entry with that extension in the folder.
+std::vector<int> numbers_in(const fs::path& folder, std::string_view extension = "") {
+  std::vector<int> numbers;
+  std::error_code none;
+  for (fs::directory_iterator at(folder, none); at != end(at); at.increment(none)) {
+    const std::string name = at->path().filename().string();
+    int number = -1;
+    std::from_chars(name.data(), name.data() + name.size(), number);
+    if (number >= 0 && same_letters(name, fmt::format("{}{}", number, extension)))
+      numbers.push_back(number);
+  }
+  return numbers;
+}
 
 class Pyramid {
  public:
@@ -30,8 +52,7 @@ class Pyramid {
         options_(options),
         shard_(shard),
         renderer_(scene, region, options),
-        top_zoom_(static_cast<int>(std::bit_width(
-            static_cast<unsigned>(std::max(region.width, region.height) - 1) / kSide))),
+        top_zoom_(top_zoom_of(region)),
         block_zoom_(top_zoom_) {
     while (block_zoom_ > 0 &&
            std::int64_t{span(block_zoom_)} * span(block_zoom_) < renderer_.least_part_pixels())
@@ -44,7 +65,10 @@ class Pyramid {
   }
 
   int top_zoom() const { return top_zoom_; }
-  void write() { build({0, 0, 0}, {}); }
+  void write() {
+    build({0, 0, 0}, {});
+    if (has_the_top()) remove_stale_tiles();
+  }
 
  private:
   int span(int zoom) const {
@@ -107,11 +131,26 @@ class Pyramid {
   }
 
   void save(const Tile& tile, Image picture) const {
-    const std::filesystem::path column =
-        folder_ / std::to_string(tile.zoom) / std::to_string(tile.x);
-    make_folder(column);
+    const fs::path path = tile.path_in(folder_);
+    make_folder(path.parent_path());
     to_straight_alpha(picture, scene_.color_space);
-    save_image(picture, column / fmt::format("{}.png", tile.y), options_.compression);
+    write_file(path, with_mark(encode_png(picture, options_.compression), kPictureMark));
+  }
+
+  // Other shards may be at work, but only in the columns and levels that this pyramid has.
+  void remove_stale_tiles() const {
+    for (const Tile& tile : existing_tiles(folder_)) {
+      if (tile.is_in_pyramid_of(region_)) continue;
+      const fs::path path = tile.path_in(folder_), column = path.parent_path();
+      if (!has_mark(path, kPictureMark) || (options_.keeps_tile && options_.keeps_tile(path)))
+        continue;
+      std::error_code error;
+      if (!fs::remove(path, error) && error)
+        throw Error(fmt::format("{}: cannot remove: {}", path.string(), error.message()));
+      // These fail unless the folder is now empty.
+      if (!Tile{tile.zoom, tile.x, 0}.is_in_pyramid_of(region_)) rmdir(column.c_str());
+      if (tile.zoom > top_zoom_) rmdir(column.parent_path().c_str());
+    }
   }
 
   void advance(const Region& done) {
@@ -133,6 +172,29 @@ class Pyramid {
 };
 
 }  // namespace
+
+bool PyramidTile::is_in_pyramid_of(const Region& region) const {
+  const int levels_above = top_zoom_of(region) - zoom;
+  if (levels_above < 0) return false;
+  const std::int64_t span = std::int64_t{kSide} << levels_above;
+  return x * span < region.width && y * span < region.height;
+}
+
+fs::path PyramidTile::path_in(const fs::path& folder) const {
+  return folder / fmt::format("{}/{}/{}.png", zoom, x, y);
+}
+
+std::vector<PyramidTile> existing_tiles(const fs::path& folder) {
+  std::vector<Tile> tiles;
+  for (const int zoom : numbers_in(folder)) {
+    const fs::path level = folder / std::to_string(zoom);
+    for (const int x : numbers_in(level)) {
+      for (const int y : numbers_in(level / std::to_string(x), ".png"))
+        tiles.push_back({zoom, x, y});
+    }
+  }
+  return tiles;
+}
 
 int render_pyramid(const Scene& scene, const Region& region, const std::filesystem::path& folder,
                    const OutputOptions& options, Shard shard) {

@@ -9,6 +9,7 @@
 #include "scene/codecs/codecs.h"
 #include "scene/codecs/png_write.h"
 #include "tilemap/files.h"
+#include "tilemap/marks.h"
 
 namespace tileref {
 namespace {
@@ -43,7 +44,7 @@ class BandStream {
         },
         [&](const PngBand& band) {
           if (!std::exchange(has_started, true))
-            write(PngFile::start(region_.width, region_.height, png));
+            write(with_mark(PngFile::start(region_.width, region_.height, png), kPictureMark));
           write(file.add(band));
         });
     write(file.end());

@@ -12,6 +12,7 @@ tileref_library(scene
   color.cpp
   file/layer_fields.cpp
   file/scene_file.cpp
+  fixed_files.cpp
   image.cpp
   input.cpp
   mips.cpp
@@ -28,6 +29,8 @@ tileref_library(scene
   maps/squares.cpp
   maps/stamps.cpp
   maps/wallpaper.cpp
+  named_files.cpp
+  output_guard.cpp
   portable_math.cpp
   prepare/blits.cpp
   prepare/cells.cpp
@@ -40,6 +43,7 @@ tileref_library(scene
   prepare/prepare.cpp
   prepare/projection.cpp
   prepare/quads.cpp
+  printable.cpp
   sheet.cpp
   sheet_cache.cpp
   srgb.cpp
@@ -48,5 +52,5 @@ tileref_library(scene
 )
 target_link_libraries(tileref_scene
   PUBLIC tileref::tilemap
-  PRIVATE fmt::fmt hwy::hwy PkgConfig::tileref_codecs TBB::tbb ZLIB::ZLIB)
+  PRIVATE fmt::fmt hwy::hwy PkgConfig::tileref_codecs pugixml::pugixml TBB::tbb ZLIB::ZLIB)
 install(FILES file/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/tileref)

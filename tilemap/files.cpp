@@ -7,6 +7,7 @@
 #include <tileref/tilemap/error.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -16,6 +17,8 @@
 #include <random>
 #include <set>
 #include <utility>
+
+#include "tilemap/text.h"
 
 namespace tileref {
 namespace {
@@ -88,6 +91,34 @@ std::string read_text(const fs::path& path) {
   return text;
 }
 
+std::optional<FileId> file_id(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return FileId{status.st_dev, status.st_ino};
+}
+
+bool has_image_extension(const fs::path& path) {
+  constexpr std::array kExtensions = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".gif"};
+  return std::count(kExtensions.begin(), kExtensions.end(), lowercase(path.extension().string()));
+}
+
+// Renaming would replace a device or a pipe, or take a file from the shell that opened it.
+bool is_written_in_place(const fs::path& path) {
+  std::error_code missing;
+  const fs::file_status status = fs::status(path, missing);
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.parent_path() == "/dev/fd" ||
+         (fs::exists(status) && !fs::is_regular_file(status));
+}
+
+fs::path link_target(const fs::path& path) {
+  constexpr int kMostHops = 40;  // as in Linux
+  std::error_code missing;
+  fs::path target = fs::absolute(path, missing);
+  for (int hops = 0; hops < kMostHops && fs::is_symlink(target, missing); ++hops)
+    target = target.parent_path() / fs::read_symlink(target);
+  return target;
+}
+
 template <class Create>
 void OutputFile::name_draft(const Create& create) {
   draft_ = target_.parent_path() / fmt::format(".tileref-{:08x}.tmp", std::random_device()());
@@ -101,17 +132,12 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   constexpr int kFlags = O_WRONLY | O_CLOEXEC, kMode = 0666;
   std::error_code missing;
   const fs::file_status old = fs::status(path_, missing);
-  // Renaming would replace a device or a pipe, or take a file from the shell that opened it.
-  const bool is_open_file = path_ == "/dev/stdout" || path_.parent_path() == "/dev/fd";
   if (missing == std::errc::too_many_symbolic_link_levels) fail(path_, "write", missing);
-  if (is_open_file || (fs::exists(old) && !fs::is_regular_file(old))) {
+  if (is_written_in_place(path_)) {
     check((descriptor_ = open(path_.c_str(), kFlags | O_APPEND)) >= 0);
     return;
   }
-  target_ = fs::absolute(path_);
-  for (int hops = 0; hops < 40 && fs::is_symlink(target_, missing); ++hops) {  // links stay links
-    target_ = target_.parent_path() / fs::read_symlink(target_);
-  }
+  target_ = link_target(path_);
   // Renaming would get around a file's being read-only.
   if (fs::exists(old)) check(faccessat(AT_FDCWD, target_.c_str(), W_OK, AT_EACCESS) == 0);
 #ifdef O_TMPFILE

@@ -1,8 +1,11 @@
 // Private: whole-file reading and all-or-nothing writing.
 #pragma once
 
+#include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +19,25 @@ std::string read_file(const std::filesystem::path& path);
 
 /// The same, as UTF-8: a file that has UTF-16's byte order mark is converted.
 std::string read_text(const std::filesystem::path& path);
+
+/// The same for every path and link to one file.
+struct FileId {
+  std::uint64_t device, inode;
+
+  auto operator<=>(const FileId&) const = default;
+};
+
+/// Nothing if there is no such file.
+std::optional<FileId> file_id(const std::filesystem::path& path);
+
+/// Whether it is named as a PNG, JPEG, WebP, BMP, TGA or GIF file is.
+bool has_image_extension(const std::filesystem::path& path);
+
+/// Whether an OutputFile adds to what is there, as to a device or a pipe, and replaces nothing.
+bool is_written_in_place(const std::filesystem::path& path);
+
+/// The absolute path that an OutputFile replaces: links stay links, even those that lead nowhere.
+std::filesystem::path link_target(const std::filesystem::path& path);
 
 /// A file that replaces the old one in one step, on `commit`. Until then it has no name where the
 /// system allows, so not even a killed process leaves part of it. Each call throws Error on

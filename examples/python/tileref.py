@@ -138,8 +138,8 @@ def _remove_report(path: Path) -> None:
     if not os.path.isfile(path):
         return
     with open(path, "rb") as file:
-        start = file.read(1024)
-    if b"<title>FAIL" in start or b"<title>PASS" in start:
+        start = file.read(8192)
+    if start.startswith(b"<!DOCTYPE html>") and b'h1[data-headline^="PASS"]' in start:
         os.remove(os.path.realpath(path))
 
 

@@ -1,20 +1,27 @@
 #include <fmt/format.h>
 #include <tileref/oracle/export.h>
 #include <tileref/raster/rasterizer.h>
+#include <zlib.h>
 
+#include <fstream>
 #include <span>
 
 #include "oracle/export/translations.h"
 #include "oracle/export/wgsl.h"
+#include "oracle/guarded.h"
 #include "oracle/heap.h"
 #include "oracle/heap_shader.h"
 #include "scene/codecs/codecs.h"
-#include "tilemap/files.h"
+#include "tilemap/formats/json.h"
+#include "tilemap/marks.h"
 
 namespace tileref {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr int kExportVersion = 1;
+constexpr const char* kIndexName = "export.json";
 
 constexpr std::string_view kWgslHost =
 #include "compute.wgsl.inc"
@@ -41,7 +48,7 @@ const std::vector<ShaderFile>& shader_files() {
 }
 
 template <class Element>
-std::string_view bytes_of(std::span<Element> elements) {
+std::string bytes_of(std::span<Element> elements) {
   return {reinterpret_cast<const char*>(elements.data()), elements.size_bytes()};
 }
 
@@ -113,8 +120,45 @@ class HeapIndex {
   std::vector<RecordLayout> layouts_ = record_layouts();
 };
 
-std::string manifest(const Prepared& prepared, const Heap& heap) {
-  Lines shaders;
+std::uint32_t checksum_of(std::string_view bytes, std::uint32_t so_far = 0) {
+  return crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+// In pieces, as a frame may be longer than read_file allows.
+std::uint32_t checksum_of_file(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::array<char, 1 << 16> piece;
+  std::uint32_t sum = 0;
+  while (const std::size_t count = file.read(piece.data(), piece.size()).gcount())
+    sum = checksum_of({piece.data(), count}, sum);
+  return sum;
+}
+
+// Whether the index beside the file says that tileref wrote it, as it is now.
+bool is_in_earlier_export(const fs::path& path) try {
+  const fs::path index_path = path.parent_path() / kIndexName;
+  if (!has_mark(index_path, kExportIndexMark)) return false;
+  if (path == index_path) return true;
+  const JsonFile index(index_path);
+  const std::string name = path.filename().string();
+  if (const auto sums = index.root().find("crc32"))
+    return sums->at(name).number() == checksum_of_file(path);
+  // An index from release 0.1 has no checksums, and lists only the shaders.
+  const JsonField shaders = index.root().at("shaders");
+  for (std::size_t i = 0; i < shaders.size(); ++i) {
+    if (shaders[i].string() == name) return true;
+  }
+  return std::ranges::count(shader_files(), name, &ShaderFile::name) == 0;
+} catch (const Error&) {
+  return false;
+}
+
+std::string manifest(const Prepared& prepared, const Heap& heap, std::span<const FixedFile> files) {
+  Lines shaders, checksums;
+  for (const FixedFile& file : files) {
+    checksums.push_back(
+        fmt::format(R"("{}": {})", file.path.filename().string(), checksum_of(file.bytes)));
+  }
   for (const ShaderFile& file : shader_files()) {
     if (!file.bytes.empty()) shaders.push_back('"' + file.name + '"');
   }
@@ -133,38 +177,45 @@ std::string manifest(const Prepared& prepared, const Heap& heap) {
   "tables": {{{}}},
   "bins": {},
   "mips": [{}],
-  "records": {{{}}}
+  "records": {{{}}},
+  "crc32": {{{}}}
 }}
 )",
                      kExportVersion, region.width, region.height, region.x, region.y,
                      prepared.color_space == ColorSpace::linear ? "linear" : "gamma",
                      heap.words.size(), heap.longest_list, kQuadsPerPass, fmt::join(shaders, ", "),
                      indented(index.tables()), index.bins(), indented(index.mips()),
-                     indented(index.records()));
+                     indented(index.records()), indented(checksums));
 }
 
 }  // namespace
 
-void write_export(const Prepared& prepared, const std::filesystem::path& folder) {
+std::vector<FixedFile> export_files(const Prepared& prepared, const fs::path& folder) {
+  std::vector<FixedFile> files;
+  const auto add = [&](const std::string& name, std::string bytes) {
+    const fs::path path = folder / name;
+    files.push_back({path, std::move(bytes), [path] { return is_in_earlier_export(path); }});
+  };
   Image frame(prepared.region.width, prepared.region.height);
   Rasterizer().draw(prepared, frame);
   Heap heap;
   heap.fill(prepared);
-  const std::string index = manifest(prepared, heap);
-  Image picture = frame;
-  to_straight_alpha(picture, prepared.color_space);
-  const std::string png = encode_png(picture);
-
-  std::vector<FileContents> files = {{folder / "heap.bin", bytes_of(std::span(heap.words))},
-                                     {folder / "expected.rgba", bytes_of(frame.pixels())},
-                                     {folder / "expected.png", png}};
-  const auto& shaders = shader_files();
-  for (const ShaderFile& file : shaders) {
-    if (!file.bytes.empty()) files.push_back({folder / file.name, file.bytes});
+  add("heap.bin", bytes_of(std::span(heap.words)));
+  add("expected.rgba", bytes_of(frame.pixels()));
+  to_straight_alpha(frame, prepared.color_space);
+  add("expected.png", encode_png(frame));
+  for (const ShaderFile& file : shader_files()) {
+    if (!file.bytes.empty()) add(file.name, file.bytes);
   }
-  files.push_back({folder / "export.json", index});
-  make_folder(folder);
-  write_files(files);
+  add(kIndexName, manifest(prepared, heap, files));
+  return files;
+}
+
+void write_export(const Prepared& prepared, const fs::path& folder) {
+  const std::vector<FixedFile> files = export_files(prepared, folder);
+  OutputGuard guard;
+  admit_files(files, "the export", guard);
+  write_together(files);
 }
 
 std::vector<std::string> missing_export_shaders() {

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "scene/printable.h"
 #include "scene/properties.h"
 
 namespace tileref {
@@ -13,7 +14,7 @@ constexpr std::size_t kMostListed = 8;
 std::string label(int draw, const std::string& material) {
   if (draw < 0) return "the background";
   return material.empty() ? fmt::format("draws[{}]", draw)
-                          : fmt::format("draws[{}] (material \"{}\")", draw, material);
+                          : fmt::format("draws[{}] (material \"{}\")", draw, printable(material));
 }
 
 std::string range_of(Rgba low, Rgba high) {
@@ -45,7 +46,7 @@ std::string causes(const Verdict& verdict) {
   if (verdict.causes.empty()) return "Cause: none of the usual ones explains the image.\n";
   std::string text;
   for (const Finding& finding : verdict.causes) {
-    text += fmt::format("{}: {}\n", text.empty() ? "Cause" : "Or", finding.description);
+    text += fmt::format("{}: {}\n", text.empty() ? "Cause" : "Or", printable(finding.description));
     text += finding.explained == 1 ? "  This explains every wrong pixel.\n"
                                    : fmt::format("  This explains {}% of the wrong pixels.\n",
                                                  static_cast<int>(100 * finding.explained));

@@ -6,7 +6,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "tilemap/files.h"
+#include "oracle/guarded.h"
+#include "tilemap/marks.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -22,15 +23,13 @@ bool is_bare(const fs::path& path) {
   return extension_of(path) == ".rgba" || extension_of(path) == ".bgra";
 }
 
-Captures list_captures(const fs::path& folder) {
+Captures list_captures(const fs::path& folder, std::error_code& error) {
   Captures captures;
-  std::error_code error;
   for (const fs::path& path : fs::directory_iterator(folder, error)) {
     const std::string extension = extension_of(path);
     if (is_bare(path) || extension == ".png" || extension == ".bmp" || extension == ".tga")
       captures[lowercase(path.stem().string())].push_back(path);
   }
-  if (error) throw Error(fmt::format("{}: cannot read: {}", folder.string(), error.message()));
   return captures;
 }
 
@@ -53,22 +52,51 @@ Alpha alpha_of(const fs::path& path, const Scene& scene, const Image& frame) {
   return is_picture ? Alpha::straight : Alpha::premultiplied;
 }
 
-void update_report(const fs::path& page, const Scene& scene, const Image& frame,
-                   const TestCase& result) {
-  if (result.error.empty() && !result.verdict.passed) {
-    write_file(page, html_report(scene, frame, result.verdict));
-  } else {
-    std::error_code none_left;
-    fs::remove(page, none_left);
+fs::path page_of(const std::string& name, const SuiteOptions& options) {
+  return options.reports / (name + ".html");
+}
+
+// Writes the pages of the wrong frames, and removes tileref's earlier pages of the others.
+void update_reports(std::span<const FixedFile> pages, const SuiteOptions& options,
+                    OutputGuard& guard) {
+  for (const FixedFile& page : pages)
+    guard.check({.path = page.path, .has_fixed_name = true, .is_ours = page.is_ours});
+  make_folder(options.reports);
+  for (const SuiteCase& one : conformance_suite()) {
+    const fs::path path = page_of(one.name, options);
+    if (const auto page = std::ranges::find(pages, path, &FixedFile::path); page != pages.end()) {
+      write_file(path, page->bytes);
+    } else if (has_mark(path, kPageMark)) {
+      guard.remove(path);
+    }
   }
 }
 
 }  // namespace
 
+void guard_suite_check(const fs::path& captures, const SuiteOptions& options, OutputGuard& guard) {
+  std::error_code unreadable;  // left for check_suite to report
+  Captures files = list_captures(captures, unreadable);
+  for (const SuiteCase& one : conformance_suite()) {
+    for (const fs::path& capture : files[one.name]) guard.protect(capture);
+    if (!options.reports.empty()) guard.reserve(page_of(one.name, options), "a report");
+  }
+}
+
 std::vector<TestCase> check_suite(const fs::path& captures, const SuiteOptions& options) {
+  OutputGuard guard;
+  guard_suite_check(captures, options, guard);
+  return check_suite(captures, options, guard);
+}
+
+std::vector<TestCase> check_suite(const fs::path& captures, const SuiteOptions& options,
+                                  OutputGuard& guard) {
   if (options.row_alignment < 1) throw Error("row_alignment: must be at least 1");
-  Captures files = list_captures(captures);
-  if (!options.reports.empty()) make_folder(options.reports);
+  std::error_code unreadable;
+  Captures files = list_captures(captures, unreadable);
+  if (unreadable)
+    throw Error(fmt::format("{}: cannot read: {}", captures.string(), unreadable.message()));
+  std::vector<FixedFile> pages;
   std::vector<TestCase> results;
   for (const auto& [name, purpose, scene] : conformance_suite()) {
     TestCase& result = results.emplace_back(TestCase{name});
@@ -89,9 +117,12 @@ std::vector<TestCase> check_suite(const fs::path& captures, const SuiteOptions& 
     } catch (const Error& error) {
       result.error = error.what();
     }
-    if (!options.reports.empty())
-      update_report(options.reports / (name + ".html"), scene, frame, result);
+    if (options.reports.empty() || !result.error.empty() || result.verdict.passed) continue;
+    const fs::path page = page_of(name, options);
+    pages.push_back({page, html_report(scene, frame, result.verdict),
+                     [page] { return has_mark(page, kPageMark); }});
   }
+  if (!options.reports.empty()) update_reports(pages, options, guard);
   return results;
 }
 

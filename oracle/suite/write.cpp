@@ -5,9 +5,11 @@
 
 #include <cmath>
 
+#include "oracle/guarded.h"
 #include "oracle/suite/sheets.h"
+#include "scene/codecs/codecs.h"
 #include "scene/properties.h"
-#include "tilemap/files.h"
+#include "tilemap/marks.h"
 
 namespace tileref {
 namespace {
@@ -94,21 +96,31 @@ std::string scene_text(const Scene& scene) {
 
 }  // namespace
 
-void write_suite(const std::filesystem::path& folder) {
-  make_folder(folder / "scenes/sheets");
-  make_folder(folder / "expected");
+std::vector<FixedFile> suite_files(const std::filesystem::path& folder) {
+  std::vector<FixedFile> files;
   for (const auto& [sheet, name] : suite_sheets().names)
-    save_image(sheet.image(), folder / "scenes/sheets" / (name + ".png"));
+    files.push_back({folder / "scenes/sheets" / (name + ".png"), encode_png(sheet.image())});
   std::vector<std::string> entries;
   for (const auto& [name, purpose, scene] : conformance_suite()) {
-    write_file(folder / "scenes" / (name + ".json"), scene_text(scene));
-    save_image(render(scene), folder / "expected" / (name + ".png"));
+    files.push_back({folder / "scenes" / (name + ".json"), scene_text(scene)});
+    files.push_back({folder / "expected" / (name + ".png"), encode_png(render(scene))});
     entries.push_back(fmt::format(R"({{"name": "{}", "size": [{}, {}], "purpose": "{}"}})", name,
                                   scene.width, scene.height, purpose));
   }
-  write_file(folder / "index.json",
-             fmt::format("{{\n  \"version\": 1,\n  \"scenes\": [\n    {}\n  ]\n}}\n",
-                         fmt::join(entries, ",\n    ")));
+  // No release changes a scene, but one may add some, so only the index can differ.
+  const std::filesystem::path index = folder / "index.json";
+  files.push_back({index,
+                   fmt::format("{{\n  \"version\": 1,\n  \"scenes\": [\n    {}\n  ]\n}}\n",
+                               fmt::join(entries, ",\n    ")),
+                   [index] { return has_mark(index, kSuiteIndexMark); }});
+  return files;
+}
+
+void write_suite(const std::filesystem::path& folder) {
+  const std::vector<FixedFile> files = suite_files(folder);
+  OutputGuard guard;
+  admit_files(files, "the suite", guard);
+  for (const FixedFile& file : files) write_together({&file, 1});
 }
 
 }  // namespace tileref

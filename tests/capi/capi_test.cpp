@@ -114,6 +114,10 @@ TEST_F(CApi, AVerdictOutlivesItsSceneAndFrame) {
   EXPECT_THAT(error_from(tileref_verdict_save_report(right, page.c_str())), HasSubstr("passes"));
   EXPECT_THAT(error_from(tileref_verdict_save_report(wrong, (page + "/in").c_str())),
               HasSubstr("report.html/in"));
+  const std::string text = read_file(path);
+  EXPECT_THAT(error_from(tileref_verdict_save_report(wrong, path.c_str())),
+              HasSubstr("is an input"));
+  EXPECT_EQ(read_file(path), text);
   for (const tileref_verdict* verdict : {wrong, small}) {
     std::filesystem::remove(page);
     ASSERT_EQ(tileref_verdict_save_report(verdict, page.c_str()), TILEREF_OK);

@@ -218,7 +218,7 @@ TEST_F(Program, WritesTheSuiteAndChecksCapturesOfIt) {
 
   std::filesystem::rename(folder / "s/expected/fog.png", folder / "s/expected/tint.png");
   make_folder(folder / "pages");
-  folder.write("pages/seed.html", "from an earlier run");
+  ASSERT_EQ(run("check s/scenes/seed.json s/expected/tint.png --report pages/seed.html"), 1);
   EXPECT_EQ(run("suite --check s/expected --json --junit out.xml --reports pages"), 1);
   EXPECT_THAT(read_file(folder / "pages/tint.html"), HasSubstr("FAIL"));
   EXPECT_FALSE(std::filesystem::exists(folder / "pages/seed.html"));

@@ -94,7 +94,8 @@ TEST_F(Sprites, BadInputIsNamedAndNothingIsWritten) {
   expect_refusal("sprites art --atlas a.png --header mine.h", "mine.h: tileref did not write");
   expect_refusal("sprites art --atlas a.jpg", "a.jpg: an atlas is a .png file");
   expect_refusal("sprites art --atlas a.png --namespace 'a b'", "is not a namespace");
-  expect_refusal("sprites art --atlas a.png --ids x --header ./x", "three different files");
+  expect_refusal("sprites art --atlas a.png --ids x --header ./x",
+                 "--ids and --header would both be written to ./x");
   folder.write("art/broken.png", "not a picture");
   expect_refusal("sprites art --atlas a.png", "art/broken.png: ");
 }

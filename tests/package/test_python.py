@@ -78,9 +78,9 @@ def test_no_older_report_outlasts_a_pass_or_an_error(tileref, check, tmp_path):
 
 def test_a_pass_leaves_another_file_alone(check, tmp_path):
     notes = tmp_path / "notes.html"
-    notes.write_text("<title>Notes</title>")
+    notes.write_text("<title>PASS notes</title>")
     assert check(RIGHT, report=notes)
-    assert notes.read_text() == "<title>Notes</title>"
+    assert notes.read_text() == "<title>PASS notes</title>"
 
 
 # The low bits of each would pass.

@@ -36,6 +36,9 @@ class TiledReader {
 
 World read_tiled_world(const JsonField& root, const std::filesystem::path& path,
                        const WorldOptions& options);
+/// The files of all of a Tiled world's maps, none of which is read.
+std::vector<std::filesystem::path> tiled_world_maps(const JsonField& root,
+                                                    const std::filesystem::path& path);
 World read_ldtk(const JsonField& root, const std::filesystem::path& path,
                 const WorldOptions& options);
 

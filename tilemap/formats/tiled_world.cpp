@@ -168,6 +168,12 @@ void measure(const std::vector<Entry>& entries) {
 
 }  // namespace
 
+std::vector<fs::path> tiled_world_maps(const JsonField& root, const fs::path& path) {
+  std::vector<fs::path> paths;
+  for (Entry& entry : read_entries(root, path)) paths.push_back(std::move(entry.path));
+  return paths;
+}
+
 World read_tiled_world(const JsonField& root, const fs::path& path, const WorldOptions& options) {
   std::vector<Entry> entries = read_entries(root, path);
   std::vector<std::string> names;

@@ -2,12 +2,12 @@
 #include <tileref/tilemap/sprite_ids.h>
 
 #include <algorithm>
-#include <array>
 #include <nlohmann/json.hpp>
 #include <unordered_set>
 
 #include "tilemap/files.h"
 #include "tilemap/formats/json.h"
+#include "tilemap/marks.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -34,11 +34,6 @@ std::string constant_name(std::string_view file) {
 
 bool is_constant_name(std::string_view name) {
   return is_identifier(name) && name.size() > 1 && name[0] == 'k' && !is_lower(name[1]);
-}
-
-bool is_image(const fs::path& path) {
-  constexpr std::array kExtensions = {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif"};
-  return std::count(kExtensions.begin(), kExtensions.end(), lowercase(path.extension().string()));
 }
 
 std::string json_string(const std::string& text, const fs::path& path) {
@@ -116,7 +111,8 @@ std::vector<std::string> find_sprite_files(const fs::path& folder) try {
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (is_image(entry->path()) && entry->is_regular_file()) {
+    } else if (has_image_extension(entry->path()) && entry->is_regular_file() &&
+               !has_mark(entry->path(), kAtlasMark)) {
       files.push_back(entry->path().lexically_relative(folder).generic_string());
     }
   }

@@ -102,7 +102,8 @@ void tileref_verdict_free(tileref_verdict* verdict);
 const char* tileref_verdict_text(const tileref_verdict* verdict);
 const char* tileref_verdict_json(const tileref_verdict* verdict);
 
-/// Writes an HTML page with the pictures and the diagnosis of a frame that did not pass.
+/// Writes an HTML page with the pictures and the diagnosis of a frame that did not pass. It is an
+/// error if `path` is the scene's file, or one that the scene names.
 tileref_status tileref_verdict_save_report(const tileref_verdict* verdict, const char* path);
 
 #ifdef __cplusplus

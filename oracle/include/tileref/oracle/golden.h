@@ -19,8 +19,8 @@ struct GoldenResult {
 GoldenResult check_golden(const std::filesystem::path& path, ConstImageView frame);
 
 /// Writes NAME.html and the frame as NAME.png to the folder that TILEREF_REPORTS names, by default
-/// ./tileref-reports, and returns the page's path. A name that this process has already used gets a
-/// number.
+/// ./tileref-reports, and returns the page's path. A name that this process has already used, or
+/// that belongs to a file that tileref did not write, gets a number.
 std::filesystem::path leave_report(std::string name, std::string_view html, ConstImageView frame);
 
 }  // namespace tileref

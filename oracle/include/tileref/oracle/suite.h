@@ -21,7 +21,8 @@ struct SuiteCase {
 const std::vector<SuiteCase>& conformance_suite();
 
 /// Writes scenes/NAME.json with their sheets, expected/NAME.png, and index.json, which lists them.
-/// Makes the folder if need be, and leaves other files in it alone.
+/// Makes the folder if need be, and leaves other files in it alone. Throws Error, with nothing
+/// written, where one of the names is that of a file that tileref did not write.
 void write_suite(const std::filesystem::path& folder);
 
 struct SuiteOptions {
@@ -32,6 +33,7 @@ struct SuiteOptions {
   bool bottom_up = false;  ///< captures have their last row first
   int row_alignment = 1;   ///< bare rows are padded to a multiple of this many bytes
   /// A folder to get NAME.html for each wrong frame. The other scenes' pages are removed from it.
+  /// A file that tileref did not write stays, and is an Error if a page needs its name.
   std::filesystem::path reports;
 };
 

@@ -26,6 +26,9 @@ struct OutputOptions {
   std::function<void(const Prepared&, ImageView)> draw;
   /// Told the share of the work that is done, one call at a time, from any thread.
   std::function<void(double)> progress;
+  /// Asked before render_pyramid removes a tile of an earlier pyramid. Where it is true, that
+  /// stays.
+  std::function<bool(const std::filesystem::path&)> keeps_tile;
 };
 
 /// Writes a region of the scene, with straight alpha, in the format that the extension names. A PNG
@@ -43,7 +46,8 @@ inline constexpr int kPyramidTileSide = 256;
 
 /// Writes `folder`/z/x/y.png for web map viewers, and returns the highest z, which shows the region
 /// at full size. Each level below is the 2x2 average of the one above, down to one tile at z = 0.
-/// Tiles are transparent past the region's right and bottom.
+/// Tiles are transparent past the region's right and bottom. The last shard then removes the tiles
+/// that an earlier, larger pyramid left, unless another program has changed them.
 int render_pyramid(const Scene& scene, const Region& region, const std::filesystem::path& folder,
                    const OutputOptions& options = {}, Shard shard = {});
 
