@@ -63,6 +63,7 @@ std::vector<Job> plan(const RenderCommand& command, Shard shard) {
   const std::vector<fs::path> outputs =
       outputs_in(output, inputs, is_pyramid ? "" : extension_for(command));
   std::vector<Job> jobs;
+  jobs.reserve(inputs.size());
   for (int i = 0; i < std::ssize(inputs); ++i)
     jobs.push_back({inputs[i], outputs[i], true, is_pyramid || shard.owns(i)});
   return jobs;

@@ -1,7 +1,6 @@
 // Private: whole-file reading and all-or-nothing writing.
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -9,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace tileref {
 
@@ -20,12 +20,8 @@ std::string read_file(const std::filesystem::path& path);
 /// The same, as UTF-8: a file that has UTF-16's byte order mark is converted.
 std::string read_text(const std::filesystem::path& path);
 
-/// The same for every path and link to one file.
-struct FileId {
-  std::uint64_t device, inode;
-
-  auto operator<=>(const FileId&) const = default;
-};
+/// A device and an inode, which are the same for every path and link to one file.
+using FileId = std::pair<std::uint64_t, std::uint64_t>;
 
 /// Nothing if there is no such file.
 std::optional<FileId> file_id(const std::filesystem::path& path);

@@ -69,7 +69,7 @@ class OutputRule : public Program {
       if (entry.path().filename() == ".out" || entry.path().filename() == ".err") continue;
       std::string& state = all[entry];
       if (entry.is_regular_file())
-        state = std::to_string(file_id(entry).value_or(FileId{}).inode) + read_file(entry);
+        state = std::to_string(file_id(entry).value_or(FileId{}).second) + read_file(entry);
     }
     return all;
   }
