@@ -38,7 +38,8 @@ function(tileref_add_sprites name folder)
   # The ids are an input and never an output, or `clean` would delete them.
   string(REGEX REPLACE "([[*?])" "[\\1]" ids_pattern "${arg_IDS}")
   string(REGEX REPLACE "([[*?])" "[\\1]" folder_pattern "${folder}")
-  set(patterns [pP][nN][gG] [jJ][pP][gG] [jJ][pP][eE][gG] [bB][mM][pP] [tT][gG][aA] [gG][iI][fF])
+  set(patterns [pP][nN][gG] [jJ][pP][gG] [jJ][pP][eE][gG] [bB][mM][pP] [tT][gG][aA] [gG][iI][fF]
+    [wW][eE][bB][pP])
   list(TRANSFORM patterns PREPEND "${folder_pattern}/*.")
   file(GLOB_RECURSE images CONFIGURE_DEPENDS ${patterns})
   file(GLOB ids CONFIGURE_DEPENDS "${ids_pattern}")

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <map>
 #include <mutex>
-#include <set>
 
 #include "scene/codecs/codecs.h"
 
@@ -41,7 +40,6 @@ struct SheetCache::State {
   };
   std::mutex mutex;
   std::map<std::string, std::shared_ptr<Entry>> entries;
-  std::set<std::filesystem::path> seen;
   std::atomic<std::int64_t> texels = 0;
 };
 
@@ -57,7 +55,6 @@ Sheet SheetCache::load(const MapImage& image) {
   std::shared_ptr<State::Entry> entry;
   {
     const std::lock_guard lock(state_->mutex);
-    state_->seen.insert(file);
     if (state_->texels > kMaxTexels && !state_->entries.contains(name)) {
       state_->entries.clear();
       state_->texels = 0;
@@ -73,17 +70,5 @@ Sheet SheetCache::load(const MapImage& image) {
 }
 
 Sheet SheetCache::load(const std::filesystem::path& path) { return load(MapImage{path}); }
-
-void SheetCache::note(const std::filesystem::path& path) {
-  std::filesystem::path file = identity_of(path);
-  const std::lock_guard lock(state_->mutex);
-  state_->seen.insert(std::move(file));
-}
-
-bool SheetCache::has_seen(const std::filesystem::path& path) const {
-  const std::filesystem::path file = identity_of(path);
-  const std::lock_guard lock(state_->mutex);
-  return state_->seen.contains(file);
-}
 
 }  // namespace tileref

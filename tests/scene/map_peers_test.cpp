@@ -95,16 +95,20 @@ class Tiled : public testing::Test {
     return folder / source;
   }
 
-  // In 1.8, the offset of any layer adds a margin, and images add none.
-  static Scene on_older_canvas(Scene scene, const fs::path& path, const Image& picture) {
+  // In 1.8, the offset of any layer adds a margin, and images add none. This cuts the scene and
+  // that release's picture to what both show.
+  static void crop_to_both(Scene& scene, Image& older, const fs::path& path) {
     const Map map = load_world(path).maps[0];
     glm::dvec2 margin(0);
     for (const MapLayer& layer : map.layers) margin = glm::min(margin, layer.offset);
     auto& view = std::get<MapView>(scene.draws[0].shape);
-    view.origin = view.picture->bounds().min - glm::floor(map.bounds.min + margin);
-    scene.width = picture.width();
-    scene.height = picture.height();
-    return scene;
+    const glm::ivec2 corner = view.picture->bounds().min - glm::floor(map.bounds.min + margin);
+    const Region both = intersection({corner.x, corner.y, scene.width, scene.height},
+                                     {0, 0, older.width(), older.height()});
+    view.origin = corner - glm::ivec2(both.x, both.y);
+    scene.width = both.width;
+    scene.height = both.height;
+    older = Image(older.view().crop(both));
   }
 
   struct Case {
@@ -115,8 +119,9 @@ class Tiled : public testing::Test {
   void expect_alike(const std::string& source, std::initializer_list<Case> cases) const {
     const fs::path root = mirror(source);
     for (const auto& [name, steps, edge_pixels] : cases) {
-      const Image theirs = rasterize(plain_copy(root / name));
-      const Scene scene = on_older_canvas(scene_of(root / name), root / name, theirs);
+      Image theirs = rasterize(plain_copy(root / name));
+      Scene scene = scene_of(root / name);
+      crop_to_both(scene, theirs, root / name);
       EXPECT_LE(count_unlike(scene, theirs, steps), edge_pixels) << name;
     }
   }
@@ -213,7 +218,10 @@ TEST(CurrentTiled, DrawsEachStoredMapAlike) {
        fs::directory_iterator(TILEREF_SOURCE_DIR "/tests/scene/current_tiled")) {
     if (map.extension() != ".tmx") continue;
     const Image theirs = load_image(fs::path(map).replace_extension(".png"));
-    EXPECT_EQ(count_unlike(scene_of(map), theirs, 2), 0) << map;
+    // Qt rounds a blended pixel again as it fades it, and again as it stores it with straight
+    // alpha.
+    const bool is_blended = read_file(map).find(" mode=") != std::string::npos;
+    EXPECT_EQ(count_unlike(scene_of(map), theirs, is_blended ? 3 : 2), 0) << map;
     ++count;
   }
   EXPECT_EQ(count, 54);
@@ -225,8 +233,8 @@ std::string random_map(Random& random, int seed) {
   constexpr const char* kOrders[] = {"right-down", "right-up", "left-down", "left-up"};
   constexpr const char* kAnchors[] = {"unspecified", "topleft", "top", "right", "bottomright"};
   const bool hexagonal = seed % 4 == 3, infinite = random.chance(0.3) && seed % 4 != 1;
-  const int width = random.integer(1, 7), height = random.integer(1, 7);
-  // Tiled has changed how it places cells with an odd side.
+  const int width = random.integer(2, 7), height = random.integer(2, 7);
+  // Tiled has changed how it places cells with an odd side, and maps of one line.
   const int cell_height = 6 + seed / 4 % 3 * 2, side = 2 * (seed / 12 % 3);
   const auto gid = [&](bool transposes) {
     const TileId flips = TileId(random.integer(0, 7)) << 29 & (transposes ? ~0U : ~kTileTransposed);

@@ -241,7 +241,7 @@ TEST_F(MapLimits, NoFileLeadsBackToItself) {
   folder.write("loop.tsx", R"(<tileset source="loop.tsx"/>)");
   EXPECT_THAT(refusal(tmx(1, 1, R"(<objectgroup><object template="loop.tx"/></objectgroup>)")),
               HasSubstr("cannot be made from another"));
-  EXPECT_THAT(refusal(tmx(1, 1, R"(<tileset firstgid="1" source="loop.tsx"/>)")),
+  EXPECT_THAT(refusal(tmx(1, 1, R"(<tileset firstgid="1" source="loop.tsx"/>)" + layer(1, 1, "1"))),
               HasSubstr("cannot name another"));
   EXPECT_THAT(refusal(R"({"type": "world", "maps": [{"fileName": "map.tmx"}]})"),
               HasSubstr("not a Tiled map"));

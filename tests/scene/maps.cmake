@@ -1,6 +1,6 @@
 tileref_tests(map
-  SOURCES map_docs_test.cpp map_formats_test.cpp map_peers_test.cpp map_picture_test.cpp
-          map_refusals_test.cpp
+  SOURCES level_art_test.cpp map_docs_test.cpp map_formats_test.cpp map_peers_test.cpp
+          map_picture_test.cpp map_refusals_test.cpp
   LIBRARIES test_support pugixml::pugixml
 )
 add_dependencies(map_tests tileref)

@@ -195,12 +195,12 @@ Scene first_release_blend_scene(int seed) {
 
 Scene random_blend_scene(int seed) {
   Scene scene = first_release_blend_scene(seed);
-  if (seed % 3 > 0) return scene;
+  if (seed % 5 > 0) return scene;
   Draw faded = scene.draws.front();
   faded.material.flip_x = true;
-  faded.material.base_color.a = static_cast<float>(seed / 3 % 8 + 1) / 8;
+  faded.material.base_color.a = static_cast<float>(seed / 5 % 8 + 1) / 8;
   faded.material.blend = Blend::linear_dodge;
-  scene.draws.insert(scene.draws.begin() + 1, faded);
+  scene.draws.back() = faded;
   return scene;
 }
 

@@ -20,11 +20,6 @@ class SheetCache {
   Sheet load(const std::filesystem::path& path);
   Sheet load(const MapImage& image);
 
-  /// Records an image that is named but not drawn.
-  void note(const std::filesystem::path& path);
-  /// Whether this file was ever loaded or noted, by any path: a program should not write over it.
-  bool has_seen(const std::filesystem::path& path) const;
-
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -44,8 +44,8 @@ class SpriteIds {
   std::vector<Sprite> sprites_;
 };
 
-/// The PNG, JPEG, BMP, TGA and GIF files under a folder, sorted, as Sprite::file gives them. Names
-/// that start with "." are left out.
+/// The PNG, WebP, JPEG, BMP, TGA and GIF files under a folder, sorted, as Sprite::file gives them.
+/// Atlases that tileref wrote, and names that start with ".", are left out.
 std::vector<std::string> find_sprite_files(const std::filesystem::path& folder);
 
 inline constexpr int kMaxAtlasSide = 16384;
