@@ -9,18 +9,28 @@ tileref_library(tilemap
   files.cpp
   formats/file_finder.cpp
   formats/json.cpp
+  formats/json_text.cpp
+  formats/json_to_tmx.cpp
   formats/ldtk_reader.cpp
   formats/level.cpp
+  formats/level_layers.cpp
+  formats/level_properties.cpp
   formats/level_reader.cpp
+  formats/level_tilesets.cpp
   formats/level_writer.cpp
   formats/map.cpp
   formats/map_budget.cpp
+  formats/map_document.cpp
+  formats/map_element.cpp
+  formats/map_forms.cpp
   formats/map_geometry.cpp
+  formats/map_paths.cpp
   formats/text_grid.cpp
   formats/tile_data.cpp
   formats/tiled_node.cpp
   formats/tiled_reader.cpp
   formats/tiled_world.cpp
+  formats/tmx_to_json.cpp
   grid.cpp
   merge.cpp
   sprites/atlas.cpp

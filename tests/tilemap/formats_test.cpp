@@ -5,20 +5,13 @@
 
 #include "tests/support/testing.h"
 #include "tests/tilemap/grids.h"
+#include "tests/tilemap/programs.h"
 
 namespace tileref {
 namespace {
 
 namespace fs = std::filesystem;
 using testing::ElementsAre;
-
-bool runs_in(const ScratchFolder& folder, const std::string& command) {
-  const std::string line = fmt::format(
-      "cd '{0}' && export HOME='{0}' XDG_RUNTIME_DIR='{0}' "
-      "QT_QPA_PLATFORM=offscreen && {1}",
-      folder.path().string(), command);
-  return std::system(line.c_str()) == 0;
-}
 
 TEST(TextGrid, ReadsTablesAsPeopleSaveThem) {
   const Grid expected = Grid::from_rows({{1, 0, 12}, {0, 3, 0}});
@@ -99,7 +92,7 @@ TEST(GridFiles, RoundTrip) {
   std::mt19937 random(1);
   for (int round = 0; round < 60; ++round) {
     const Grid grid = random_grid(random, 1 + round % 5, 1 + round % 7, round * 2, 200'000'000);
-    for (const char* name : {"a.csv", "a.json", "a.TMJ"}) {
+    for (const char* name : {"a.csv", "a.json", "a.TMJ", "a.tmx"}) {
       save_grid(folder / name, grid);
       ASSERT_EQ(load_grid(folder / name), grid);
     }
@@ -165,8 +158,12 @@ TEST(Level, TiledOpensDrawsAndSavesIt) {
 TEST(Level, ARefusedSaveKeepsTheOldFile) {
   const ScratchFolder folder;
   const fs::path path = folder.write("a.json", "old");
-  EXPECT_THAT(error_of([&] { save_grid(path, Grid::from_rows({{kMaxTiledId + 1}})); }),
+  EXPECT_THAT(error_of([&] {
+                save_level(path, {{{"a", Grid::from_rows({{kMaxTiledId + 1}})}}});
+              }),
               HasSubstr("a.json: ids reach 268435456"));
+  EXPECT_THAT(error_of([&] { save_grid(path, Grid(1, 1)); }),
+              HasSubstr("a.json: not a map's file"));
   EXPECT_THROW(save_grid(path, Grid()), Error);
   EXPECT_THROW(save_level(path, {}), Error);
   EXPECT_THROW(save_level(path, {{{"\xff", Grid(1, 1)}}}), Error);

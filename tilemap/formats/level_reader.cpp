@@ -9,8 +9,11 @@
 
 #include "tilemap/files.h"
 #include "tilemap/formats/file_finder.h"
+#include "tilemap/formats/level_file.h"
 #include "tilemap/formats/level_properties.h"
 #include "tilemap/formats/map_readers.h"
+#include "tilemap/formats/tiled_node.h"
+#include "tilemap/standard_floats.h"
 #include "tilemap/text.h"
 
 namespace tileref {
@@ -32,16 +35,6 @@ int choice_property(const MapLayer& layer, const char* name,
                           fmt::join(choices, "\", \""), text));
 }
 
-double number_property(const MapLayer& layer, const char* name, double fallback) {
-  const auto property = layer.properties.find(name);
-  if (property == layer.properties.end()) return fallback;
-  const std::string& text = property->second;
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc() && end == text.data() + text.size()) return number;
-  throw Error(fmt::format("{}: expected a number, not \"{:.60}\"", name, text));
-}
-
 // The tileset that the layer's ids count within, if it names one.
 const Map::TilesetUse* own_tileset(const Map& map, const MapLayer& layer) {
   const auto name = layer.properties.find(kTilesetProperty);
@@ -59,8 +52,7 @@ Grid placed_grid(const MapLayer& layer) {
     cell_size[axis] = number_property(layer, kCellSizeProperties[axis], layer.cell_size[axis]);
     origin[axis] = number_property(layer, kOriginProperties[axis], 0);
   }
-  origin += layer.offset * (cell_size / glm::dvec2(layer.cell_size)) +
-            glm::dvec2(layer.area.min) * cell_size;
+  origin += origin_shift(layer, cell_size);
   return {layer.area.width(), layer.area.height(), cell_size, origin};
 }
 
@@ -87,9 +79,25 @@ std::optional<LevelArt> art_of(const Map& map, const MapLayer& layer) {
   return art;
 }
 
+Map read_map(const TiledNode& root) {
+  measure_tiled_map(root);
+  return TiledReader(/*reads_tilesets=*/false).read_map(root);
+}
+
 bool holds_tiles(const MapLayer& layer) { return layer.kind == MapLayer::Kind::tiles; }
 
-// A layer answers to its name, and to that name after those of its level or its groups.
+}  // namespace
+
+double number_property(const MapLayer& layer, const char* name, double fallback) {
+  const auto property = layer.properties.find(name);
+  if (property == layer.properties.end()) return fallback;
+  const std::string& text = property->second;
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc() && end == text.data() + text.size()) return number;
+  throw Error(fmt::format("{}: expected a number, not \"{:.60}\"", name, text));
+}
+
 bool answers_to(std::string_view wanted, const Map& map, const MapLayer& layer) {
   std::string groups;
   for (const std::string& group : layer.groups) groups += group + '/';
@@ -97,7 +105,29 @@ bool answers_to(std::string_view wanted, const Map& map, const MapLayer& layer) 
          wanted == map.name + '/' + layer.name || wanted == map.name + '/' + groups + layer.name;
 }
 
-}  // namespace
+glm::dvec2 origin_shift(const MapLayer& layer, glm::dvec2 cell_size) {
+  return layer.offset * (cell_size / glm::dvec2(layer.cell_size)) +
+         glm::dvec2(layer.area.min) * cell_size;
+}
+
+std::optional<LevelTileset> sheet_of(const MapTileset& tileset) {
+  if (!tileset.image || tileset.image->size.x <= 0) return std::nullopt;
+  return LevelTileset{tileset.image->path, tileset.image->size, tileset.tile_size};
+}
+
+bool is_bare(const MapTileset& tileset) {
+  const std::string& name = tileset.name;
+  // One in another file has only its name here, and so no tile size.
+  return name.substr(0, name.find('+')) == kBareTilesetName && tileset.tile_size.x > 0 &&
+         !tileset.image && tileset.tiles.empty();
+}
+
+bool has_bare_ids(const LevelLayer& layer) {
+  if (layer.tileset) return false;
+  if (!layer.source.file) return true;
+  const LevelFile::Layer& loaded = layer.source.file->layers.at(layer.source.layer);
+  return loaded.tileset || (loaded.own && is_bare(*loaded.own->tileset));
+}
 
 LevelLayer to_level_layer(const Map& map, const MapLayer& layer) {
   return with_context(fmt::format("{}: layer \"{}\"", map.path.string(), layer.name), [&] {
@@ -114,37 +144,42 @@ LevelLayer to_level_layer(const Map& map, const MapLayer& layer) {
         result.grid.row(start.y)[x++] = own && id != kAir ? id - own->first_id + 1 : id;
       }
     }
-    if (const MapImage* image = own && own->tileset->image ? &*own->tileset->image : nullptr;
-        image && image->size.x > 0) {
-      result.tileset = {image->path, image->size, own->tileset->tile_size};
-    }
+    if (own) result.tileset = sheet_of(*own->tileset);
     return result;
   });
 }
 
 Level load_level(const fs::path& path) {
-  const World world = load_world(path, {.reads_tilesets = false});
-  const Map& map = world.maps[0];
+  const StandardFloats standard;
+  const auto file = std::make_shared<LevelFile>();
+  file->text = read_text(path);
+  file->path = fs::absolute(path).lexically_normal();
+  const Map& map = file->map = read_map(TiledFile(path, file->text).root());
   const auto refuse = [&](const char* cause) { throw Error(path.string() + ": " + cause); };
-  if (world.format != World::Format::tiled_map) refuse("not a Tiled map");
   if (map.geometry.orientation != MapGeometry::Orientation::orthogonal) {
     refuse("orientation: expected \"orthogonal\", as a grid's cells are rectangles");
   }
   if (map.geometry.infinite) {
     refuse("infinite: a grid has a fixed size; turn off Infinite in Tiled's Map Properties");
   }
-  Level level;
-  for (const MapLayer& layer : map.layers) {
-    if (holds_tiles(layer)) level.layers.push_back(to_level_layer(map, layer));
+  Level level{.source = {file}};
+  for (const MapLayer& stored : map.layers) {
+    if (!holds_tiles(stored)) continue;
+    LevelLayer& layer = level.layers.emplace_back(to_level_layer(map, stored));
+    layer.source = {file, file->layers.size()};
+    file->layers.push_back({&stored, own_tileset(map, stored), layer.tileset, layer.art});
   }
   return level;
 }
 
+void check_no_layer(const fs::path& text_grid, std::string_view layer) {
+  if (layer.empty()) return;
+  throw Error(fmt::format("{}: a text grid has no layer \"{}\"", text_grid.string(), layer));
+}
+
 Grid load_grid(const fs::path& path, std::string_view layer) {
   if (!has_map_extension(path)) {
-    if (!layer.empty()) {
-      throw Error(fmt::format("{}: a text grid has no layer \"{}\"", path.string(), layer));
-    }
+    check_no_layer(path, layer);
     return parse_grid(read_text(path), path.string());
   }
   const World world = load_world(path, {.reads_tilesets = false});

@@ -1,185 +1,200 @@
-// A Level as a Tiled JSON map.
+// A Level is saved by editing the map that it was loaded from, or else a blank one, so that all
+// that a Level cannot hold stays as it was.
 #include <fmt/core.h>
-#include <tileref/tilemap/level.h>
 
 #include <algorithm>
 #include <glm/common.hpp>
-#include <nlohmann/json.hpp>
 
 #include "tilemap/files.h"
-#include "tilemap/formats/level_properties.h"
+#include "tilemap/formats/level_edit.h"
+#include "tilemap/formats/map_document.h"
 #include "tilemap/formats/map_readers.h"
-#include "tilemap/formats/tile_data.h"
+#include "tilemap/standard_floats.h"
 #include "tilemap/text.h"
 
 namespace tileref {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::json;
 
-// The global ids of one tileset. Tiled refuses ids that have none, so layers without an image
-// share a tileset of no tiles.
-struct GidRange {
-  std::optional<LevelTileset> tileset;
-  std::string name;
-  std::int64_t first = 0;
-  std::int64_t count = 1;
-};
+constexpr const char* kBlankMap = R"({
+ "infinite": false,
+ "nextobjectid": 1,
+ "orientation": "orthogonal",
+ "renderorder": "right-down",
+ "type": "map",
+ "version": "1.8"
+}
+)";
 
-glm::ivec2 tiles_in(const LevelTileset& tileset) { return tileset.image_size / tileset.tile_size; }
-
-void check_layer(const LevelLayer& layer) {
-  if (layer.grid.bounds().empty())
-    throw Error(fmt::format("layer \"{}\" has no cells", layer.name));
-  if (!layer.tileset) return;
-  const auto& [image, image_size, tile_size] = *layer.tileset;
-  if (image.empty() || std::min(tile_size.x, tile_size.y) < 1 || image_size.x < tile_size.x ||
-      image_size.y < tile_size.y) {
-    throw Error(
-        fmt::format("layer \"{}\": a tileset needs an image of at least one tile", layer.name));
-  }
+// Empty for a name that says nothing of the format.
+std::optional<MapFormat> format_of(const fs::path& path) {
+  const std::string extension = lowercase(path.extension().string());
+  if (extension == ".tmx" || extension == ".xml") return MapFormat::tmx;
+  if (extension == ".tmj" || extension == ".json") return MapFormat::json;
+  if (!has_map_extension(path)) return std::nullopt;
+  throw Error(fmt::format("cannot write {} files; use .tmj or .tmx", extension));
 }
 
-template <class Ranges>
-auto find_range(Ranges& ranges, const LevelLayer& layer) {
-  return std::find_if(ranges.begin(), ranges.end(),
-                      [&](const GidRange& range) { return range.tileset == layer.tileset; });
-}
-
-std::vector<GidRange> assign_gids(const Level& level) {
-  std::vector<GidRange> ranges;
+// A level that was put together from loaded layers belongs to the file of the first.
+const LevelFile* file_of(const Level& level) {
+  if (level.source.file) return level.source.file.get();
   for (const LevelLayer& layer : level.layers) {
-    if (find_range(ranges, layer) == ranges.end()) {
-      GidRange range{.tileset = layer.tileset, .name = "ids"};
-      if (layer.tileset) {
-        range.name = layer.tileset->image.stem().string();
-        range.count = std::int64_t{tiles_in(*layer.tileset).x} * tiles_in(*layer.tileset).y;
-      }
-      const auto has_same_name = [&](const GidRange& other) { return other.name == range.name; };
-      while (std::any_of(ranges.begin(), ranges.end(), has_same_name)) range.name += '+';
-      ranges.push_back(range);
-    }
-    const std::span<const TileId> ids = layer.grid.ids();
-    std::int64_t& count = find_range(ranges, layer)->count;
-    count = std::max<std::int64_t>(count, *std::max_element(ids.begin(), ids.end()));
+    if (layer.source.file) return layer.source.file.get();
   }
-  std::int64_t used = 0;
-  for (GidRange& range : ranges) {
-    range.first = used + 1;
-    used += range.count;
-    if (used > kMaxTiledId) {
-      throw Error(fmt::format("ids reach {}, but Tiled's end at {}", used, kMaxTiledId));
-    }
-  }
-  return ranges;
+  return nullptr;
 }
 
-// How large Tiled shows a cell, in pixels.
-glm::ivec2 shown_tile_size(const Level& level) {
-  for (const LevelLayer& layer : level.layers) {
-    if (layer.tileset) return layer.tileset->tile_size;
-  }
-  const glm::dvec2 cell = level.layers[0].grid.cell_size();
-  const bool is_pixels = cell == glm::clamp(glm::round(cell), 4.0, 4096.0);
-  return is_pixels ? glm::ivec2(cell) : glm::ivec2(32);
-}
-
-Json tileset_json(const GidRange& range, glm::ivec2 map_tile_size, const fs::path& folder) {
-  const glm::ivec2 tile_size = range.tileset ? range.tileset->tile_size : map_tile_size;
-  const glm::ivec2 tiles = range.tileset ? tiles_in(*range.tileset) : glm::ivec2(0);
-  Json json = {{"firstgid", range.first},
-               {"name", range.name},
-               {"tilewidth", tile_size.x},
-               {"tileheight", tile_size.y},
-               {"columns", tiles.x},
-               {"tilecount", tiles.x * tiles.y},
-               {"margin", 0},
-               {"spacing", 0}};
-  if (range.tileset) {
-    const fs::path image = fs::absolute(range.tileset->image).lexically_normal();
-    json["image"] = image.lexically_proximate(folder).generic_string();
-    json["imagewidth"] = range.tileset->image_size.x;
-    json["imageheight"] = range.tileset->image_size.y;
-  }
-  return json;
-}
-
-Json layer_json(const LevelLayer& layer, std::size_t id, const GidRange& range) {
-  const Grid& grid = layer.grid;
-  Json properties = Json::array();
-  const auto add = [&](const char* name, const auto& value) {
-    properties.push_back({{"name", name}, {"type", "string"}, {"value", fmt::format("{}", value)}});
-  };
-  for (const int axis : {0, 1}) add(kCellSizeProperties[axis], grid.cell_size()[axis]);
-  for (const int axis : {0, 1}) add(kOriginProperties[axis], grid.origin()[axis]);
-  add(kTilesetProperty, range.name);
-
-  std::vector<std::uint32_t> gids(grid.ids().begin(), grid.ids().end());
-  for (std::uint32_t& gid : gids) gid += gid == kAir ? 0 : std::uint32_t(range.first - 1);
-  return {{"type", "tilelayer"},
-          {"id", id},
-          {"name", layer.name},
-          {"x", 0},
-          {"y", 0},
-          {"width", grid.width()},
-          {"height", grid.height()},
-          {"opacity", 1},
-          {"visible", true},
-          {"properties", properties},
-          {"encoding", "base64"},
-          {"compression", "zlib"},
-          {"data", encode_tile_data(gids)}};
-}
-
-std::string level_text(const Level& level, const fs::path& folder) {
-  if (level.layers.empty()) throw Error("the level has no layers");
-  CellRect bounds;
+void check_sizes(const Level& level) {
   std::int64_t cells = 0;
   for (const LevelLayer& layer : level.layers) {
-    check_layer(layer);
-    bounds = bounds.joined(layer.grid.bounds());
+    if (layer.grid.bounds().empty())
+      throw Error(fmt::format("layer \"{}\" has no cells", layer.name));
     cells += std::ssize(layer.grid.ids());
   }
   if (cells > kMaxGridCells) {
     throw Error(fmt::format("the layers have over {} cells in all", kMaxGridCells));
   }
-  const std::vector<GidRange> ranges = assign_gids(level);
-  const glm::ivec2 tile_size = shown_tile_size(level);
-  Json map = {{"type", "map"},
-              {"version", "1.8"},
-              {"orientation", "orthogonal"},
-              {"renderorder", "right-down"},
-              {"infinite", false},
-              {"width", bounds.width()},
-              {"height", bounds.height()},
-              {"tilewidth", tile_size.x},
-              {"tileheight", tile_size.y},
-              {"nextlayerid", level.layers.size() + 1},
-              {"nextobjectid", 1}};
-  for (const GidRange& range : ranges) {
-    map["tilesets"].push_back(tileset_json(range, tile_size, folder));
+}
+
+// Of the first tileset, or else the first art.
+template <class Layers>
+std::optional<glm::ivec2> drawn_tile_size(const Layers& layers) {
+  for (const auto& layer : layers) {
+    if (layer.tileset) return layer.tileset->tile_size;
   }
-  for (std::size_t id = 1; const LevelLayer& layer : level.layers) {
-    map["layers"].push_back(layer_json(layer, id++, *find_range(ranges, layer)));
+  for (const auto& layer : layers) {
+    if (layer.art) return layer.art->tile_size;
   }
-  try {
-    return map.dump(1) + '\n';
-  } catch (const Json::type_error&) {
-    throw Error("a layer's name or an image's path is not UTF-8");
+  return std::nullopt;
+}
+
+// How large Tiled shows a cell, in pixels.
+glm::ivec2 tile_size_for(const Level& level, const LevelFile& file) {
+  constexpr double kSmallestSide = 4, kLargestSide = 4096;
+  constexpr int kUsualSide = 32;
+  const std::optional<glm::ivec2> drawn = drawn_tile_size(level.layers);
+  if (!file.path.empty()) {
+    // It follows a change of tiles, unless that would shift objects, images or other tiles.
+    const bool is_all_ours = file.layers.size() == file.map.layers.size() &&
+                             std::ranges::all_of(file.layers, &LevelFile::Layer::own);
+    const bool follows = is_all_ours && drawn && drawn != drawn_tile_size(file.layers);
+    return follows ? *drawn : file.map.geometry.cell_size;
   }
+  const glm::dvec2 cell = level.layers[0].grid.cell_size();
+  const bool is_pixels = cell == glm::clamp(glm::round(cell), kSmallestSide, kLargestSide);
+  return drawn.value_or(is_pixels ? glm::ivec2(cell) : glm::ivec2(kUsualSide));
+}
+
+// It grows to hold new layers, and also shrinks if a layer was resized.
+glm::ivec2 map_size_for(const LevelEdit& edit) {
+  glm::ivec2 all(0), grown = edit.file.map.geometry.size;
+  bool is_resized = false;
+  for (const LayerEdit& layer : edit.layers) {
+    const glm::ivec2 size = layer.layer->grid.bounds().max;
+    all = glm::max(all, size);
+    if (!layer.before) {
+      grown = glm::max(grown, size);
+    } else {
+      is_resized |= size != layer.before->stored->area.max - layer.before->stored->area.min;
+    }
+  }
+  return is_resized ? all : grown;
+}
+
+void write_geometry(const LevelEdit& edit) {
+  const auto write = [&](const char* name, int value) {
+    if (edit.map.number(name) != value) edit.map.set(name, value);
+  };
+  const glm::ivec2 size = map_size_for(edit);
+  write("width", size.x);
+  write("height", size.y);
+  write("tilewidth", edit.tile_size.x);
+  write("tileheight", edit.tile_size.y);
+}
+
+// With their flips. Empty for a new layer.
+Grid stored_gids(const LayerEdit& layer) {
+  if (!layer.before) return {};
+  const MapLayer& stored = *layer.before->stored;
+  Grid gids(stored.area.width(), stored.area.height());
+  for (const MapCells::Run& run : stored.cells.runs) {
+    const glm::ivec2 start = glm::ivec2(run.x, run.y) - stored.area.min;
+    std::ranges::copy(stored.cells.ids_of(run), gids.row(start.y).begin() + start.x);
+  }
+  return gids;
+}
+
+void write_cells(const LevelEdit& edit, const LayerEdit& layer, const GidPlan& plan,
+                 TileId first_id, const CellEncoding& usual) {
+  const Grid &grid = layer.layer->grid, stored = stored_gids(layer);
+  const TileId stored_first = layer.before && layer.before->own ? layer.before->own->first_id : 1;
+  Grid gids(grid.width(), grid.height());
+  for (int y = 0; y < grid.height(); ++y) {
+    const std::span<TileId> row = gids.row(y);
+    for (int x = 0; x < grid.width(); ++x) {
+      const TileId id = grid.at(x, y), old = stored.at(x, y), old_gid = old & kMaxTiledId;
+      if (id != kAir) row[x] = first_id ? first_id - 1 + id : plan.moved(edit.file.map, id);
+      if (id == (old_gid == kAir ? kAir : old_gid - stored_first + 1)) row[x] |= old & kTileFlags;
+    }
+  }
+  if (gids == stored) return;
+  layer.element.set_cells(gids, layer.before ? layer.element.cell_encoding() : usual);
+}
+
+// Tiled has one for the whole map, and takes it from the last layer.
+CellEncoding usual_encoding(MapElement map) {
+  CellEncoding encoding;
+  for (const LayerPath& path : layers_in(map)) {
+    if (path.back().kind() == "layer") encoding = path.back().cell_encoding();
+  }
+  return encoding;
+}
+
+void apply(const Level& level, LevelEdit edit) {
+  const CellEncoding usual = usual_encoding(edit.map);
+  const auto for_each_layer = [&](const auto& write) {
+    for (std::size_t i = 0; i < edit.layers.size(); ++i) {
+      with_context(fmt::format("layer \"{}\"", level.layers[i].name), [&] { write(i); });
+    }
+  };
+  arrange_layers(level, edit);
+  write_geometry(edit);
+  for_each_layer([&](std::size_t i) { write_placement(edit, edit.layers[i]); });
+  const GidPlan plan = arrange_tilesets(edit);
+  for_each_layer([&](std::size_t i) {
+    write_art(edit, edit.layers[i]);
+    write_cells(edit, edit.layers[i], plan, plan.first_ids[i], usual);
+  });
+}
+
+std::string level_text(const Level& level, const fs::path& path) try {
+  const std::optional<MapFormat> format = format_of(path);
+  const LevelFile blank{.text = kBlankMap}, *loaded = file_of(level);
+  const LevelFile& file = loaded ? *loaded : blank;
+  if (!loaded && level.layers.empty()) throw Error("the level has no layers");
+  check_sizes(level);
+
+  MapDocument document(file.text);
+  const MapMove move{file.path.parent_path(), full_path(path).parent_path()};
+  // Before converting, as only TMX says which members of a class are files.
+  std::error_code missing;
+  if (loaded && move.from != move.to && !fs::equivalent(move.from, move.to, missing)) {
+    document.mend_paths(move);
+  }
+  if (format) document.convert_to(*format);
+  apply(level, {file, move.to, document.root(), tile_size_for(level, file)});
+  return document.text();
+} catch (const OrderedJson::exception& error) {
+  // The reader checks only the parts of a map that it uses.
+  throw Error(fmt::format("the map holds a value that Tiled would not write: {}", error.what()));
 }
 
 }  // namespace
 
 void save_level(const fs::path& path, const Level& level) {
-  const std::string extension = lowercase(path.extension().string());
-  if (has_map_extension(path) && extension != ".json" && extension != ".tmj") {
-    throw Error(fmt::format("{}: cannot write {} files; use .tmj", path.string(), extension));
-  }
-  write_file(path, with_context(path.string(), [&] {
-               return level_text(level, fs::absolute(path).lexically_normal().parent_path());
-             }));
+  const StandardFloats standard;
+  write_file(path, with_context(path.string(), [&] { return level_text(level, path); }));
 }
 
 }  // namespace tileref

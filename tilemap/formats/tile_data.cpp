@@ -11,6 +11,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include "tilemap/text.h"
@@ -19,8 +20,6 @@ namespace tileref {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "ids are used as they are stored");
-
-using Bytes = std::vector<unsigned char>;
 
 constexpr std::string_view kBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -46,6 +45,35 @@ std::size_t unpack_zstd(std::string_view in, std::span<std::byte> out) {
   if (!ZSTD_isError(size)) return size;
   if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) return out.size() + 1;
   throw Error(fmt::format("the compressed data is damaged: {}", ZSTD_getErrorName(size)));
+}
+
+std::string pack_zstd(std::string_view in) {
+  std::string out(ZSTD_compressBound(in.size()), '\0');
+  const std::size_t size =
+      ZSTD_compress(out.data(), out.size(), in.data(), in.size(), ZSTD_CLEVEL_DEFAULT);
+  if (ZSTD_isError(size)) throw std::bad_alloc();
+  out.resize(size);
+  return out;
+}
+
+std::string pack_deflate(std::string_view in, bool as_gzip) {
+  // The slowest of zlib's greedy levels. The lazy ones crawl over the long runs in a map.
+  constexpr int kLevel = 3;
+  constexpr int kGzip = 16, kDefaultMemoryLevel = 8;
+  z_stream stream{};
+  if (deflateInit2(&stream, kLevel, Z_DEFLATED, MAX_WBITS + (as_gzip ? kGzip : 0),
+                   kDefaultMemoryLevel, Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> end(&stream, deflateEnd);
+  std::string out(deflateBound(&stream, in.size()), '\0');
+  stream.next_in = reinterpret_cast<const Bytef*>(in.data());
+  stream.avail_in = in.size();
+  stream.next_out = reinterpret_cast<Bytef*>(out.data());
+  stream.avail_out = out.size();
+  if (deflate(&stream, Z_FINISH) != Z_STREAM_END) throw std::bad_alloc();
+  out.resize(stream.total_out);
+  return out;
 }
 
 }  // namespace
@@ -154,16 +182,11 @@ std::vector<std::uint32_t> decode_tile_data(std::string_view text, TileCompressi
   return gids;
 }
 
-std::string encode_tile_data(std::span<const std::uint32_t> gids) {
-  // The slowest of zlib's greedy levels. The lazy ones crawl over the long runs in a map.
-  constexpr int kLevel = 3;
-  uLongf size = compressBound(gids.size_bytes());
-  Bytes packed(size);
-  if (compress2(packed.data(), &size, reinterpret_cast<const Bytef*>(gids.data()),
-                gids.size_bytes(), kLevel) != Z_OK) {
-    throw std::bad_alloc();
-  }
-  return encode_base64({reinterpret_cast<const char*>(packed.data()), size});
+std::string encode_tile_data(std::span<const std::uint32_t> gids, TileCompression compression) {
+  const std::string_view bytes(reinterpret_cast<const char*>(gids.data()), gids.size_bytes());
+  if (compression == TileCompression::none) return encode_base64(bytes);
+  if (compression == TileCompression::zstd) return encode_base64(pack_zstd(bytes));
+  return encode_base64(pack_deflate(bytes, compression == TileCompression::gzip));
 }
 
 }  // namespace tileref

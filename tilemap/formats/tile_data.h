@@ -29,7 +29,6 @@ std::string decode_base64(std::string_view text);
 /// Fills `out` from zlib or gzip data. Returns how many bytes the data holds, or one more than fit.
 std::size_t unpack_deflate(std::string_view in, std::span<std::byte> out);
 
-/// With zlib, which every release of Tiled reads.
-std::string encode_tile_data(std::span<const std::uint32_t> gids);
+std::string encode_tile_data(std::span<const std::uint32_t> gids, TileCompression compression);
 
 }  // namespace tileref

@@ -34,8 +34,10 @@ double parse_number(std::string_view text) {
 
 }  // namespace
 
-TiledFile::TiledFile(fs::path path)
-    : path_(std::move(path)), finder_(path_), text_(read_text(path_)) {
+TiledFile::TiledFile(const fs::path& path) : TiledFile(path, read_text(path)) {}
+
+TiledFile::TiledFile(fs::path path, std::string text)
+    : path_(std::move(path)), finder_(path_), text_(std::move(text)) {
   const std::size_t first = text_.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
   if (first == std::string::npos) throw Error(path_.string() + ": the file is empty");
   if (text_[first] == '{' || text_[first] == '[' || text_[first] == '/') {

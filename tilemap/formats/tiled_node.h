@@ -71,7 +71,9 @@ class TiledNode {
 /// A parsed file, XML or JSON by its first character.
 class TiledFile {
  public:
-  explicit TiledFile(std::filesystem::path path);
+  explicit TiledFile(const std::filesystem::path& path);
+  /// From the text that the file had.
+  TiledFile(std::filesystem::path path, std::string text);
   TiledFile(const TiledFile&) = delete;
   TiledFile& operator=(const TiledFile&) = delete;
 

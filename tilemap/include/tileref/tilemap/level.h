@@ -1,10 +1,11 @@
-// Grids in files: CSV and typed text for one grid, and Tiled's JSON map format for several.
+// Grids in files: CSV and typed text for one grid, and Tiled's maps for several.
 // Errors read "file: place: cause", and a failed save leaves the old file as it was.
 #pragma once
 
 #include <tileref/tilemap/grid.h>
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,12 +40,24 @@ struct LevelArt {
   bool operator==(const LevelArt&) const = default;
 };
 
+struct LevelFile;
+
+/// The file that a level or a layer was loaded from, with all that a Level does not hold. Only
+/// load_level sets it, and it plays no part in `==`.
+struct LevelSource {
+  std::shared_ptr<const LevelFile> file;
+  std::size_t layer = 0;  ///< among the file's tile layers
+
+  bool operator==(const LevelSource& /*other*/) const { return true; }
+};
+
 struct LevelLayer {
   std::string name;
   Grid grid;
   std::optional<LevelTileset> tileset;
   /// A picture of the level uses this in place of the tileset.
   std::optional<LevelArt> art;
+  LevelSource source;
 
   bool operator==(const LevelLayer&) const = default;
 };
@@ -52,6 +65,7 @@ struct LevelLayer {
 struct Level {
   /// Bottom first.
   std::vector<LevelLayer> layers;
+  LevelSource source;
 
   /// The first layer of that name. Throws an Error that lists the names if there is none.
   Grid& grid(std::string_view name);
@@ -63,12 +77,14 @@ struct Level {
 /// Tiled keeps the top four bits of a cell for flips, and numbers all tilesets in one range.
 inline constexpr TileId kMaxTiledId = (TileId{1} << 28) - 1;
 
-/// Writes a Tiled JSON map, with zlib-compressed layers. Throws Error if there is no layer, a layer
-/// has no cells, or the ids of all tilesets together pass kMaxTiledId.
+/// Writes a Tiled map: TMX to a .tmx or .xml file, and JSON to a .tmj or .json one. A loaded level
+/// is written as the map that it came from, with its edits, and with paths mended if it moves.
+/// Throws Error if a new level has no layer, a layer has no cells, the ids of all tilesets together
+/// pass kMaxTiledId, or the map holds something that the other format cannot.
 void save_level(const std::filesystem::path& path, const Level& level);
 
-/// Reads the tile layers of a finite, orthogonal Tiled map, JSON or TMX; objects, image layers and
-/// flips are left out. A layer that save_level did not write gets Tiled's global tile ids.
+/// Reads the tile layers of a finite, orthogonal Tiled map, JSON or TMX, and keeps the rest for
+/// save_level. A layer that save_level did not make gets Tiled's global tile ids, without flips.
 Level load_level(const std::filesystem::path& path);
 
 /// Reads a tile layer of any Tiled map or world or LDtk project, and any other file as parse_grid
@@ -76,9 +92,11 @@ Level load_level(const std::filesystem::path& path);
 /// layer gives its IntGrid values, or else 1 + the id of each cell's top tile.
 Grid load_grid(const std::filesystem::path& path, std::string_view layer = {});
 
-/// Writes a .json or .tmj file as a level of one layer, and any other as CSV, which holds no cell
-/// size or origin. Throws Error if the grid has no cells.
-void save_grid(const std::filesystem::path& path, const Grid& grid);
+/// Writes a layer of a Tiled map, or to any other name CSV, which holds no cell size or origin. In
+/// a map that exists it replaces the layer that load_grid would read, or adds one, and keeps the
+/// rest. Throws Error if the grid has no cells, if the map has several tile layers and none is
+/// named, or if load_level refuses it.
+void save_grid(const std::filesystem::path& path, const Grid& grid, std::string_view layer = {});
 
 /// Reads rows of ids, or a picture in `#`, `.` and digits; docs/grids.md lists the forms. `name`
 /// starts each error message.
