@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
-#include <random>
 
 #include "tilemap/files.h"
+#include "tilemap/formats/level_file.h"
 #include "tilemap/text.h"
 
 namespace editor {
@@ -44,8 +44,10 @@ void check_layers(const Level& level) {
   }
 }
 
-fs::path folder_of(const fs::path& path) {
-  return fs::absolute(path).lexically_normal().parent_path();
+Level load_editable(const fs::path& path) {
+  Level level = load_level(path);
+  with_context(path.string() + ": not a level of this editor", [&] { check_layers(level); });
+  return level;
 }
 
 // Said at the start, and not at the first save, when there is work to lose.
@@ -54,30 +56,68 @@ void check_new_name(const fs::path& path) {
     throw Error(path.string() + ": its folder does not exist");
   }
   const std::string extension = lowercase(path.extension().string());
-  if (extension != ".tmj" && extension != ".json") {
-    throw Error(path.string() + ": a new level's name must end in .tmj or .json");
+  if (extension != ".tmj" && extension != ".json" && extension != ".tmx") {
+    throw Error(path.string() + ": a new level's name must end in .tmj, .json or .tmx");
   }
 }
 
-std::string bytes_when_saved(Level level, const fs::path& path) {
-  const fs::path scratch =
-      fs::temp_directory_path() / fmt::format("level-{:08x}.tmj", std::random_device()());
-  for (LevelLayer& layer : level.layers) {
-    if (!layer.tileset) continue;
-    fs::path& image = layer.tileset->image;  // which is stored relative to the level
-    image = folder_of(scratch) /
-            fs::absolute(image).lexically_normal().lexically_proximate(folder_of(path));
+fs::path tiles_folder(const fs::path& level) {
+  return (level.parent_path() / "editor_tiles").lexically_normal();
+}
+
+fs::path row_path(const fs::path& folder, Layer layer) {
+  return folder / (std::string(kLayerNames[int(layer)]) + ".png");
+}
+
+LevelArt art_of(Layer layer, const fs::path& folder) {
+  using enum LevelArt::Kind;
+  if (layer == Layer::walls) {
+    return {.kind = blob47,
+            .path = folder / kWallSheet,
+            .tile_size = glm::ivec2(kTile),
+            .shadow = kWallShadow};
   }
-  save_level(scratch, level);
-  std::string bytes = read_file(scratch);
-  fs::remove(scratch);
-  return bytes;
+  return {.kind = layer == Layer::terrain ? terrain
+                  : layer == Layer::roads ? features
+                                          : sprites,
+          .path = folder,
+          .tile_size = glm::ivec2(kTile),
+          .names = art_names_in(layer)};
+}
+
+// Tiles and art that the user chose stay.
+void give_art(Level& level, const Tilesets& tilesets, const fs::path& folder) {
+  for (const auto& [layer, row] : tilesets.rows) {
+    LevelLayer& target =
+        *std::ranges::find(level.layers, kLayerNames[int(layer)], &LevelLayer::name);
+    if (has_bare_ids(target)) {
+      target.tileset = {row_path(folder, layer), {row.width(), row.height()}, glm::ivec2(kTile)};
+    }
+    const LevelArt art = art_of(layer, folder);
+    if (!target.art || target.art->path == art.path) target.art = art;
+  }
+}
+
+// An image that is there may be the user's own.
+void write_missing_art(const Tilesets& tilesets, const fs::path& folder) {
+  if (tilesets.rows.empty()) return;
+  std::vector<std::string> files = terrain_set().files();
+  files.emplace_back(kWallSheet);
+  for (const std::string& file : files) {
+    if (fs::exists(folder / file)) continue;
+    make_folder((folder / file).parent_path());
+    write_file(folder / file, read_file(tilesets.art_folder / file));
+  }
+  for (const auto& [layer, row] : tilesets.rows) {
+    if (!fs::exists(row_path(folder, layer))) save_image(row, row_path(folder, layer));
+  }
 }
 
 fs::path unused_name(const fs::path& path, const std::string& label) {
   for (int copy = 1;; ++copy) {
     fs::path name = path;
-    name.replace_extension(label + (copy > 1 ? std::to_string(copy) : "") + ".tmj");
+    name.replace_extension(label + (copy > 1 ? std::to_string(copy) : "") +
+                           path.extension().string());
     if (!fs::exists(name)) return name;
   }
 }
@@ -85,15 +125,10 @@ fs::path unused_name(const fs::path& path, const std::string& label) {
 }  // namespace
 
 Document::Document(fs::path path, glm::ivec2 size) : path_(std::move(path)) {
-  if (!fs::exists(path_)) {
-    check_new_name(path_);
-    level_ = std::make_shared<Level>(island(size));
-  } else {
-    level_ = std::make_shared<Level>(load_level(path_));
-    with_context(path_.string() + ": not a level of this editor", [&] { check_layers(*level_); });
-    // If saving what was loaded gives the file back, then loading dropped nothing.
-    replaceable_bytes_ = bytes_when_saved(*level_, path_);
-  }
+  const bool is_new = !fs::exists(path_);
+  if (is_new) check_new_name(path_);
+  saved_ = is_new ? island(size) : load_editable(path_);
+  level_ = std::make_shared<Level>(saved_);
   no_terrain_ = std::make_shared<Grid>(bounds().width(), bounds().height());
 }
 
@@ -103,37 +138,45 @@ bool Document::blocks(glm::ivec2 cell) const {
          (at(Layer::terrain) <= kWater && at(Layer::roads) == kAir);
 }
 
-bool Document::must_keep_file() const {
-  return fs::exists(path_) && read_file(path_) != replaceable_bytes_;
+Level Document::with_edits(Level level) const {
+  for (const char* name : kLayerNames) {
+    const std::span<const TileId> before = saved_.grid(name).ids(), now = level_->grid(name).ids();
+    const std::span<TileId> target = level.grid(name).ids();
+    for (std::size_t i = 0; i < target.size(); ++i) {
+      if (now[i] != before[i]) target[i] = now[i];
+    }
+  }
+  return level;
 }
 
-void Document::save(const Tilesets& tilesets) {
-  const auto image_of = [&](Layer layer) {
-    return folder_of(path_) / "editor_tiles" / (std::string(kLayerNames[int(layer)]) + ".png");
-  };
-  for (const auto& [layer, image] : tilesets) {
-    auto& tileset =
-        std::ranges::find(level_->layers, kLayerNames[int(layer)], &LevelLayer::name)->tileset;
-    if (!tileset) tileset = {image_of(layer), {image.width(), image.height()}, glm::ivec2(kTile)};
-  }
-  const fs::path target = must_keep_file() ? unused_name(path_, "edited") : path_;
-  save_level(target, *level_);
-  path_ = target;
-  replaceable_bytes_ = read_file(path_);
-  history.mark_saved();
+Level Document::read_again() const try {
+  Level level = load_editable(path_);
+  if (level.grid(kLayerNames[0]).bounds() == bounds()) return level;
+  throw Error(path_.string() + ": another program resized the map");
+} catch (const Error& error) {
+  throw Error(
+      fmt::format("{}; it is untouched, and your level is in {}", error.what(), rescue().string()));
+}
 
-  // After the level, which matters more. An image that is there may be the user's own.
-  for (const auto& [layer, image] : tilesets) {
-    if (fs::exists(image_of(layer))) continue;
-    make_folder(image_of(layer).parent_path());
-    save_image(image, image_of(layer));
+bool Document::save(const Tilesets& tilesets) {
+  Level level = with_edits(fs::exists(path_) ? read_again() : saved_);
+  give_art(level, tilesets, tiles_folder(path_));
+  save_level(path_, level);
+  saved_ = std::move(level);
+  bool has_merged = false;
+  for (const char* name : kLayerNames) {
+    has_merged |= !std::ranges::equal(level_->grid(name).ids(), saved_.grid(name).ids());
+    level_->grid(name) = saved_.grid(name);  // in place, as the history and the view point to it
   }
+  history.mark_saved();
+  write_missing_art(tilesets, tiles_folder(path_));  // after the level, which matters more
+  return has_merged;
 }
 
 fs::path Document::rescue() const {
   const auto save_beside = [&](const fs::path& path) {
     fs::path copy = unused_name(path, "unsaved");
-    save_level(copy, *level_);
+    save_level(copy, with_edits(saved_));
     return copy;
   };
   try {

@@ -7,7 +7,6 @@
 
 #include <map>
 #include <memory>
-#include <optional>
 
 #include "examples/editor/palette.h"
 
@@ -15,8 +14,13 @@ namespace editor {
 
 inline constexpr glm::ivec2 kDefaultLevelSize{32, 21};
 
-/// What Tiled shows for each layer: a row of tiles, one for each id.
-using Tilesets = std::map<Layer, tileref::Image>;
+/// The art that goes with a level.
+struct Tilesets {
+  /// What Tiled shows for each layer: a row of tiles, one for each id.
+  std::map<Layer, tileref::Image> rows;
+  /// Where the editor's own art is, from which the level's picture is drawn.
+  std::filesystem::path art_folder;
+};
 
 class Document {
  public:
@@ -37,22 +41,24 @@ class Document {
   /// Whether a walker is kept out of a cell: by the map's edge, a wall, a prop or open water.
   bool blocks(glm::ivec2 cell) const;
 
-  /// Whether saving over the file would drop something: an object or a flip that Tiled added, or
-  /// whatever was saved there since it was opened.
-  bool must_keep_file() const;
-  /// Saves to path(), which first moves to an unused name if must_keep_file(). A layer that has no
-  /// tileset gets one of `tilesets`, whose image goes in a folder beside the level.
-  void save(const Tilesets& tilesets = {});
+  /// Applies the cells edited here to the file as it now is, and takes the others from it. Returns
+  /// whether another program had changed any. A layer that has no tileset or art gets that of
+  /// `tilesets`, which goes in a folder beside the level. If the file can no longer take the edits,
+  /// it is left alone, and the Error says where they were rescued.
+  bool save(const Tilesets& tilesets = {});
   /// Saves under an unused name such as "cave.unsaved.tmj", and returns it.
   std::filesystem::path rescue() const;
 
   tileref::GridEditor history;
 
  private:
+  tileref::Level with_edits(tileref::Level level) const;
+  tileref::Level read_again() const;
+
   std::filesystem::path path_;
+  tileref::Level saved_;  // as it was opened or last saved
   std::shared_ptr<tileref::Level> level_;
   std::shared_ptr<const tileref::Grid> no_terrain_;
-  std::optional<std::string> replaceable_bytes_;
 };
 
 }  // namespace editor

@@ -28,12 +28,7 @@ Editor::Editor(Document opened, glm::ivec2 window_size)
   greet();
 }
 
-void Editor::greet() {
-  message = document.must_keep_file()
-                ? "Another program saved this map, and it may hold more than is shown. Save will "
-                  "write a copy."
-                : "Pick something on the left, then drag on the map.";
-}
+void Editor::greet() { message = "Pick something on the left, then drag on the map."; }
 
 void Editor::act(const Action& action) {
   if (question.has_value() != std::holds_alternative<Answer>(action)) return;
@@ -61,10 +56,9 @@ void Editor::perform(Command command) {
       document.history.redo();
       break;
     case Command::save: {
-      const std::filesystem::path before = document.path();
-      document.save(tilesets);
+      const bool has_merged = document.save(tilesets);
       message = "Saved " + document.path().filename().string();
-      if (document.path() != before) message += "; " + before.filename().string() + " is untouched";
+      if (has_merged) message += ", with the cells that another program changed";
       break;
     }
     case Command::reopen:

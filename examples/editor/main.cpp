@@ -15,8 +15,9 @@ namespace editor {
 namespace {
 
 constexpr const char* kUsage =
-    "usage: level_editor [LEVEL.tmj [WIDTH HEIGHT]]\n\n"
-    "Opens a level (by default level.tmj), or starts one of that many cells if there is none.\n";
+    "usage: level_editor [LEVEL [WIDTH HEIGHT]]\n\n"
+    "Opens a .tmj or .tmx level (by default level.tmj), or starts one of that many cells if there\n"
+    "is none.\n";
 constexpr int kFrameMs = 16;
 
 template <class T>
@@ -208,9 +209,6 @@ void edit(const std::filesystem::path& path, glm::ivec2 size) {
   }
   running = nullptr;
   SDL_Quit();
-  if (editor.document.path() != path) {
-    std::fprintf(stderr, "level_editor: the level is now in %s\n", editor.document.path().c_str());
-  }
 }
 
 }  // namespace

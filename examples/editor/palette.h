@@ -35,11 +35,22 @@ struct Brush {
   bool operator==(const Brush&) const = default;
 };
 
-inline tileref::TerrainSet terrain_set() {
-  std::vector<std::string> props;
-  for (const std::string& name : names_in(Layer::props)) props.push_back("Props/" + name + ".png");
-  return tileref::TerrainSet(names_in(Layer::terrain), names_in(Layer::roads), props);
+/// The same names as a terrain folder has them, where a prop is a file.
+inline std::vector<std::string> art_names_in(Layer layer) {
+  std::vector<std::string> names = names_in(layer);
+  if (layer != Layer::props) return names;
+  for (std::string& name : names) name.insert(0, "Props/").append(".png");
+  return names;
 }
+
+inline tileref::TerrainSet terrain_set() {
+  return tileref::TerrainSet(art_names_in(Layer::terrain), art_names_in(Layer::roads),
+                             art_names_in(Layer::props));
+}
+
+/// Beside a level, "walls.png" is the one tile that Tiled shows.
+inline constexpr const char* kWallSheet = "walls_blob47.png";
+inline constexpr double kWallShadow = 0.125;  ///< in cells
 
 // The sheets, in texels. The walls are blob47; the font is one row, from ' ' to '~'.
 inline constexpr int kTile = 64;

@@ -147,7 +147,8 @@ class View {
                                                    .origin = origin,
                                                    .cell = cell,
                                                    .features = document.shared(Layer::roads)}});
-    GridLayer wall{document.shared(Layer::walls), origin + cell / 8.0, cell, Autotile::blob47};
+    GridLayer wall{document.shared(Layer::walls), origin + cell * kWallShadow, cell,
+                   Autotile::blob47};
     scene_.draws.push_back({walls(art_, {0, 0, 0.1, 0.25}), wall});
     wall.origin = origin;
     scene_.draws.push_back({walls(art_, {1, 1, 1}), wall});
@@ -265,8 +266,9 @@ class View {
 }  // namespace
 
 Art::Art(const std::filesystem::path& folder)
-    : terrain(std::make_shared<TerrainArt>(terrain_set(), folder)),
-      walls(load_sheet(folder / "walls.png")),
+    : source_folder(folder),
+      terrain(std::make_shared<TerrainArt>(terrain_set(), folder)),
+      walls(load_sheet(folder / kWallSheet)),
       walker(load_sheet(folder / "walker.png")),
       icons(load_sheet(folder / "icons.png")),
       font(load_sheet(folder / "font.png")) {}
@@ -296,14 +298,14 @@ std::optional<Button> pointed_button(const Editor& editor) {
 Scene scene_of(const Editor& editor, const Art& art) { return View(editor, art).build(); }
 
 Tilesets tilesets_of(const Art& art) {
-  Tilesets tilesets;
+  Tilesets tilesets{.art_folder = art.source_folder};
   for (const Layer layer : kLayers) {
     const int count = int(names_in(layer).size());
     Scene row{.width = count * kTile, .height = kTile, .background = {0, 0, 0, 0}};
     for (int i = 0; i < count; ++i) {
       add_swatch(row, art, {layer, TileId(i + 1)}, kAir, {i * kTile, 0}, kTile);
     }
-    tilesets[layer] = render(row);
+    tilesets.rows[layer] = render(row);
   }
   return tilesets;
 }

@@ -12,6 +12,7 @@ inline constexpr glm::ivec2 kDefaultWindow{1280, 800}, kSmallestWindow{1040, 640
 struct Art {
   explicit Art(const std::filesystem::path& folder);
 
+  std::filesystem::path source_folder;
   std::shared_ptr<const tileref::TerrainArt> terrain;
   tileref::Sheet walls, walker, icons, font;
 };

@@ -205,33 +205,90 @@ void paint_wall(Editor& editor, int x) {
   editor.document.history.paint(editor.document.grid(Layer::walls), {x, 0}, 1);
 }
 
-TEST(EditorFiles, AMapThatTiledChangedIsNeverReplaced) {
+const fs::path kSampleFolder = TILEREF_SOURCE_DIR "/examples/editor";
+
+Tilesets painted_tilesets() {
+  return tilesets_of(Art(fs::path(TILEREF_EDITOR).parent_path() / "art"));
+}
+
+void replace_in_file(const fs::path& path, const std::string& from, const std::string& to) {
+  std::string text = read_file(path);
+  write_file(path, text.replace(text.find(from), from.size(), to));
+}
+
+TEST(EditorFiles, KeepsWhatAnotherProgramSavedMeanwhile) {
   const ScratchFolder folder;
-  const fs::path path = folder / "cave.tmj";
+  const fs::path path = folder / "cave.tmx";
   Editor first(Document(path), kDefaultWindow);
   first.act(Command::save);
-  EXPECT_FALSE(Document(path).must_keep_file());
-
-  std::string map = read_file(path);
-  map.insert(map.find('[') + 1, R"({"type": "objectgroup", "name": "spawns", "objects": []},)");
-  write_file(path, map);
+  const std::string objects = R"(<objectgroup name="spawns"><object id="1" x="3"/></objectgroup>)";
+  replace_in_file(path, "</map>", objects + "</map>");
   Editor second(Document(path), kDefaultWindow);
-  EXPECT_THAT(second.message, HasSubstr("Save will write a copy"));
-  for (const int x : {0, 1}) {
-    paint_wall(second, x);
-    second.act(Command::save);
+  paint_wall(second, 0);
+  second.act(Command::save);
+  EXPECT_EQ(second.message, "Saved cave.tmx");
+
+  paint_wall(first, 1);  // it was open all along
+  first.act(Command::save);
+  EXPECT_EQ(first.message, "Saved cave.tmx, with the cells that another program changed");
+  EXPECT_EQ(count_of(first.document.grid(Layer::walls), 1), 2);
+  EXPECT_EQ(count_of(load_grid(path, "walls"), 1), 2);
+  first.act(Command::undo);
+  first.act(Command::save);
+  EXPECT_TRUE(load_grid(path, "walls") == second.document.grid(Layer::walls));
+  EXPECT_THAT(read_file(path), HasSubstr(objects));
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(EditorFiles, RescuesEditsThatTheFileCanNoLongerTake) {
+  const ScratchFolder folder;
+  const fs::path path = folder / "cave.tmj";
+  Editor editor(Document(path), kDefaultWindow);
+  paint_wall(editor, 0);
+  Document(path, {8, 8}).save();
+  const std::string resized = read_file(path);
+  editor.act(Command::save);
+  EXPECT_THAT(editor.message, HasSubstr("another program resized the map; it is untouched"));
+  EXPECT_THAT(editor.message, testing::EndsWith("cave.unsaved.tmj"));
+  EXPECT_TRUE(editor.document.history.is_modified());
+  EXPECT_EQ(read_file(path), resized);
+  EXPECT_EQ(count_of(load_grid(folder / "cave.unsaved.tmj", "walls"), 1), 1);
+}
+
+TEST(EditorFiles, ATilesetThatWasMovedToItsOwnFileStays) {
+  const ScratchFolder folder;
+  const fs::path path = folder / "cave.tmx";
+  const Tilesets tilesets = painted_tilesets();
+  Document(path).save(tilesets);
+  const std::string map = read_file(path);
+  const std::size_t start = map.find("name=\"terrain\""), end = map.find("</tileset>");
+  replace_in_file(path, map.substr(start, end - start), "source=\"terrain.tsx\">");
+  const std::string moved = read_file(path);
+  Document(path).save(tilesets);
+  EXPECT_EQ(read_file(path), moved);
+  EXPECT_FALSE(load_level(path).layers[0].tileset);
+}
+
+TEST(EditorFiles, TheSampleAndItsArtAreWhatSavingMakes) {
+  const ScratchFolder folder;
+  fs::copy(kSampleFolder / "island.tmj", folder.path());
+  Document(folder / "island.tmj").save(painted_tilesets());
+  EXPECT_EQ(read_file(folder / "island.tmj"), read_file(kSampleFolder / "island.tmj"));
+  std::size_t images = 0;
+  for (const fs::path& made : fs::recursive_directory_iterator(folder / "editor_tiles")) {
+    if (fs::is_directory(made)) continue;
+    const fs::path name = made.lexically_relative(folder.path());
+    EXPECT_TRUE(load_image(made) == load_image(kSampleFolder / name)) << name;
+    ++images;
   }
-  first.act(Command::save);  // it was open all along
-  EXPECT_EQ(first.message, "Saved cave.edited2.tmj; cave.tmj is untouched");
-  EXPECT_EQ(read_file(path), map);
-  EXPECT_EQ(count_of(load_grid(folder / "cave.edited.tmj", "walls"), 1), 2);
+  EXPECT_EQ(images, terrain_set().files().size() + 1 + kLayers.size());
 }
 
 TEST(EditorFiles, ALevelMovesWithTheImagesThatTiledShows) {
   const ScratchFolder folder;
   fs::create_directory(folder / "old");
   Document(folder / "old/cave.tmj").save();  // with no tilesets
-  const Tilesets tilesets = tilesets_of(Art(fs::path(TILEREF_EDITOR).parent_path() / "art"));
+  const Tilesets tilesets = painted_tilesets();
   Document(folder / "old/cave.tmj").save(tilesets);
   fs::rename(folder / "old", folder / "new");
   const Level level = load_level(folder / "new/cave.tmj");
@@ -239,13 +296,15 @@ TEST(EditorFiles, ALevelMovesWithTheImagesThatTiledShows) {
     const LevelTileset tileset = level.layers[int(layer)].tileset.value_or(LevelTileset{});
     const Image image = load_image(tileset.image);
     EXPECT_EQ(tileset.image_size, glm::ivec2(names_in(layer).size() * kTile, kTile));
-    EXPECT_TRUE(image == tilesets.at(layer));
+    EXPECT_TRUE(image == tilesets.rows.at(layer));
     EXPECT_EQ(image.at(kTile / 2, kTile / 2).a, 255);
     EXPECT_EQ(image.at(0, 0).a == 255, layer == Layer::terrain) << "the layers below show";
+    EXPECT_TRUE(fs::exists(level.layers[int(layer)].art.value_or(LevelArt{}).path));
   }
 
   Document reopened(folder / "new/cave.tmj");
-  EXPECT_FALSE(reopened.must_keep_file());
+  EXPECT_THAT(read_file(reopened.path()), HasSubstr("\n \"tilewidth\": 64,"));
+  EXPECT_THAT(read_file(reopened.path()), testing::Not(HasSubstr("\"ids\"")));
   folder.write("new/editor_tiles/walls.png", "repainted");
   reopened.save(tilesets);
   EXPECT_EQ(read_file(folder / "new/editor_tiles/walls.png"), "repainted");
@@ -274,14 +333,12 @@ TEST(EditorFiles, AFailedSaveOrReopenKeepsTheWork) {
 }
 
 TEST(EditorFiles, OpensItsSampleAndRefusesWhatItCannotShow) {
-  EXPECT_GT(
-      count_of(Document(TILEREF_SOURCE_DIR "/examples/editor/island.tmj").grid(Layer::walls), 1),
-      0);
+  EXPECT_GT(count_of(Document(kSampleFolder / "island.tmj").grid(Layer::walls), 1), 0);
   const ScratchFolder folder;
   save_grid(folder / "plain.tmj", Grid(2, 2));
   EXPECT_THAT(error_of([&] { Document(folder / "plain.tmj"); }),
               HasSubstr("not a level of this editor: no tile layer is named \"terrain\""));
-  EXPECT_THAT(error_of([&] { Document(folder / "new.tmx"); }), HasSubstr("must end in .tmj"));
+  EXPECT_THAT(error_of([&] { Document(folder / "new.txt"); }), HasSubstr("must end in .tmj"));
   Document odd(folder / "odd.tmj");
   odd.grid(Layer::props).set(0, 0, 99);
   odd.save();

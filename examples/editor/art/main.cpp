@@ -76,7 +76,7 @@ void paint_all(const fs::path& folder) {
     save_sheet(folder / file, 1, 1, [&](int) { return terrain_piece(file); });
   }
   const auto masks = tileref::blob47_masks();
-  save_sheet(folder / "walls.png", masks.size(), kWallColumns,
+  save_sheet(folder / kWallSheet, masks.size(), kWallColumns,
              [&](int i) { return wall(masks[i]); });
   save_sheet(folder / "walker.png", 1, 1, [](int) { return walker(); });
   save_sheet(folder / "icons.png", kIconCount, kIconCount, icon);
