@@ -141,7 +141,11 @@ void grid_file(benchmark::State& state, const char* extension, bool saves) {
   const auto path = std::filesystem::temp_directory_path() /
                     ("tileref-" + std::to_string(std::random_device()()) + extension);
   save_grid(path, grid);
-  time_whole_grid(state, grid, [&] { saves ? save_grid(path, grid) : void(load_grid(path)); });
+  time_whole_grid(state, grid, [&] {
+    if (!saves) return void(load_grid(path));
+    std::filesystem::remove(path);  // or it would be read, to keep the rest of the map
+    save_grid(path, grid);
+  });
   std::filesystem::remove(path);
 }
 BENCHMARK_CAPTURE(grid_file, save_csv, ".csv", true)->Apply(map_sizes);

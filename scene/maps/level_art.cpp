@@ -7,6 +7,7 @@
 
 #include "scene/codecs/codecs.h"
 #include "tilemap/formats/file_finder.h"
+#include "tilemap/formats/level_file.h"
 #include "tilemap/formats/level_properties.h"
 
 namespace tileref {
@@ -26,9 +27,7 @@ bool has_empty_tileset(const Map& map, const MapLayer& layer) {
   const auto name = layer.properties.find(kTilesetProperty);
   return name != layer.properties.end() &&
          std::ranges::any_of(map.tilesets, [&](const Map::TilesetUse& use) {
-           const MapTileset& tileset = *use.tileset;
-           return tileset.name == name->second && !tileset.image && tileset.tiles.empty() &&
-                  tileset.error.empty();
+           return use.tileset->name == name->second && is_bare(*use.tileset);
          });
 }
 

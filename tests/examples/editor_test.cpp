@@ -1,4 +1,5 @@
 #include <tileref/raster/rasterizer.h>
+#include <tileref/scene/map_picture.h>
 
 #include <sstream>
 
@@ -282,6 +283,17 @@ TEST(EditorFiles, TheSampleAndItsArtAreWhatSavingMakes) {
     ++images;
   }
   EXPECT_EQ(images, terrain_set().files().size() + 1 + kLayers.size());
+}
+
+TEST(EditorFiles, APictureOfALevelIsWhatTheEditorShows) {
+  const Image picture = render(map_scene(load_map(kSampleFolder / "island.tmj")));
+  const glm::ivec2 corner(kPaletteWidth, kToolbarHeight), size(picture.width(), picture.height());
+  Editor editor(Document(kSampleFolder / "island.tmj"), corner + size + kStatusHeight);
+  editor.origin = corner;
+  editor.cell = kTile;
+  editor.walker = {{-9, -9}, {-8, -8}};  // out of sight
+  const Art art(fs::path(TILEREF_EDITOR).parent_path() / "art");
+  EXPECT_TRUE(render(scene_of(editor, art), {corner.x, corner.y, size.x, size.y}) == picture);
 }
 
 TEST(EditorFiles, ALevelMovesWithTheImagesThatTiledShows) {

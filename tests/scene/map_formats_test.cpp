@@ -305,7 +305,8 @@ TEST_F(Maps, AnyTiledLayerIsAGrid) {
   EXPECT_EQ(grid.origin(), glm::dvec2(-64, 64));
   EXPECT_EQ(grid.at(15, 0), 7U);
   EXPECT_EQ(grid.at(16, 0), 8U);
-  EXPECT_THAT(error_of([&] { save_grid(path, grid); }), HasSubstr("cannot write .tmx files"));
+  EXPECT_THAT(error_of([&] { save_grid(path, grid); }),
+              HasSubstr("orientation: expected \"orthogonal\""));
 }
 
 // ---- LDtk
