@@ -39,6 +39,8 @@ cmake_dependent_option(TILEREF_GL "Build the OpenGL back end (needs libepoxy)"
   ${PROJECT_IS_TOP_LEVEL} "for_gpu;tileref_epoxy_FOUND" OFF)
 include(cmake/shader_tools.cmake)
 
+# The layers, in order.
+add_subdirectory(base)
 add_subdirectory(tilemap)
 include(cmake/install.cmake)
 if(NOT TILEREF_RENDERER)
@@ -46,10 +48,13 @@ if(NOT TILEREF_RENDERER)
 endif()
 
 add_subdirectory(scene)
+add_subdirectory(prepare)
 add_subdirectory(reference)
 add_subdirectory(raster)
+add_subdirectory(gpu)
 add_subdirectory(oracle)
-add_subdirectory(capi)
+add_subdirectory(bindings/c)
+tileref_check_layers()
 
 # Another project may well want the libraries without the program.
 if(PROJECT_IS_TOP_LEVEL)

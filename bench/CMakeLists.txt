@@ -1,4 +1,4 @@
-tileref_helper_library(workloads workloads.cpp workload_sheets.cpp)
+tileref_helper_library(workloads random_scene.cpp workloads.cpp workload_sheets.cpp)
 target_link_libraries(workloads PUBLIC tileref::scene)
 
 if(TILEREF_GL)
@@ -20,15 +20,15 @@ target_link_libraries(tilemap_bench PRIVATE tileref::tilemap benchmark::benchmar
 if(TILEREF_GL)
   tileref_helper_library(float_renderers faults.cpp plain_gl.cpp)
   tileref_embed(float_renderers bench/plain_gl.glsl)
-  target_link_libraries(float_renderers PUBLIC tileref::gpu PkgConfig::tileref_epoxy)
+  target_link_libraries(float_renderers PUBLIC tileref::gpu tileref::oracle PkgConfig::tileref_epoxy)
   tileref_program(check_bench check_bench.cpp)
-  target_link_libraries(check_bench PRIVATE workloads tileref::gpu benchmark::benchmark fmt::fmt)
+  target_link_libraries(check_bench PRIVATE workloads tileref::gpu tileref::oracle benchmark::benchmark fmt::fmt)
   if(TILEREF_VULKAN)
     tileref_program(gpu_bench gpu_bench.cpp)
     target_link_libraries(gpu_bench PRIVATE workloads tileref::gpu benchmark::benchmark fmt::fmt)
   endif()
   tileref_program(fault_survey fault_survey.cpp)
-  target_link_libraries(fault_survey PRIVATE float_renderers test_support fmt::fmt)
+  target_link_libraries(fault_survey PRIVATE float_renderers workloads fmt::fmt)
   target_compile_definitions(fault_survey PRIVATE TILEREF_VULKAN=$<BOOL:${TILEREF_VULKAN}>)
   # These spend their time in the driver, and compile several times faster unoptimised.
   set_source_files_properties(check_bench.cpp faults.cpp fault_survey.cpp gpu_bench.cpp plain_gl.cpp

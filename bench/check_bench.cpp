@@ -3,8 +3,8 @@
 #include <tileref/gpu/gl.h>
 #include <tileref/oracle/check.h>
 
-#include "bench/frames.h"
-#include "bench/workloads.h"
+#include "frames.h"
+#include "workloads.h"
 
 namespace tileref {
 namespace {

@@ -10,10 +10,10 @@
 #include <fstream>
 #include <map>
 
-#include "bench/faults.h"
-#include "bench/plain_gl.h"
-#include "bench/workloads.h"
-#include "tests/support/random_scene.h"
+#include "faults.h"
+#include "plain_gl.h"
+#include "random_scene.h"
+#include "workloads.h"
 
 namespace tileref {
 namespace {

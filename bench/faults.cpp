@@ -1,8 +1,7 @@
-#include "bench/faults.h"
+#include "faults.h"
 
+#include <tileref/gpu/detail/gl_context.h>
 #include <tileref/gpu/gl.h>
-
-#include "oracle/gpu/gl_context.h"
 
 namespace tileref {
 namespace {

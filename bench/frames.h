@@ -2,7 +2,7 @@
 
 #include <tileref/raster/rasterizer.h>
 
-#include "bench/race.h"
+#include "race.h"
 
 namespace tileref {
 

@@ -6,8 +6,8 @@
 #include <tileref/gpu/gl.h>
 #include <tileref/gpu/vulkan.h>
 
-#include "bench/frames.h"
-#include "bench/workloads.h"
+#include "frames.h"
+#include "workloads.h"
 
 namespace tileref {
 namespace {

@@ -1,12 +1,12 @@
-#include "bench/plain_gl.h"
+#include "plain_gl.h"
+
+#include <tileref/prepare/detail/cells.h>
+#include <tileref/prepare/detail/lod.h>
+#include <tileref/prepare/detail/quads.h>
+#include <tileref/scene/detail/properties.h>
 
 #include <glm/matrix.hpp>
 #include <map>
-
-#include "scene/prepare/cells.h"
-#include "scene/prepare/lod.h"
-#include "scene/prepare/quads.h"
-#include "scene/properties.h"
 
 namespace tileref {
 namespace {

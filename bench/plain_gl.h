@@ -1,8 +1,7 @@
 #pragma once
 
+#include <tileref/gpu/detail/gl_context.h>
 #include <tileref/scene/scene.h>
-
-#include "oracle/gpu/gl_context.h"
 
 namespace tileref {
 

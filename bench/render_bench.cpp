@@ -5,16 +5,16 @@
 // reading the frame back.
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
+#include <tileref/base/detail/files.h>
 #include <tileref/gpu/gl.h>
 #include <tileref/gpu/vulkan.h>
 
 #include <cstdlib>
 #include <cstring>
 
-#include "bench/chart.h"
-#include "bench/frames.h"
-#include "bench/workloads.h"
-#include "tilemap/files.h"
+#include "chart.h"
+#include "frames.h"
+#include "workloads.h"
 
 namespace tileref {
 namespace {

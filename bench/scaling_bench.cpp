@@ -5,9 +5,9 @@
 
 #include <deque>
 
-#include "bench/frames.h"
-#include "bench/random.h"
-#include "bench/workloads.h"
+#include "frames.h"
+#include "random.h"
+#include "workloads.h"
 
 namespace tileref {
 namespace {

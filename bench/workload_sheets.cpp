@@ -1,4 +1,4 @@
-#include "bench/workload_sheets.h"
+#include "workload_sheets.h"
 
 #include <array>
 #include <glm/common.hpp>

@@ -2,7 +2,7 @@
 
 #include <tileref/scene/sheet.h>
 
-#include "bench/random.h"
+#include "random.h"
 
 namespace tileref {
 

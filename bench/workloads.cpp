@@ -1,8 +1,8 @@
-#include "bench/workloads.h"
+#include "workloads.h"
 
 #include <glm/vec2.hpp>
 
-#include "bench/workload_sheets.h"
+#include "workload_sheets.h"
 
 namespace tileref {
 namespace {

@@ -1,25 +1,11 @@
-tileref_program(tileref
-  backend.cpp
-  batch.cpp
-  bench.cpp
-  check.cpp
-  completion.cpp
-  diff.cpp
-  explain.cpp
-  export.cpp
-  info.cpp
-  input.cpp
-  main.cpp
-  render.cpp
-  sprites.cpp
-  suite.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+tileref_program(tileref ${sources})
 add_executable(tileref::tileref ALIAS tileref)
 set_target_properties(tileref PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(tileref PRIVATE TILEREF_VERSION="${PROJECT_VERSION}"
   TILEREF_GL=$<BOOL:${TILEREF_GL}> TILEREF_VULKAN=$<BOOL:${TILEREF_VULKAN}>)
 target_link_libraries(tileref PRIVATE
-  tileref::oracle $<TARGET_NAME_IF_EXISTS:tileref::gpu> CLI11::CLI11 fmt::fmt TBB::tbb)
+  tileref::export tileref::oracle $<TARGET_NAME_IF_EXISTS:tileref::gpu> CLI11::CLI11 fmt::fmt TBB::tbb)
 tileref_embed(tileref
   cli/completion/tileref.bash cli/completion/_tileref cli/completion/tileref.fish)
 

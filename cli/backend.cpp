@@ -1,4 +1,4 @@
-#include "cli/backend.h"
+#include "backend.h"
 
 #include <fmt/core.h>
 #include <tbb/global_control.h>

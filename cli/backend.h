@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "cli/commands.h"
+#include "commands.h"
 
 namespace tileref::cli {
 

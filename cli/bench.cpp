@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "cli/backend.h"
-#include "cli/input.h"
+#include "backend.h"
+#include "input.h"
 
 namespace tileref::cli {
 

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/text.h>
 #include <tileref/oracle/capture.h>
 #include <tileref/oracle/report.h>
 
-#include "cli/earlier_pass.h"
-#include "cli/input.h"
-#include "cli/terminal.h"
-#include "tilemap/text.h"
+#include "earlier_pass.h"
+#include "input.h"
+#include "terminal.h"
 
 namespace tileref::cli {
 namespace {

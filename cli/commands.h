@@ -2,11 +2,11 @@
 // own. `run` returns the exit code, or throws.
 #pragma once
 
+#include <tileref/scene/detail/input.h>
+
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "scene/input.h"
 
 namespace tileref::cli {
 

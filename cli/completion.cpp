@@ -1,10 +1,10 @@
-#include "cli/completion.h"
+#include "completion.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "cli/commands.h"
+#include "commands.h"
 
 namespace tileref::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 #include <tileref/oracle/diff.h>
+#include <tileref/scene/detail/output_guard.h>
 
 #include <future>
 
-#include "cli/commands.h"
-#include "cli/terminal.h"
-#include "scene/output_guard.h"
+#include "commands.h"
+#include "terminal.h"
 
 namespace tileref::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scene/output_guard.h"
-#include "tilemap/marks.h"
+#include <tileref/base/detail/marks.h>
+#include <tileref/scene/detail/output_guard.h>
 
 namespace tileref::cli {
 

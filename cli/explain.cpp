@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <tileref/oracle/report.h>
 
-#include "cli/input.h"
+#include "input.h"
 
 namespace tileref::cli {
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
-#include <tileref/oracle/export.h>
+#include <tileref/gpu/detail/export_files.h>
+#include <tileref/gpu/export.h>
 
-#include "cli/input.h"
-#include "cli/terminal.h"
-#include "oracle/guarded.h"
+#include "input.h"
+#include "terminal.h"
 
 namespace tileref::cli {
 

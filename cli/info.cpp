@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <tileref/raster/rasterizer.h>
 
-#include "cli/backend.h"
+#include "backend.h"
 
 namespace tileref::cli {
 

@@ -1,10 +1,10 @@
-#include "cli/input.h"
+#include "input.h"
 
 #include <fmt/core.h>
+#include <tileref/scene/detail/codecs.h>
+#include <tileref/scene/detail/validate.h>
 
-#include "cli/terminal.h"
-#include "scene/codecs/codecs.h"
-#include "scene/validate.h"
+#include "terminal.h"
 
 namespace tileref::cli {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <tileref/prepare/prepare.h>
 #include <tileref/scene/map_picture.h>
-#include <tileref/scene/prepare.h>
 
-#include "cli/commands.h"
+#include "commands.h"
 
 namespace tileref::cli {
 

@@ -1,13 +1,13 @@
 // The command line's grammar and help. CLI11 is slow to compile, so only this file includes it.
 #include <fmt/core.h>
+#include <tileref/base/detail/process.h>
 
 #include <CLI/CLI.hpp>
 #include <memory>
 
-#include "cli/commands.h"
-#include "cli/completion.h"
-#include "cli/signals.h"
-#include "cli/terminal.h"
+#include "commands.h"
+#include "completion.h"
+#include "terminal.h"
 
 namespace tileref::cli {
 namespace {
@@ -363,7 +363,7 @@ ExitCode parse_and_run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    tileref::cli::handle_signals();
+    tileref::handle_signals();
     const auto exit_code = tileref::cli::parse_and_run(argc, argv);
     if (std::fflush(stdout) == 0 && !std::ferror(stdout)) return exit_code;
     std::perror("tileref: standard output: cannot write");

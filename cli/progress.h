@@ -1,13 +1,13 @@
 #pragma once
 
 #include <fmt/core.h>
-#include <unistd.h>
+#include <tileref/base/detail/process.h>
 
 #include <chrono>
 #include <mutex>
 #include <string_view>
 
-#include "cli/terminal.h"
+#include "terminal.h"
 
 namespace tileref::cli {
 
@@ -49,7 +49,7 @@ class Progress {
   }
 
   std::mutex mutex_;
-  const bool on_terminal_ = isatty(STDERR_FILENO) == 1;
+  const bool on_terminal_ = is_terminal(stderr);
   Clock::time_point next_ = Clock::now() + std::chrono::milliseconds(500);
   double done_ = 0;
   bool shown_ = false;

@@ -1,18 +1,18 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tileref/base/detail/marks.h>
+#include <tileref/raster/detail/pyramid_tiles.h>
+#include <tileref/scene/detail/fixed_files.h>
 
 #include <atomic>
 #include <cstring>
 #include <mutex>
 #include <utility>
 
-#include "cli/backend.h"
-#include "cli/batch.h"
-#include "cli/input.h"
-#include "cli/progress.h"
-#include "raster/pyramid_tiles.h"
-#include "scene/fixed_files.h"
-#include "tilemap/marks.h"
+#include "backend.h"
+#include "batch.h"
+#include "input.h"
+#include "progress.h"
 
 namespace tileref::cli {
 namespace {
@@ -228,7 +228,7 @@ class Renderer {
       const int top = render_pyramid(input.scene, input.region, job.output, options, shard_);
       progress_.print(stdout, fmt::format("{}: zoom 0 to {}", job.output.string(), top));
     } else if (job.output == "-") {
-      if (isatty(STDOUT_FILENO))
+      if (is_terminal(stdout))
         throw Error("standard output is a terminal; redirect it to a file or a pipe");
       render_to_stream(input.scene, input.region, format_for(command_), write_standard_output,
                        options);

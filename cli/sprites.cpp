@@ -1,15 +1,15 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/marks.h>
+#include <tileref/base/detail/text.h>
+#include <tileref/scene/detail/codecs.h>
+#include <tileref/scene/detail/fixed_files.h>
 #include <tileref/scene/image.h>
 #include <tileref/tilemap/sprite_ids.h>
 
 #include <bit>
 
-#include "cli/commands.h"
-#include "cli/terminal.h"
-#include "scene/codecs/codecs.h"
-#include "scene/fixed_files.h"
-#include "tilemap/marks.h"
-#include "tilemap/text.h"
+#include "commands.h"
+#include "terminal.h"
 
 namespace tileref::cli {
 namespace {

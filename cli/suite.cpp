@@ -1,10 +1,11 @@
 #include <fmt/format.h>
+#include <tileref/gpu/detail/export_files.h>
+#include <tileref/oracle/detail/guarded.h>
 #include <tileref/oracle/suite.h>
 
-#include "cli/commands.h"
-#include "cli/earlier_pass.h"
-#include "cli/terminal.h"
-#include "oracle/guarded.h"
+#include "commands.h"
+#include "earlier_pass.h"
+#include "terminal.h"
 
 namespace tileref::cli {
 namespace {

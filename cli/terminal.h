@@ -2,10 +2,9 @@
 #pragma once
 
 #include <fmt/core.h>
+#include <tileref/base/detail/printable.h>
 
 #include <cstdio>
-
-#include "scene/printable.h"
 
 namespace tileref::cli {
 

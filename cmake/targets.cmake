@@ -13,10 +13,16 @@ function(tileref_compile_options target)
   endif()
 endfunction()
 
-# The library tileref::<name>, whose public headers are under include/ in the calling folder.
+# The library tileref::<name>, from the sources given or else from all under the calling folder. It
+# sees its own folder, and of others only what is under the include/ of a library that it links.
 function(tileref_library name)
   set(target tileref_${name})
-  add_library(${target} STATIC ${ARGN})
+  set(sources ${ARGN})
+  if(NOT sources)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  endif()
+  add_library(${target} STATIC ${sources})
+  set_property(GLOBAL APPEND PROPERTY tileref_libraries ${name})
   add_library(tileref::${name} ALIAS ${target})
   tileref_compile_options(${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
@@ -31,23 +37,38 @@ function(tileref_library name)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-    PRIVATE ${PROJECT_SOURCE_DIR})
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE fmt::fmt)
   install(TARGETS ${target} EXPORT tileref)
-  install(DIRECTORY include/ TYPE INCLUDE)
+  install(DIRECTORY include/ TYPE INCLUDE PATTERN detail EXCLUDE)
 endfunction()
 
-# A program. Like a library, it names private headers from the project's root.
+# Stops if a library links one that was added after it. CMake itself allows such cycles.
+function(tileref_check_layers)
+  get_property(later GLOBAL PROPERTY tileref_libraries)
+  while(later)
+    list(POP_FRONT later name)
+    get_target_property(links tileref_${name} LINK_LIBRARIES)
+    foreach(other IN LISTS later)
+      if(links MATCHES "tileref(::|_)${other}(;|>|$)")
+        message(FATAL_ERROR "${name} links ${other}, a later layer: see docs/architecture.md")
+      endif()
+    endforeach()
+  endwhile()
+endfunction()
+
+# A program. Like a library, it sees only its own folder and what it links.
 function(tileref_program target)
   add_executable(${target} ${ARGN})
   tileref_compile_options(${target})
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
-# Code that tests and benchmarks share. It is not installed.
+# Code that several programs share. It is not installed.
 function(tileref_helper_library target)
   add_library(${target} STATIC ${ARGN})
   tileref_compile_options(${target})
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
 # Lets the target #include "<file name>.inc" to get that file's text as a string literal.

@@ -1,9 +1,8 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/files.h>
+#include <tileref/base/error.h>
 #include <tileref/oracle/capture.h>
-#include <tileref/tilemap/error.h>
-
-#include "oracle/channels.h"
-#include "tilemap/files.h"
+#include <tileref/oracle/detail/channels.h>
 
 namespace tileref {
 

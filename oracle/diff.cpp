@@ -1,6 +1,6 @@
 #include <fmt/core.h>
+#include <tileref/base/error.h>
 #include <tileref/oracle/diff.h>
-#include <tileref/tilemap/error.h>
 
 #include <algorithm>
 #include <cstdlib>

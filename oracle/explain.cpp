@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 #include <tileref/oracle/explain.h>
+#include <tileref/prepare/detail/footprint.h>
+#include <tileref/prepare/detail/lod.h>
+#include <tileref/prepare/detail/quads.h>
+#include <tileref/reference/detail/shader.h>
 
 #include <bit>
-
-#include "reference/shader.h"
-#include "scene/prepare/footprint.h"
-#include "scene/prepare/lod.h"
-#include "scene/prepare/quads.h"
 
 namespace tileref {
 namespace {

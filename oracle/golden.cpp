@@ -1,14 +1,13 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/marks.h>
+#include <tileref/base/detail/text.h>
+#include <tileref/base/error.h>
 #include <tileref/oracle/diff.h>
 #include <tileref/oracle/golden.h>
-#include <tileref/tilemap/error.h>
+#include <tileref/scene/detail/fixed_files.h>
 
 #include <map>
 #include <mutex>
-
-#include "scene/fixed_files.h"
-#include "tilemap/marks.h"
-#include "tilemap/text.h"
 
 namespace tileref {
 namespace {

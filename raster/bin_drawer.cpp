@@ -1,9 +1,10 @@
-#include "raster/bin_drawer.h"
+#include "bin_drawer.h"
+
+#include <tileref/base/detail/prefetch.h>
 
 #include <cstring>
 
-#include "raster/spans.h"
-#include "scene/prefetch.h"
+#include "paths/spans.h"
 
 namespace tileref {
 namespace {

@@ -1,8 +1,8 @@
 // Private: draws bins, one after another, on one thread.
 #pragma once
 
-#include "raster/frame_plan.h"
-#include "raster/occlusion.h"
+#include "frame_plan.h"
+#include "occlusion.h"
 
 namespace tileref {
 

@@ -1,6 +1,6 @@
-#include "raster/frame_plan.h"
+#include "frame_plan.h"
 
-#include "reference/shader.h"
+#include <tileref/reference/detail/shader.h>
 
 namespace tileref {
 namespace {

@@ -1,9 +1,9 @@
 // Private: what is worked out once a frame for all of its bins.
 #pragma once
 
-#include "scene/bins.h"
+#include <tileref/raster/detail/bins.h>
 
-#include "raster/content_edges.h"
+#include "paths/content_edges.h"
 
 namespace tileref {
 

@@ -1,5 +1,5 @@
 // Compiles the vector code once per instruction set.
-#include "raster/kernel.h"
+#include "kernel.h"
 
 #include <array>
 #include <bit>
@@ -8,20 +8,20 @@
 #include <optional>
 #include <utility>
 
-#include "reference/shader.h"
-#include "scene/instruction_sets.h"
+#include <tileref/base/detail/instruction_sets.h>
+#include <tileref/reference/detail/shader.h>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "raster/kernel.cpp"
+#define HWY_TARGET_INCLUDE "kernel.cpp"
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
-#include "raster/aligned-inl.h"
-#include "raster/blit-inl.h"
-#include "raster/flat-inl.h"
-#include "raster/warped-inl.h"
+#include "paths/aligned-inl.h"
+#include "paths/blit-inl.h"
+#include "paths/flat-inl.h"
+#include "paths/warped-inl.h"
 #endif
 
 HWY_BEFORE_NAMESPACE();

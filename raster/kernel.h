@@ -1,13 +1,12 @@
 // Private: the vector code, behind an ordinary header.
 #pragma once
 
-#include <tileref/scene/prepare.h>
+#include <tileref/prepare/detail/blits.h>
+#include <tileref/prepare/prepare.h>
 
 #include <cstdint>
 #include <string>
 #include <vector>
-
-#include "scene/prepare/blits.h"
 
 namespace tileref {
 

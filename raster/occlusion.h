@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "raster/kernel.h"
+#include "kernel.h"
 
 namespace tileref {
 

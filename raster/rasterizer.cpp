@@ -7,11 +7,11 @@
 
 #include <algorithm>
 
-#include "raster/bin_drawer.h"
-#include "raster/workers.h"
-#include "scene/validate.h"
-#include "tilemap/standard_floats.h"
-#include "tilemap/text.h"
+#include <tileref/base/detail/standard_floats.h>
+#include <tileref/base/detail/text.h>
+#include <tileref/scene/detail/validate.h>
+#include "bin_drawer.h"
+#include "workers.h"
 
 namespace tileref {
 namespace {

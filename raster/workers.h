@@ -5,12 +5,11 @@
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
-#include <tileref/tilemap/error.h>
+#include <tileref/base/detail/own_tasks.h>
+#include <tileref/base/error.h>
 
 #include <algorithm>
 #include <optional>
-
-#include "scene/own_tasks.h"
 
 namespace tileref {
 

@@ -1,2 +1,2 @@
-tileref_library(reference reference.cpp)
-target_link_libraries(tileref_reference PUBLIC tileref::scene)
+tileref_library(reference)
+target_link_libraries(tileref_reference PUBLIC tileref::prepare)

@@ -1,10 +1,10 @@
 #include <tileref/reference/reference.h>
 
+#include <tileref/base/detail/standard_floats.h>
+#include <tileref/reference/detail/shader.h>
+
 #include <algorithm>
 #include <bit>
-
-#include "reference/shader.h"
-#include "tilemap/standard_floats.h"
 
 namespace tileref {
 

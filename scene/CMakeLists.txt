@@ -1,56 +1,5 @@
-tileref_library(scene
-  bins.cpp
-  codecs/aseprite.cpp
-  codecs/image_file.cpp
-  codecs/jpeg_scans.cpp
-  codecs/png_filter.cpp
-  codecs/png_plain.cpp
-  codecs/png_read.cpp
-  codecs/png_write.cpp
-  codecs/stb.cpp
-  codecs/webp.cpp
-  color.cpp
-  file/layer_fields.cpp
-  file/scene_file.cpp
-  fixed_files.cpp
-  image.cpp
-  input.cpp
-  mips.cpp
-  maps/art_store.cpp
-  maps/box_index.cpp
-  maps/brush.cpp
-  maps/flatten.cpp
-  maps/image_sums.cpp
-  maps/level_art.cpp
-  maps/patch.cpp
-  maps/picture.cpp
-  maps/placing.cpp
-  maps/quads.cpp
-  maps/squares.cpp
-  maps/stamps.cpp
-  maps/wallpaper.cpp
-  named_files.cpp
-  output_guard.cpp
-  portable_math.cpp
-  prepare/blits.cpp
-  prepare/cells.cpp
-  prepare/fade.cpp
-  prepare/footprint.cpp
-  prepare/layers.cpp
-  prepare/lod.cpp
-  prepare/mapping.cpp
-  prepare/paint.cpp
-  prepare/prepare.cpp
-  prepare/projection.cpp
-  prepare/quads.cpp
-  printable.cpp
-  sheet.cpp
-  sheet_cache.cpp
-  srgb.cpp
-  terrain_art.cpp
-  validate.cpp
-)
+tileref_library(scene)
 target_link_libraries(tileref_scene
   PUBLIC tileref::tilemap
-  PRIVATE fmt::fmt hwy::hwy PkgConfig::tileref_codecs pugixml::pugixml TBB::tbb ZLIB::ZLIB)
+  PRIVATE hwy::hwy PkgConfig::tileref_codecs pugixml::pugixml TBB::tbb ZLIB::ZLIB)
 install(FILES file/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/tileref)

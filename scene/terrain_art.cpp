@@ -1,9 +1,8 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/file_finder.h>
 #include <tileref/scene/layers.h>
 
 #include <glm/common.hpp>
-
-#include "tilemap/formats/file_finder.h"
 
 namespace tileref {
 

@@ -1,11 +1,10 @@
-#include "scene/validate.h"
+#include <tileref/scene/detail/validate.h>
 
 #include <fmt/core.h>
+#include <tileref/scene/detail/properties.h>
 
 #include <algorithm>
 #include <cmath>
-
-#include "scene/properties.h"
 
 namespace tileref {
 namespace {

@@ -5,7 +5,7 @@
 #include <climits>
 #include <glm/common.hpp>
 
-#include "tilemap/grid_lines.h"
+#include "grid_lines.h"
 
 namespace tileref {
 

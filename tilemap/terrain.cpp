@@ -1,13 +1,12 @@
 // files() holds, for each terrain, its base and then 12 overlays for each terrain below it; then 11
 // shapes for each feature; then the sprites.
 #include <fmt/core.h>
+#include <tileref/base/detail/file_finder.h>
+#include <tileref/base/detail/text.h>
 #include <tileref/tilemap/terrain.h>
 
 #include <algorithm>
 #include <array>
-
-#include "tilemap/formats/file_finder.h"
-#include "tilemap/text.h"
 
 namespace tileref {
 namespace {

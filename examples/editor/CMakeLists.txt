@@ -1,5 +1,3 @@
-tileref_program(paint_editor_art art/main.cpp art/props.cpp art/tiles.cpp)
-target_link_libraries(paint_editor_art PRIVATE painter)
 set(art ${CMAKE_CURRENT_BINARY_DIR}/art)
 # The font is painted last.
 add_custom_command(OUTPUT ${art}/font.png COMMAND paint_editor_art ${art} DEPENDS paint_editor_art

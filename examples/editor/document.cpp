@@ -1,14 +1,11 @@
-#include "examples/editor/document.h"
+#include "document.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
-
-#include "tilemap/files.h"
-#include "tilemap/formats/level_file.h"
-#include "tilemap/text.h"
+#include <locale>
 
 namespace editor {
 namespace {
@@ -55,7 +52,8 @@ void check_new_name(const fs::path& path) {
   if (!fs::is_directory(fs::absolute(path).parent_path())) {
     throw Error(path.string() + ": its folder does not exist");
   }
-  const std::string extension = lowercase(path.extension().string());
+  std::string extension = path.extension().string();
+  for (char& letter : extension) letter = std::tolower(letter, std::locale::classic());
   if (extension != ".tmj" && extension != ".json" && extension != ".tmx") {
     throw Error(path.string() + ": a new level's name must end in .tmj, .json or .tmx");
   }
@@ -105,8 +103,9 @@ void write_missing_art(const Tilesets& tilesets, const fs::path& folder) {
   files.emplace_back(kWallSheet);
   for (const std::string& file : files) {
     if (fs::exists(folder / file)) continue;
-    make_folder((folder / file).parent_path());
-    write_file(folder / file, read_file(tilesets.art_folder / file));
+    std::error_code left_to_saving;
+    fs::create_directories((folder / file).parent_path(), left_to_saving);
+    save_image(load_image(tilesets.art_folder / file), folder / file, Compression::best);
   }
   for (const auto& [layer, row] : tilesets.rows) {
     if (!fs::exists(row_path(folder, layer))) save_image(row, row_path(folder, layer));

@@ -8,7 +8,7 @@
 #include <map>
 #include <memory>
 
-#include "examples/editor/palette.h"
+#include "palette.h"
 
 namespace editor {
 

@@ -1,4 +1,4 @@
-#include "examples/editor/editor.h"
+#include "editor.h"
 
 #include <tileref/tilemap/collision.h>
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <variant>
 
-#include "examples/editor/document.h"
+#include "document.h"
 
 namespace editor {
 

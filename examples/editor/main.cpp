@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "examples/editor/view.h"
+#include "view.h"
 
 namespace editor {
 namespace {

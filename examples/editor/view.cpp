@@ -1,4 +1,4 @@
-#include "examples/editor/view.h"
+#include "view.h"
 
 #include <fmt/core.h>
 #include <tileref/raster/rasterizer.h>

@@ -3,7 +3,7 @@
 
 #include <tileref/scene/scene.h>
 
-#include "examples/editor/editor.h"
+#include "editor.h"
 
 namespace editor {
 

@@ -1,7 +1,7 @@
 // What is fixed to the near houses: timber framing, windows and doors.
 #include <glm/common.hpp>
 
-#include "images/paint/sheets.h"
+#include "paint/sheets.h"
 
 namespace paint {
 namespace {

@@ -1,4 +1,4 @@
-#include "images/paint/canvas.h"
+#include "paint/canvas.h"
 
 #include <algorithm>
 #include <cmath>

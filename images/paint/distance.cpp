@@ -1,7 +1,7 @@
 // The sky, the air, the water, and the town that the fog will thin.
 #include <cmath>
 
-#include "images/paint/sheets.h"
+#include "paint/sheets.h"
 
 namespace paint {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <exception>
 
-#include "images/paint/sheets.h"
+#include "paint/sheets.h"
 
 namespace paint {
 namespace {

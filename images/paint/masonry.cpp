@@ -2,7 +2,7 @@
 // course either has a joint on the frame's edge, or a block across it that all frames share.
 #include <cmath>
 
-#include "images/paint/sheets.h"
+#include "paint/sheets.h"
 
 namespace paint {
 namespace {

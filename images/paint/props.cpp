@@ -1,6 +1,6 @@
 // Keyed things. A mid grey is only 0.87 from magenta, where the key would eat it, so these are
 // painted dark and a little green, and the material's tint gives them their colour.
-#include "images/paint/sheets.h"
+#include "paint/sheets.h"
 
 namespace paint {
 namespace {

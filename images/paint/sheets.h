@@ -1,7 +1,7 @@
 // Each function paints one frame of the sheet that it is named after. main.cpp has their sizes.
 #pragma once
 
-#include "images/paint/canvas.h"
+#include "paint/canvas.h"
 
 namespace paint {
 

@@ -1,7 +1,7 @@
-#include "oracle/bounds/blender.h"
+#include "bounds/blender.h"
 
-#include "scene/blend_stage.h"
-#include "scene/srgb.h"
+#include <tileref/prepare/detail/blend_stage.h>
+#include <tileref/scene/detail/srgb.h>
 
 namespace tileref::bounds {
 

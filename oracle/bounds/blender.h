@@ -1,7 +1,7 @@
 // Private: every byte that a hardware blender may store.
 #pragma once
 
-#include "oracle/bounds/surface.h"
+#include "bounds/surface.h"
 
 namespace tileref::bounds {
 

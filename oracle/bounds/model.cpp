@@ -1,16 +1,16 @@
-#include "oracle/bounds/model.h"
+#include "bounds/model.h"
+
+#include <tileref/base/detail/portable_math.h>
+#include <tileref/prepare/detail/footprint.h>
+#include <tileref/prepare/detail/lod.h>
+#include <tileref/reference/detail/shader.h>
+#include <tileref/scene/detail/srgb.h>
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 #include <glm/vector_relational.hpp>
 #include <utility>
-
-#include "reference/shader.h"
-#include "scene/portable_math.h"
-#include "scene/prepare/footprint.h"
-#include "scene/prepare/lod.h"
-#include "scene/srgb.h"
 
 namespace tileref::bounds {
 namespace {

@@ -5,11 +5,12 @@
 // Nothing is a fixed tolerance, so the bounds are as tight as the picture is flat.
 #pragma once
 
+#include <tileref/prepare/detail/quads.h>
+
 #include <deque>
 #include <map>
 
-#include "oracle/bounds/blender.h"
-#include "scene/prepare/quads.h"
+#include "bounds/blender.h"
 
 namespace tileref::bounds {
 

@@ -1,11 +1,11 @@
 // A bilinear filter is linear along each axis between texel centres, so over a box of positions its
 // extremes lie where the box's sides and the lines through texel centres cross. Mixing two levels
 // is linear in the level of detail likewise.
-#include "oracle/bounds/sampler.h"
+#include "bounds/sampler.h"
+
+#include <tileref/base/detail/portable_math.h>
 
 #include <array>
-
-#include "scene/portable_math.h"
 
 namespace tileref::bounds {
 namespace {

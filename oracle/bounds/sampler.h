@@ -1,12 +1,13 @@
 // Private: every colour that a hardware sampler may return from one cell of a sheet.
 #pragma once
 
+#include <tileref/prepare/detail/cells.h>
+
 #include <vector>
 
-#include "oracle/bounds/faults.h"
-#include "oracle/bounds/freedom.h"
-#include "oracle/bounds/interval.h"
-#include "scene/prepare/cells.h"
+#include "bounds/faults.h"
+#include "bounds/freedom.h"
+#include "bounds/interval.h"
 
 namespace tileref::bounds {
 

@@ -1,5 +1,5 @@
 // No factor is negative, so each stage takes low ends to low ends.
-#include "oracle/bounds/surface.h"
+#include "bounds/surface.h"
 
 namespace tileref::bounds {
 namespace {

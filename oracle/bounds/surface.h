@@ -1,7 +1,7 @@
 // Private: the stages after sampling, over intervals.
 #pragma once
 
-#include "oracle/bounds/sampler.h"
+#include "bounds/sampler.h"
 
 namespace tileref::bounds {
 

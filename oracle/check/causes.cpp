@@ -2,11 +2,11 @@
 // guess explains the frame if the frame is within the bounds that it gives. Guesses are tried on a
 // sample of the pixels, and the promising ones on all.
 #include <fmt/core.h>
+#include <tileref/scene/detail/srgb.h>
 
 #include <atomic>
 
-#include "oracle/check/judge.h"
-#include "scene/srgb.h"
+#include "check/judge.h"
 
 namespace tileref::bounds {
 namespace {

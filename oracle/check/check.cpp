@@ -1,12 +1,12 @@
 #include <tileref/oracle/check.h>
 #include <tileref/raster/rasterizer.h>
+#include <tileref/scene/detail/validate.h>
 
 #include <atomic>
 #include <cstring>
 #include <memory>
 
-#include "oracle/check/judge.h"
-#include "scene/validate.h"
+#include "check/judge.h"
 
 namespace tileref {
 namespace {

@@ -1,7 +1,7 @@
 // The bias test rests on this: bounds must allow each rounding its worst case, but over a draw
 // whose values vary, roundings cancel. The model says how much of each pixel's error need not
 // cancel, and the draw's mean error is held to the mean of that.
-#include "oracle/check/judge.h"
+#include "check/judge.h"
 
 namespace tileref::bounds {
 namespace {

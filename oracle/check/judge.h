@@ -3,9 +3,9 @@
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
+#include <tileref/base/detail/own_tasks.h>
 
-#include "oracle/bounds/model.h"
-#include "scene/own_tasks.h"
+#include "bounds/model.h"
 
 namespace tileref::bounds {
 

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 #include <tileref/oracle/report.h>
 #include <tileref/raster/rasterizer.h>
+#include <tileref/scene/detail/codecs.h>
+#include <tileref/tilemap/detail/tile_data.h>
 
 #include <map>
 
-#include "oracle/check/judge.h"
-#include "oracle/report/markup.h"
-#include "scene/codecs/codecs.h"
-#include "tilemap/formats/tile_data.h"
+#include "check/judge.h"
+#include "report/markup.h"
 
 namespace tileref {
 namespace {

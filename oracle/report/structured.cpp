@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "oracle/report/markup.h"
+#include "report/markup.h"
 
 namespace tileref {
 namespace {

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/printable.h>
 #include <tileref/oracle/report.h>
+#include <tileref/scene/detail/properties.h>
 
 #include <array>
-
-#include "scene/printable.h"
-#include "scene/properties.h"
 
 namespace tileref {
 namespace {

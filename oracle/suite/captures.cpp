@@ -1,14 +1,13 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/marks.h>
+#include <tileref/base/detail/text.h>
 #include <tileref/oracle/capture.h>
+#include <tileref/oracle/detail/guarded.h>
 #include <tileref/oracle/suite.h>
 #include <tileref/raster/rasterizer.h>
 
 #include <map>
 #include <nlohmann/json.hpp>
-
-#include "oracle/guarded.h"
-#include "tilemap/marks.h"
-#include "tilemap/text.h"
 
 namespace tileref {
 namespace {

@@ -2,7 +2,7 @@
 // on flat quads, far from clipping, as well as on a sheet. No scene is symmetric.
 #include <tileref/oracle/suite.h>
 
-#include "oracle/suite/sheets.h"
+#include "suite/sheets.h"
 
 namespace tileref {
 namespace {

@@ -1,4 +1,4 @@
-#include "oracle/suite/sheets.h"
+#include "suite/sheets.h"
 
 #include <array>
 #include <glm/vec3.hpp>

@@ -1,15 +1,15 @@
 // The suite as files. Names and purposes are our own text, and need no escaping.
 #include <fmt/format.h>
+#include <tileref/base/detail/marks.h>
+#include <tileref/oracle/detail/guarded.h>
 #include <tileref/oracle/suite.h>
 #include <tileref/raster/rasterizer.h>
+#include <tileref/scene/detail/codecs.h>
+#include <tileref/scene/detail/properties.h>
 
 #include <cmath>
 
-#include "oracle/guarded.h"
-#include "oracle/suite/sheets.h"
-#include "scene/codecs/codecs.h"
-#include "scene/properties.h"
-#include "tilemap/marks.h"
+#include "suite/sheets.h"
 
 namespace tileref {
 namespace {

@@ -1,11 +1,11 @@
 // Private: kinds of field that several parts of a scene file have.
 #pragma once
 
+#include <tileref/base/detail/file_finder.h>
+#include <tileref/base/detail/json.h>
+
 #include <algorithm>
 #include <array>
-
-#include "tilemap/formats/file_finder.h"
-#include "tilemap/formats/json.h"
 
 namespace tileref {
 

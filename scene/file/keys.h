@@ -2,7 +2,7 @@
 // them.
 #pragma once
 
-#include "scene/file/fields.h"
+#include "file/fields.h"
 
 namespace tileref {
 

@@ -1,12 +1,12 @@
-#include "scene/file/layer_fields.h"
+#include "file/layer_fields.h"
 
 #include <fmt/core.h>
+#include <tileref/scene/detail/frames.h>
 #include <tileref/tilemap/level.h>
 
 #include <limits>
 
-#include "scene/file/keys.h"
-#include "scene/prepare/cells.h"
+#include "file/keys.h"
 
 namespace tileref {
 namespace {
@@ -69,7 +69,7 @@ std::vector<std::string> read_strings(const JsonField& field) {
 
 GridLayer read_grid_layer(const JsonField& draw, const Material& material, GridFiles& files) {
   GridLayer layer{read_grid(draw, files)};
-  read_placement(draw, SheetLayout(material).cell, layer);
+  read_placement(draw, frame_size(material), layer);
   if (const auto field = draw.find("autotile"); field && !field->is_null()) {
     layer.autotile = static_cast<Autotile>(field->choice(Names{"cardinal16", "blob47", "dual16"}));
   }

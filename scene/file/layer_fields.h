@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "scene/file/fields.h"
+#include "file/fields.h"
 
 namespace tileref {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <tileref/scene/map_picture.h>
+#include <tileref/tilemap/detail/map_budget.h>
 
-#include "scene/file/fields.h"
-#include "tilemap/formats/map_budget.h"
+#include "file/fields.h"
 
 namespace tileref {
 

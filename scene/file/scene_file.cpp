@@ -1,20 +1,21 @@
 // The scene file. This reads types and names; validate.cpp holds the rules for values.
 #include <fmt/core.h>
 #include <tbb/parallel_for_each.h>
+#include <tileref/base/detail/huge_pages.h>
+#include <tileref/base/detail/own_tasks.h>
+#include <tileref/base/detail/standard_floats.h>
+#include <tileref/scene/detail/frames.h>
+#include <tileref/scene/detail/properties.h>
+#include <tileref/scene/detail/validate.h>
 #include <tileref/scene/scene.h>
 
 #include <algorithm>
 #include <limits>
 #include <map>
 
-#include "scene/file/keys.h"
-#include "scene/file/layer_fields.h"
-#include "scene/file/map_fields.h"
-#include "scene/huge_pages.h"
-#include "scene/own_tasks.h"
-#include "scene/prepare/emitter.h"
-#include "scene/properties.h"
-#include "scene/validate.h"
+#include "file/keys.h"
+#include "file/layer_fields.h"
+#include "file/map_fields.h"
 
 namespace tileref {
 namespace {

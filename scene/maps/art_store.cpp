@@ -1,11 +1,10 @@
-#include "scene/maps/art_store.h"
+#include "maps/art_store.h"
 
 #include <fmt/core.h>
+#include <tileref/base/detail/own_tasks.h>
+#include <tileref/tilemap/detail/map_readers.h>
 
 #include <algorithm>
-
-#include "scene/own_tasks.h"
-#include "tilemap/formats/map_readers.h"
 
 namespace tileref {
 namespace {

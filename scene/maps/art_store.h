@@ -2,10 +2,10 @@
 // decoded, many at once; `load` then gives each Art its sheet and source.
 #pragma once
 
+#include <tileref/scene/detail/stamps.h>
+
 #include <map>
 #include <tuple>
-
-#include "scene/maps/stamps.h"
 
 namespace tileref {
 

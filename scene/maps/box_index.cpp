@@ -1,4 +1,4 @@
-#include "scene/maps/box_index.h"
+#include <tileref/scene/detail/box_index.h>
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "scene/maps/image_sums.h"
+#include <tileref/scene/detail/image_sums.h>
 
-#include <bit>
+#include <tileref/scene/detail/srgb.h>
 
-#include "scene/blend_stage.h"
+#include <glm/common.hpp>
 
 namespace tileref {
 namespace {
@@ -16,7 +16,10 @@ ImageSums::ImageSums(ConstImageView image, ColorSpace space)
       block_((size_ + kMostBlocks - 1) / kMostBlocks),
       count_((size_ + block_ - 1) / block_),
       sums_(std::size_t(count_.x + 1) * (count_.y + 1), glm::dvec4(0)) {
-  records::BlendStage stage(space);
+  const SrgbTables& srgb = srgb_tables();
+  const auto level = [&](int byte) {
+    return space == ColorSpace::linear ? srgb.decode[byte] : byte << 7;
+  };
   const int stride = count_.x + 1;
   for (int y = 0; y < size_.y; ++y) {
     glm::dvec4* row = &sums_[(y / block_.y + 1) * stride];
@@ -24,7 +27,8 @@ ImageSums::ImageSums(ConstImageView image, ColorSpace space)
     glm::ivec4 sum(0);
     for (int column = 1, x = 0; column < stride; ++column) {
       for (; x < std::min(column * block_.x, size_.x); ++x) {
-        sum += stage.unpack(std::bit_cast<std::uint32_t>(image.at(x, y)));
+        const Rgba texel = image.at(x, y);
+        sum += glm::ivec4(level(texel.r), level(texel.g), level(texel.b), texel.a << 7);
       }
       row[column] += glm::dvec4(sum);
     }
@@ -53,7 +57,7 @@ glm::dvec4 ImageSums::mean(const Box& part) const {
                    high = low + size;
   const glm::dvec4 sum =
       sum_to(high) - sum_to({low.x, high.y}) - sum_to({high.x, low.y}) + sum_to(low);
-  return glm::clamp(sum / (size.x * size.y * size_.x * size_.y), 0.0, 1.0 * records::kFull);
+  return glm::clamp(sum / (size.x * size.y * size_.x * size_.y), 0.0, 1.0 * kFullLight);
 }
 
 }  // namespace tileref

@@ -1,14 +1,13 @@
-#include "scene/maps/level_art.h"
+#include "maps/level_art.h"
 
 #include <fmt/core.h>
+#include <tileref/base/detail/file_finder.h>
+#include <tileref/scene/detail/codecs.h>
 #include <tileref/scene/layers.h>
+#include <tileref/tilemap/detail/level_file.h>
+#include <tileref/tilemap/detail/level_properties.h>
 
 #include <algorithm>
-
-#include "scene/codecs/codecs.h"
-#include "tilemap/formats/file_finder.h"
-#include "tilemap/formats/level_file.h"
-#include "tilemap/formats/level_properties.h"
 
 namespace tileref {
 namespace {

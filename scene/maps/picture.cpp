@@ -1,17 +1,17 @@
 // A World into layers of stamps: choose what is shown, ask for its art, load that, and place it.
 #include <fmt/core.h>
+#include <tileref/base/detail/file_finder.h>
+#include <tileref/base/detail/files.h>
+#include <tileref/base/detail/standard_floats.h>
+#include <tileref/scene/detail/codecs.h>
 
 #include <algorithm>
 #include <bit>
 #include <set>
 #include <unordered_map>
 
-#include "scene/codecs/codecs.h"
-#include "scene/maps/level_art.h"
-#include "scene/maps/placing.h"
-#include "tilemap/files.h"
-#include "tilemap/formats/file_finder.h"
-#include "tilemap/standard_floats.h"
+#include "maps/level_art.h"
+#include "maps/placing.h"
 
 namespace tileref {
 namespace {

@@ -1,11 +1,10 @@
-#include "scene/maps/placing.h"
+#include "maps/placing.h"
 
 #include <fmt/core.h>
+#include <tileref/base/detail/portable_math.h>
+#include <tileref/scene/detail/properties.h>
 
 #include <utility>
-
-#include "scene/portable_math.h"
-#include "scene/properties.h"
 
 namespace tileref {
 namespace {

@@ -1,7 +1,7 @@
 // Private: a map's layer as a layer of stamps, once its art is loaded.
 #pragma once
 
-#include "scene/maps/art_store.h"
+#include "maps/art_store.h"
 
 namespace tileref {
 

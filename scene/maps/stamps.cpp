@@ -1,9 +1,9 @@
-#include "scene/maps/stamps.h"
+#include <tileref/scene/detail/stamps.h>
+
+#include <tileref/base/detail/portable_math.h>
 
 #include <algorithm>
 #include <tuple>
-
-#include "scene/portable_math.h"
 
 namespace tileref {
 namespace {

@@ -1,6 +1,4 @@
-tileref_tests(cli
-  SOURCES check_test.cpp cli_test.cpp outputs_test.cpp safety_test.cpp sprites_test.cpp
-  LIBRARIES tileref::oracle ZLIB::ZLIB
-)
+tileref_tests(cli LIBRARIES tileref::export tileref::oracle ZLIB::ZLIB)
+target_include_directories(cli_tests PRIVATE ${PROJECT_SOURCE_DIR}/scene)  # for its limits
 target_compile_definitions(cli_tests PRIVATE TILEREF_PROGRAM="$<TARGET_FILE:tileref>")
 add_dependencies(cli_tests tileref)

@@ -1,5 +1,6 @@
 // The rule of "What an output may replace", in docs/command-line.md.
-#include <tileref/oracle/export.h>
+#include <tileref/base/detail/printable.h>
+#include <tileref/gpu/export.h>
 #include <tileref/oracle/golden.h>
 #include <tileref/oracle/suite.h>
 #include <tileref/raster/output.h>
@@ -7,7 +8,6 @@
 
 #include <map>
 
-#include "scene/printable.h"
 #include "tests/cli/program.h"
 
 namespace tileref {

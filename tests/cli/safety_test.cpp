@@ -1,11 +1,11 @@
 // The limits of docs/limits.md, and outputs that cannot be finished.
+#include <tileref/scene/detail/codecs.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <map>
 
 #include "bench/random.h"
-#include "scene/codecs/codecs.h"
 #include "scene/file/keys.h"
 #include "tests/cli/program.h"
 

@@ -4,6 +4,6 @@ if(NOT TILEREF_EDITOR)
   return()
 endif()
 
-tileref_tests(editor SOURCES editor_test.cpp LIBRARIES editor_core)
+tileref_tests(editor LIBRARIES editor_core)
 target_compile_definitions(editor_tests PRIVATE TILEREF_EDITOR="$<TARGET_FILE:level_editor>")
 add_dependencies(editor_tests level_editor)

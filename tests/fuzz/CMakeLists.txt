@@ -4,6 +4,7 @@ option(TILEREF_FUZZ "Link the fuzzers with libFuzzer, as tests/fuzz/run.sh does"
 mark_as_advanced(TILEREF_FUZZ)
 
 tileref_helper_library(fuzz_support fuzz.cpp)
+target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(fuzz_support PRIVATE TILEREF_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 target_link_libraries(fuzz_support PUBLIC tileref::raster tileref::reference)
 if(TILEREF_FUZZ)

@@ -1,12 +1,11 @@
 #include "tests/fuzz/fuzz.h"
 
+#include <tileref/base/detail/files.h>
 #include <tileref/raster/rasterizer.h>
 #include <tileref/reference/reference.h>
 
 #include <cstdio>
 #include <cstdlib>
-
-#include "tilemap/files.h"
 
 namespace tileref {
 namespace {

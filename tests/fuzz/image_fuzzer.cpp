@@ -1,8 +1,9 @@
 // The parts of reading an image that are ours: Aseprite files, plain PNGs and the markers of a
 // JPEG.
-#include "scene/codecs/codecs.h"
-#include "scene/codecs/jpeg_scans.h"
-#include "scene/codecs/png_plain.h"
+#include <tileref/scene/detail/codecs.h>
+
+#include "scene/image/codecs/jpeg_scans.h"
+#include "scene/image/codecs/png_plain.h"
 #include "tests/fuzz/fuzz.h"
 
 void tileref::fuzz(std::string_view bytes) {

@@ -1,9 +1,10 @@
 // Runs a fuzzer on each file in a folder. All must be accepted: a sample that is refused has gone
 // stale, and seeds nothing.
+#include <tileref/base/detail/files.h>
+
 #include <cstdio>
 
 #include "tests/fuzz/fuzz.h"
-#include "tilemap/files.h"
 
 int main(int argc, char** argv) try {
   tileref::require(argc == 2 && !std::filesystem::is_empty(argv[1]), "a folder of samples");

@@ -5,10 +5,10 @@
 #include <tileref/oracle/suite.h>
 #include <tileref/raster/rasterizer.h>
 
+#include "bench/random_scene.h"
 #include "bench/workloads.h"
 #include "oracle/check/judge.h"
 #include "tests/support/frames.h"
-#include "tests/support/random_scene.h"
 
 namespace tileref {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "bench/faults.h"
 #include "bench/plain_gl.h"
+#include "bench/random_scene.h"
 #include "bench/workloads.h"
-#include "tests/oracle/backend.h"
-#include "tests/support/random_scene.h"
+#include "tests/support/backend.h"
 #include "tests/support/testing.h"
 
 namespace tileref {

@@ -1,4 +1,4 @@
-"""libtileref.so as C and other languages meet it. tests/capi has its behaviour."""
+"""libtileref.so as C and other languages meet it. tests/bindings has its behaviour."""
 
 import re
 import shutil

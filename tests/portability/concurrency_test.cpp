@@ -6,12 +6,12 @@
 #include <tbb/task_group.h>
 #include <tileref/raster/output.h>
 #include <tileref/reference/reference.h>
+#include <tileref/scene/detail/codecs.h>
 
 #include <latch>
 #include <thread>
 
-#include "scene/codecs/codecs.h"
-#include "tests/support/random_scene.h"
+#include "bench/random_scene.h"
 #include "tests/support/testing.h"
 
 namespace tileref {

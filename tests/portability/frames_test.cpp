@@ -10,9 +10,9 @@
 #include <clocale>
 #include <limits>
 
-#include "tests/support/random_scene.h"
+#include <tileref/base/detail/standard_floats.h>
+#include "bench/random_scene.h"
 #include "tests/support/testing.h"
-#include "tilemap/standard_floats.h"
 
 namespace tileref {
 namespace {

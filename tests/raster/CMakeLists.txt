@@ -1,4 +1,1 @@
-tileref_tests(raster
-  SOURCES ../support/allocations.cpp blit_test.cpp output_test.cpp rasterizer_test.cpp
-  LIBRARIES test_support TBB::tbb
-)
+tileref_tests(raster SOURCES ../support/allocations.cpp LIBRARIES test_support TBB::tbb)

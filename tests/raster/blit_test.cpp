@@ -1,7 +1,7 @@
+#include <tileref/prepare/detail/blits.h>
+#include "bench/random_scene.h"
 #include "bench/workloads.h"
-#include "scene/prepare/blits.h"
 #include "tests/raster/every_rasterizer.h"
-#include "tests/support/random_scene.h"
 
 namespace tileref {
 namespace {

@@ -1,13 +1,13 @@
 #include <tbb/global_control.h>
 #include <tileref/raster/output.h>
+#include <tileref/scene/detail/codecs.h>
 
 #include <map>
 #include <utility>
 
-#include "scene/codecs/codecs.h"
-#include "scene/codecs/png_filter.h"
+#include "bench/random_scene.h"
+#include "scene/image/codecs/png_filter.h"
 #include "tests/support/frames.h"
-#include "tests/support/random_scene.h"
 
 namespace tileref {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <thread>
 
+#include "bench/random_scene.h"
 #include "bench/workloads.h"
 #include "tests/raster/every_rasterizer.h"
 #include "tests/support/allocations.h"
 #include "tests/support/frames.h"
-#include "tests/support/random_scene.h"
 
 namespace tileref {
 namespace {

@@ -1,4 +1,1 @@
-tileref_tests(reference
-  SOURCES model_test.cpp shader_test.cpp
-  LIBRARIES test_support
-)
+tileref_tests(reference LIBRARIES test_support)

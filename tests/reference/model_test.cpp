@@ -1,13 +1,13 @@
 // The shader against real numbers.
-#include "tests/support/model.h"
-#include "scene/prepare/fade.h"
+#include <tileref/prepare/detail/fade.h>
+#include <tileref/reference/detail/shader.h>
 
 #include <cmath>
 
+#include "bench/random_scene.h"
 #include "bench/workloads.h"
-#include "reference/shader.h"
 #include "tests/support/frames.h"
-#include "tests/support/random_scene.h"
+#include "tests/support/model.h"
 
 namespace tileref {
 namespace {

@@ -1,17 +1,17 @@
 // Image files, sheets and colours.
 #include <stb_image.h>
+#include <tileref/base/detail/portable_math.h>
+#include <tileref/scene/detail/codecs.h>
 #include <webp/encode.h>
 #include <zlib.h>
 
 #include <cmath>
 #include <numbers>
 
-#include "scene/codecs/codecs.h"
-#include "scene/codecs/jpeg_scans.h"
-#include "scene/codecs/png_plain.h"
-#include "scene/portable_math.h"
+#include "bench/random_scene.h"
+#include "scene/image/codecs/jpeg_scans.h"
+#include "scene/image/codecs/png_plain.h"
 #include "tests/support/frames.h"
-#include "tests/support/random_scene.h"
 
 namespace tileref {
 namespace {

@@ -1,8 +1,8 @@
 // Pictures of saved levels, against the scenes that a game draws from the same grids.
 #include <tileref/tilemap/level.h>
 
+#include "bench/random_scene.h"
 #include "tests/scene/map_texts.h"
-#include "tests/support/random_scene.h"
 
 namespace tileref {
 namespace {

@@ -1,7 +1,8 @@
 // A map as a picture: its options, its scales, and its place in a scene.
-#include "scene/srgb.h"
+#include <tileref/scene/detail/srgb.h>
+
+#include "bench/random_scene.h"
 #include "tests/scene/map_texts.h"
-#include "tests/support/random_scene.h"
 
 namespace tileref {
 namespace {

@@ -1,9 +1,9 @@
 // Maps that are refused: for a fault, or for passing a limit.
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <tileref/tilemap/detail/tile_data.h>
 
 #include "tests/scene/map_texts.h"
-#include "tilemap/formats/tile_data.h"
 
 namespace tileref {
 namespace {

@@ -1,8 +1,9 @@
+#include <tileref/scene/detail/properties.h>
+
 #include <cmath>
 
-#include "scene/properties.h"
+#include "bench/random_scene.h"
 #include "tests/support/frames.h"
-#include "tests/support/random_scene.h"
 
 namespace tileref {
 namespace {

@@ -1,11 +1,11 @@
 // The JSON Schema and the manual's examples, held against the scene reader.
 #include <fmt/format.h>
+#include <tileref/scene/detail/properties.h>
 
 #include <climits>
 #include <map>
 
 #include "scene/file/keys.h"
-#include "scene/properties.h"
 #include "tests/support/frames.h"
 
 namespace tileref {

@@ -3,13 +3,12 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <tileref/tilemap/error.h>
+#include <tileref/base/detail/files.h>
+#include <tileref/base/error.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <string>
-
-#include "tilemap/files.h"
 
 /// Ends a test that lacks a driver, a program or the corpus: a skip, but in CI a failure.
 #define SKIP_OR_FAIL_IN_CI(reason)             \

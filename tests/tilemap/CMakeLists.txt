@@ -1,6 +1,5 @@
 tileref_tests(tilemap
-  SOURCES ../support/allocations.cpp collision_test.cpp files_test.cpp formats_test.cpp grid_test.cpp
-    level_peers_test.cpp level_saving_test.cpp
+  SOURCES ../support/allocations.cpp
   LIBRARIES tileref::tilemap nlohmann_json::nlohmann_json
 )
 target_compile_definitions(tilemap_tests PRIVATE TILEREF_COMPILER="${CMAKE_CXX_COMPILER}")

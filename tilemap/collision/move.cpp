@@ -7,7 +7,7 @@
 #include <array>
 #include <limits>
 
-#include "tilemap/collision/travel.h"
+#include "collision/travel.h"
 
 namespace tileref {
 namespace {

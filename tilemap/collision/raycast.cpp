@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "tilemap/collision/travel.h"
+#include "collision/travel.h"
 
 namespace tileref {
 namespace {

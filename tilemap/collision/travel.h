@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "tilemap/grid_lines.h"
+#include "grid_lines.h"
 
 namespace tileref {
 

@@ -1,5 +1,7 @@
 // An LDtk project. LDtk saves the tiles that its rules produce, so no rule is run here.
 #include <fmt/core.h>
+#include <tileref/base/detail/text.h>
+#include <tileref/tilemap/detail/map_readers.h>
 
 #include <algorithm>
 #include <array>
@@ -7,9 +9,7 @@
 #include <set>
 #include <utility>
 
-#include "tilemap/formats/map_readers.h"
-#include "tilemap/formats/tiled_node.h"
-#include "tilemap/text.h"
+#include "formats/tiled_node.h"
 
 namespace tileref {
 namespace {

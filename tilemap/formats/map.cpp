@@ -1,14 +1,14 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/files.h>
+#include <tileref/base/detail/standard_floats.h>
+#include <tileref/base/detail/text.h>
+#include <tileref/tilemap/detail/map_readers.h>
 
 #include <algorithm>
 #include <charconv>
 #include <tuple>
 
-#include "tilemap/files.h"
-#include "tilemap/formats/map_readers.h"
-#include "tilemap/formats/tiled_node.h"
-#include "tilemap/standard_floats.h"
-#include "tilemap/text.h"
+#include "formats/tiled_node.h"
 
 namespace tileref {
 

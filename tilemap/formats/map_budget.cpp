@@ -1,4 +1,4 @@
-#include "tilemap/formats/map_budget.h"
+#include <tileref/tilemap/detail/map_budget.h>
 
 #include <fmt/core.h>
 #include <tileref/tilemap/grid.h>

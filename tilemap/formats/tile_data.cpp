@@ -1,8 +1,8 @@
-#include "tilemap/formats/tile_data.h"
+#include <tileref/tilemap/detail/tile_data.h>
 
 #define ZLIB_CONST
 #include <fmt/core.h>
-#include <tileref/tilemap/error.h>
+#include <tileref/base/error.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -14,7 +14,7 @@
 #include <memory>
 #include <vector>
 
-#include "tilemap/text.h"
+#include <tileref/base/detail/text.h>
 
 namespace tileref {
 namespace {

@@ -1,15 +1,14 @@
-#include "tilemap/formats/tiled_node.h"
+#include "formats/tiled_node.h"
 
 #include <fmt/format.h>
+#include <tileref/base/detail/files.h>
+#include <tileref/base/detail/text.h>
+#include <tileref/tilemap/detail/map_readers.h>
+#include <tileref/tilemap/detail/tile_data.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-
-#include "tilemap/files.h"
-#include "tilemap/formats/map_readers.h"
-#include "tilemap/formats/tile_data.h"
-#include "tilemap/text.h"
 
 namespace tileref {
 namespace {

@@ -2,13 +2,12 @@
 // so one reader serves both, and what differs in form is settled here.
 #pragma once
 
+#include <tileref/base/detail/file_finder.h>
+#include <tileref/base/detail/json.h>
 #include <tileref/tilemap/map.h>
 
 #include <functional>
 #include <pugixml.hpp>
-
-#include "tilemap/formats/file_finder.h"
-#include "tilemap/formats/json.h"
 
 namespace tileref {
 

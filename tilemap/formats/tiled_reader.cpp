@@ -1,13 +1,13 @@
 // Tiled's maps, tilesets and templates, from XML or JSON.
 #include <fmt/core.h>
+#include <tileref/base/detail/json.h>
+#include <tileref/tilemap/detail/map_readers.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <glm/common.hpp>
 
-#include "tilemap/formats/json.h"
-#include "tilemap/formats/map_readers.h"
-#include "tilemap/formats/tiled_node.h"
+#include "formats/tiled_node.h"
 
 namespace tileref {
 namespace {

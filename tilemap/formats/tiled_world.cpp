@@ -1,13 +1,13 @@
 // A Tiled .world: maps at given places, and maps that a pattern places by their names.
 #include <fmt/core.h>
+#include <tileref/base/detail/text.h>
+#include <tileref/tilemap/detail/map_readers.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <regex>
 
-#include "tilemap/formats/map_readers.h"
-#include "tilemap/formats/tiled_node.h"
-#include "tilemap/text.h"
+#include "formats/tiled_node.h"
 
 namespace tileref {
 namespace {

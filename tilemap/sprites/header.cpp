@@ -1,10 +1,23 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/text.h>
 #include <tileref/tilemap/sprite_ids.h>
-
-#include "tilemap/text.h"
 
 namespace tileref {
 namespace {
+
+// Whether C++ keeps the name for itself.
+bool is_reserved(std::string_view name) {
+  constexpr std::string_view kWords =
+      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t "
+      "char16_t char32_t class co_await co_return co_yield compl concept const const_cast "
+      "consteval constexpr constinit continue decltype default delete do double dynamic_cast else "
+      "enum explicit export extern false float for friend goto if int long mutable "
+      "namespace new noexcept not not_eq nullptr operator or or_eq private protected public "
+      "register reinterpret_cast requires return short signed sizeof static static_assert "
+      "static_cast std struct switch template this thread_local throw true try typedef typeid "
+      "typename union unsigned using virtual void volatile wchar_t while xor xor_eq ";
+  return kWords.find(' ' + std::string(name) + ' ') != kWords.npos;
+}
 
 bool is_namespace(std::string_view name) {
   const std::size_t split = name.find("::");

@@ -1,14 +1,13 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/files.h>
+#include <tileref/base/detail/json.h>
+#include <tileref/base/detail/marks.h>
+#include <tileref/base/detail/text.h>
 #include <tileref/tilemap/sprite_ids.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <unordered_set>
-
-#include "tilemap/files.h"
-#include "tilemap/formats/json.h"
-#include "tilemap/marks.h"
-#include "tilemap/text.h"
 
 namespace tileref {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tileref/scene/prepare.h>
+#include <tileref/prepare/prepare.h>
 
 namespace tileref {
 

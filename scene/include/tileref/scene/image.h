@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tileref/scene/pixel_vector.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <tileref/base/error.h>
 #include <tileref/scene/color.h>
 #include <tileref/scene/layers.h>
 #include <tileref/scene/map_view.h>
 #include <tileref/scene/material.h>
 #include <tileref/scene/sheet_cache.h>
-#include <tileref/tilemap/error.h>
 
 #include <filesystem>
 #include <glm/ext/quaternion_double.hpp>

@@ -1,7 +1,7 @@
 // The grid of tile ids that autotiling, terrain, collision, editing and drawing all read.
 #pragma once
 
-#include <tileref/tilemap/error.h>
+#include <tileref/base/error.h>
 
 #include <cstddef>
 #include <cstdint>

@@ -74,6 +74,10 @@ struct Level {
   bool operator==(const Level&) const = default;
 };
 
+/// Whether a layer has no tiles to show. One with no LevelTileset may yet have them in its file: in
+/// a collection of images, in a tileset that is a file of its own, or by global ids.
+bool has_bare_ids(const LevelLayer& layer);
+
 /// Tiled keeps the top four bits of a cell for flips, and numbers all tilesets in one range.
 inline constexpr TileId kMaxTiledId = (TileId{1} << 28) - 1;
 

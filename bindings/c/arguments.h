@@ -1,0 +1,28 @@
+// Private: the C library's arguments as C++ values. Each throws Error("argument: cause").
+#pragma once
+
+#include <tileref/capi.h>
+#include <tileref/oracle/check.h>
+#include <tileref/scene/detail/input.h>
+
+namespace tileref::capi {
+
+template <class Value>
+Value& required(Value* pointer, const char* name) {
+  if (!pointer) throw Error(std::string(name) + ": must not be null");
+  return *pointer;
+}
+
+struct Frame {
+  ImageView view;  ///< top row first
+  bool is_bgra = false;
+  Alpha alpha = Alpha::premultiplied;
+};
+
+std::string path_of(const char* path);
+MapArguments map_arguments_of(const tileref_load_options* options);
+Region region_of(const tileref_region* region, const Scene& scene);
+Frame frame_of(const tileref_frame* frame);
+CheckOptions check_options_of(tileref_contract contract);
+
+}  // namespace tileref::capi

@@ -1,6 +1,0 @@
-// A step of the build: prints the compute shader, for glslang to read.
-#include <cstdio>
-
-#include "oracle/heap_shader.h"
-
-int main() { return std::fputs(tileref::compute_shader_source().c_str(), stdout) < 0; }

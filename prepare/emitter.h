@@ -1,0 +1,46 @@
+// Private: what a shape expands into quads through.
+#pragma once
+
+#include <tileref/prepare/detail/quads.h>
+
+namespace tileref {
+
+class QuadEmitter {
+ public:
+  QuadEmitter(const Scene& scene, const Region& region, QuadSink& sink)
+      : scene_(scene), region_(region), sink_(sink) {}
+
+  const Scene& scene() const { return scene_; }
+  /// Quads that miss it may be left out.
+  const Region& region() const { return region_; }
+
+  void begin_draw(int index) { draw_ = index; }
+  bool is_first_draw() const { return draw_ == 0; }
+  /// Validates the material and uses it for the next quads. It must live until they are added.
+  void use(const Material& material);
+  /// The same without a check, for a material that differs from the last only as
+  /// QuadSink::retexture allows.
+  void retexture(const Material& material);
+
+  void add(const std::optional<Mapping>& mapping, const Tiling& tiling) {
+    if (mapping) sink_.add(*mapping, tiling);
+  }
+
+  BlitWriter* blits_of(glm::dvec2 size) { return sink_.blits_of(size); }
+  /// Whether the material is valid, and differs from the one in use only as a Tiling does.
+  bool is_last_but_for_tiling(const Material& material) const;
+
+ private:
+  const Scene& scene_;
+  Region region_;
+  QuadSink& sink_;
+  int draw_ = 0;
+  std::optional<Material> last_;
+};
+
+// The shapes that are many quads. The draw's own material is in use when they are called.
+void emit(const GridLayer& layer, const Material& material, QuadEmitter& out);
+void emit(const TerrainMap& map, const Material& material, QuadEmitter& out);
+void emit(const MapView& view, const Material& material, QuadEmitter& out);
+
+}  // namespace tileref

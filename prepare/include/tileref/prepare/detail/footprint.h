@@ -1,0 +1,38 @@
+// Private: which pixels a quad covers.
+#pragma once
+
+#include <tileref/prepare/detail/mapping.h>
+#include <tileref/prepare/prepare.h>
+
+#include <array>
+#include <span>
+
+namespace tileref {
+
+/// The part of a mapped quad that lies on the canvas.
+class Footprint {
+ public:
+  Footprint(const Mapping& mapping, const Region& canvas);
+
+  /// Holds every covered pixel, and for an aligned quad no other.
+  const Region& bounds() const { return bounds_; }
+
+  /// The corners as the points p of Mapping. Only a quad that is not aligned has them.
+  std::span<const glm::dvec3> corners() const { return {corners_.data(), corner_count_}; }
+  records::Outline outline() const;
+
+  /// The function row.p at each pixel's centre plus `offset`, in units of the high word.
+  records::Gradient gradient(const glm::dvec3& row, glm::dvec2 offset = {0, 0}) const;
+
+ private:
+  std::array<glm::dvec3, 4> edges() const;
+  void clip(const glm::dvec3& edge);
+  glm::dvec3 first_centre(glm::dvec2 offset) const;
+
+  const Mapping& mapping_;
+  Region bounds_;
+  std::array<glm::dvec3, 20> corners_;  // 8 are enough, but rounding can dent a sliver
+  std::size_t corner_count_ = 0;
+};
+
+}  // namespace tileref

@@ -1,0 +1,44 @@
+// Private: a scene as a sequence of mapped quads, still in real numbers.
+#pragma once
+
+#include <tileref/prepare/detail/mapping.h>
+
+namespace tileref {
+
+/// The properties that commonly differ from one quad to the next. They override the material's.
+struct Tiling {
+  explicit Tiling(const Material& material)
+      : tiles(material.tiles_x, material.tiles_y),
+        tile_origin(material.tile_origin),
+        frame_base(material.frame_base),
+        seed(material.seed) {}
+
+  glm::dvec2 tiles;
+  glm::ivec2 tile_origin;
+  int frame_base;
+  std::uint32_t seed;
+};
+
+class BlitWriter;
+
+class QuadSink {
+ public:
+  virtual ~QuadSink() = default;
+  /// The next quads have this valid material, and belong to the draw with this index. The material
+  /// lives until the next call.
+  virtual void use(const Material& material, int draw, bool only_tiling_changed) = 0;
+  /// The same, where at most the sheet, its source, frames, inset and orientation have changed.
+  virtual void retexture(const Material& material, int draw) { use(material, draw, false); }
+  virtual void add(const Mapping& mapping, const Tiling& tiling) = 0;
+  /// A shorter way than `add` for single tiles of this size in pixels, if the material in use has
+  /// one. It holds until the next `use` or `retexture`.
+  virtual BlitWriter* blits_of(glm::dvec2 /*size*/) { return nullptr; }
+};
+
+/// Throws Error if a frame would have too many.
+void check_quad_count(std::size_t count);
+
+/// Gives the sink, in order, at least the quads that touch the region, and validates their draws.
+void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink);
+
+}  // namespace tileref

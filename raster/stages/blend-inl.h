@@ -1,0 +1,137 @@
+// tile.glsl's blend, for over and add, on vectors.
+#if defined(TILEREF_BLEND_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TILEREF_BLEND_INL
+#undef TILEREF_BLEND_INL
+#else
+#define TILEREF_BLEND_INL
+#endif
+
+#include "stages/spaces-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tileref::HWY_NAMESPACE {
+
+// Where a vector of pixels goes.
+struct Site {
+  std::int16_t pixel;  // its index in the bin
+  std::int16_t lanes;  // that are drawn
+  std::int16_t x, y;   // whatever the quad's path needs to find its light and its pool
+
+  static Site of(int pixel, int lanes, int x, int y) {
+    return std::bit_cast<Site>(std::uint64_t{static_cast<std::uint32_t>(x | y << 16)} << 32 |
+                               (pixel | lanes << 16));
+  }
+};
+
+// No channel exceeds its alpha, so the sum passes kFull by at most a rounding.
+HWY_INLINE Colors over(const Colors& c, const Colors& under) {
+  const Pairs alpha = c.alpha();
+  Colors kept = reduce(under, hn::Neg(alpha + mul15(alpha, pairs(128))));
+  return {c.red_blue + kept.red_blue, c.green_alpha + kept.green_alpha};
+}
+
+HWY_INLINE void blend(Gamma /*space*/, bool additive, const Colors& c, int lanes,
+                      std::uint32_t* target) {
+  const Ints under = load(target);
+  const auto added = [&]() HWY_ATTR {  // bytes are whole steps, so rounding can come before the sum
+    const Ints light = Gamma::pack(c) & ints(0x00FFFFFF);
+    return as_ints(hn::SaturatedAdd(hn::BitCast(kBytes, under), hn::BitCast(kBytes, light)));
+  };
+  store(hn::IfThenElse(first_lanes(lanes),
+                       additive ? added() : Gamma::pack(over(c, Gamma::unpack(under))), under),
+        target);
+}
+
+constexpr int kMostBlended = 96;
+
+// Each blends up to kMostBlended vectors, whose drawn lanes must not overlap.
+HWY_INLINE void blend_all(Gamma space, bool additive, const Colors* colors, const Site* sites,
+                          int count, std::uint32_t* pixels) {
+  for (int i = 0; i < count; ++i)
+    blend(space, additive, colors[i], sites[i].lanes, pixels + sites[i].pixel);
+}
+
+// Decoding and encoding are most of the work. Each is a short loop of its own, in which two vectors
+// of pixels share one of greens.
+HWY_NOINLINE void blend_all(Linear /*space*/, bool additive, const Colors* colors,
+                            const Site* sites, int count, std::uint32_t* pixels) {
+  Pairs channels[kMostBlended / 2 * 3], alphas[kMostBlended];
+  const auto for_each_two = [&](const auto& visit) HWY_ATTR {
+    Pairs* three = channels;
+    for (int i = 0; i < count; i += 2, three += 3) visit(i, std::min(i + 1, count - 1), three);
+  };
+  const int channel_count = (count + 1) / 2 * 3;
+
+  for_each_two([&](int a, int b, Pairs* three) HWY_ATTR {
+    const Pairs first = as_pairs(load(pixels + sites[a].pixel)),
+                second = as_pairs(load(pixels + sites[b].pixel));
+    three[0] = hn::ShiftLeft<8>(first);
+    three[1] = hn::ShiftLeft<8>(second);
+    three[2] = low_halves(first, second) & pairs(0xFF00);
+    alphas[a] = Gamma::unpack(as_ints(first)).green_alpha;
+    alphas[b] = Gamma::unpack(as_ints(second)).green_alpha;
+  });
+  for (int i = 0; i < channel_count; ++i) channels[i] = srgb_decode(channels[i]);
+  for_each_two([&](int a, int b, Pairs* three) HWY_ATTR {
+    const auto blended = [&](int i, Pairs red_blue, Pairs green) HWY_ATTR {
+      Colors c = colors[i], under{red_blue, hn::OddEven(alphas[i], green)};
+      return additive ? Colors{hn::SaturatedAdd(under.red_blue, c.red_blue),
+                               hn::SaturatedAdd(under.green_alpha, c.green_alpha & pairs(-1, 0))}
+                      : over(c, under);
+    };
+    Colors first = blended(a, three[0], three[2]),
+           second = blended(b, three[1], high_half(three[2]));
+    three[0] = first.red_blue;
+    three[1] = second.red_blue;
+    three[2] = low_halves(first.green_alpha, second.green_alpha);
+    alphas[b] = second.green_alpha;
+    alphas[a] = first.green_alpha;
+  });
+  for (int i = 0; i < channel_count; ++i) channels[i] = srgb_encode(channels[i]);
+  for_each_two([&](int a, int b, const Pairs* three) HWY_ATTR {
+    const auto put = [&](int i, Pairs red_blue, Pairs green) HWY_ATTR {
+      std::uint32_t* target = pixels + sites[i].pixel;
+      store(hn::IfThenElse(first_lanes(sites[i].lanes), Linear::join(red_blue, green, alphas[i]),
+                           load(target)),
+            target);
+    };
+    put(b, three[1], high_half(three[2]));
+    put(a, three[0], three[2]);
+  });
+}
+
+// Blends vectors one by one in the gamma space, and gathers them for blend_all in the linear one.
+template <class Space>
+class Blender {
+ public:
+  Blender(bool additive, BinPixels& bin) : additive_(additive), pixels_(bin.words) {}
+
+  HWY_INLINE void add(const Colors& c, int pixel, int lanes) {
+    if constexpr (Space::kIsLinear) {
+      colors_[count_] = c;
+      sites_[count_] = Site::of(pixel, lanes, 0, 0);
+      if (++count_ == kEnough) finish();
+    } else {
+      blend(Space(), additive_, c, lanes, pixels_ + pixel);
+    }
+  }
+
+  HWY_INLINE void finish() {
+    if constexpr (Space::kIsLinear)
+      blend_all(Space(), additive_, colors_, sites_, std::exchange(count_, 0), pixels_);
+  }
+
+ private:
+  static constexpr int kEnough = Space::kIsLinear ? 32 : 1;
+
+  Colors colors_[kEnough];
+  Site sites_[kEnough];
+  int count_ = 0;
+  bool additive_;
+  std::uint32_t* pixels_;
+};
+
+}  // namespace tileref::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

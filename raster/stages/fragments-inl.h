@@ -1,0 +1,125 @@
+// The stages after sampling, for quads that are not opaque.
+//
+// One vector's way through them is a long chain of dependent steps, far longer than a CPU can look
+// ahead. So vectors queue up, those with nothing to draw are dropped, and each stage is a short
+// loop over the queue.
+#if defined(TILEREF_FRAGMENTS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TILEREF_FRAGMENTS_INL
+#undef TILEREF_FRAGMENTS_INL
+#else
+#define TILEREF_FRAGMENTS_INL
+#endif
+
+#include <tileref/reference/detail/shader.h>
+
+#include "stages/blend-inl.h"
+#include "stages/key-inl.h"
+#include "stages/light-inl.h"
+#include "stages/pool-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tileref::HWY_NAMESPACE {
+
+// A Surface has light_of(Site) and squared_radius_of(Site).
+template <class Space, class Surface>
+class Fragments {
+ public:
+  /// The most that one call may add.
+  static constexpr int kBurst = 64;
+
+  Fragments(const Piece& piece, const Surface& surface, BinPixels& bin)
+      : piece_(piece), paint_(piece.paint()), surface_(surface), bin_(bin) {}
+
+  /// Adds the vectors color_at(i), bound for site_at(i), for i from `first` to before `end`.
+  template <class ColorAt, class SiteAt>
+  HWY_INLINE void add(int first, int end, const ColorAt& color_at, const SiteAt& site_at) {
+    int count = count_;
+    const auto queue = [&](const auto& shows) HWY_ATTR {
+      for (int i = first; i < end; ++i) {
+        Colors c = color_at(i);
+        colors_[count] = c;
+        sites_[count] = site_at(i);
+        count += !none(shows(c));
+      }
+    };
+    if (paint_.key_mode == records::kKeyOff) {
+      queue([](const Colors& c) HWY_ATTR { return hn::Gt(as_ints(c.green_alpha), ints(0xFFFF)); });
+    } else {
+      Key key(paint_);
+      queue([&](const Colors& c)
+                HWY_ATTR { return key.keeps(squared_gaps_[count] = key.squared_gap(c)); });
+    }
+    count_ = count;
+    if (count >= kEnough) finish();
+  }
+
+  /// Draws what is queued.
+  HWY_NOINLINE void finish() {
+    const int count = std::exchange(count_, 0);
+    if (paint_.key_mode != records::kKeyOff) key(paint_, colors_, squared_gaps_, count);
+    light(count);
+    if (paint_.radial != 0) pool(count);
+    if (paint_.blend >= records::kPlus) return blend_with_shader(count);
+    blend_all(Space(), paint_.additive, colors_, sites_, count, bin_.words);
+  }
+
+ private:
+  static constexpr int kEnough = kMostBlended - kBurst;
+
+  // The rarer blend modes divide, and go pixel by pixel.
+  HWY_NOINLINE void blend_with_shader(int count) const {
+    records::Shader shader(piece_.prepared);
+    for (int i = 0; i < count; ++i) {
+      std::uint16_t red_blue[2 * kLanes], green_alpha[2 * kLanes];
+      hn::StoreU(hn::BitCast(kUnsignedPairs, colors_[i].red_blue), kUnsignedPairs, red_blue);
+      hn::StoreU(hn::BitCast(kUnsignedPairs, colors_[i].green_alpha), kUnsignedPairs, green_alpha);
+      std::uint32_t* pixel = bin_.words + sites_[i].pixel;
+      for (int half = 0; half < 2 * sites_[i].lanes; half += 2, ++pixel) {
+        *pixel = shader.blend(
+            paint_, {red_blue[half], green_alpha[half], red_blue[half + 1], green_alpha[half + 1]},
+            *pixel);
+      }
+    }
+  }
+
+  HWY_NOINLINE void pool(int count) {
+    Pairs factors[kMostBlended / 2];
+    for (int i = 0; i < count; i += 2) {
+      factors[i / 2] = pool_radius(surface_.squared_radius_of(sites_[i]),
+                                   surface_.squared_radius_of(sites_[std::min(i + 1, count - 1)]));
+    }
+    pool_fade(paint_.fade, factors, (count + 1) / 2);
+    for (int i = 0; i < count; ++i)
+      colors_[i] = mul15(colors_[i], i % 2 ? spread<1>(factors[i / 2]) : spread<0>(factors[i / 2]));
+  }
+
+  // With the cutoff: an alpha of 0 leaves nothing after the light.
+  HWY_INLINE void light(int count) {
+    const Pairs cutoff = pairs(0, paint_.cutoff);
+    const auto with = [&](const auto& light_of) HWY_ATTR {
+      for (int i = 0; i < count; ++i) {
+        Colors c = colors_[i];
+        colors_[i] = apply_light(
+            light_of(i),
+            {c.red_blue, hn::IfThenZeroElse(hn::Lt(c.green_alpha, cutoff), c.green_alpha)});
+      }
+    };
+    if (light_varies(paint_))
+      return with([&](int i) HWY_ATTR { return surface_.light_of(sites_[i]); });
+    with([even = even_light(paint_)](int /*i*/) HWY_ATTR { return even; });
+  }
+
+  Colors colors_[kMostBlended];
+  Ints squared_gaps_[kMostBlended];
+  Site sites_[kMostBlended];
+  const Piece& piece_;
+  const records::Paint& paint_;
+  const Surface& surface_;
+  BinPixels& bin_;
+  int count_ = 0;
+};
+
+}  // namespace tileref::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,72 @@
+#include <tileref/scene/detail/input.h>
+
+#include <fmt/core.h>
+#include <tileref/base/detail/text.h>
+#include <tileref/scene/map_picture.h>
+
+namespace tileref {
+namespace {
+
+Scene load_as_map(const std::string& path, const MapArguments& map, bool hide_background,
+                  SheetCache& sheets) {
+  const MapOptions options{.hide_layers = map.hide_layers,
+                           .show_layers = map.show_layers,
+                           .hide_objects = map.hide_objects,
+                           .show_objects = map.show_objects,
+                           .ignore_visibility = map.ignore_visibility,
+                           .hide_tile_layers = map.hide_tile_layers,
+                           .hide_object_layers = map.hide_object_layers,
+                           .hide_image_layers = map.hide_image_layers,
+                           .hide_background = hide_background,
+                           .fit_content = map.bounds == "content"};
+  const auto picture =
+      std::make_shared<MapPicture>(load_world(path, {map.level, map.world}), options, sheets);
+  Scene scene = with_context(path, [&] {
+    return map_scene(picture, {map.scale, map.tile_size, map.size});
+  });
+  if (map.no_smoothing) scene.draws[0].material.filter = Filter::nearest;
+  return scene;
+}
+
+Scene load_as_scene(const std::string& path, const MapArguments& map, SheetCache& sheets) {
+  try {
+    if (map != MapArguments{.time = map.time}) {
+      throw Error(path +
+                  ": the options for maps do not apply to a scene file; set them on its draws");
+    }
+    return load_scene(path, sheets);
+  } catch (const Error& error) {
+    const std::string extension = std::filesystem::path(path).extension().string();
+    if (extension.empty() || same_letters(extension, ".json")) throw;
+    throw Error(fmt::format(
+        "{} (taken for a scene file: a map's name ends in .tmx, .tmj, .json, .world or .ldtk)",
+        error.what()));
+  }
+}
+
+}  // namespace
+
+Scene load_scene_or_map(const std::string& path, const MapArguments& map, bool hide_background,
+                        SheetCache& sheets) {
+  Scene scene = is_map_file(path) ? load_as_map(path, map, hide_background, sheets)
+                                  : load_as_scene(path, map, sheets);
+  advance_animations(scene, map.time);
+  return scene;
+}
+
+void advance_animations(Scene& scene, std::int64_t milliseconds) {
+  for (Draw& draw : scene.draws) {
+    if (auto* view = std::get_if<MapView>(&draw.shape)) view->time += milliseconds;
+  }
+}
+
+std::vector<std::string> map_notes(const Scene& scene) {
+  std::vector<std::string> notes;
+  for (const Draw& draw : scene.draws) {
+    if (const auto* view = std::get_if<MapView>(&draw.shape))
+      notes.insert(notes.end(), view->picture->notes().begin(), view->picture->notes().end());
+  }
+  return notes;
+}
+
+}  // namespace tileref

@@ -1,0 +1,1 @@
+tileref_tests(base LIBRARIES tileref::base)

@@ -1,0 +1,1 @@
+tileref_tests(capi LIBRARIES tileref::capi tileref::raster)

@@ -1,0 +1,1 @@
+tileref_tests(gpu LIBRARIES test_support TBB::tbb)

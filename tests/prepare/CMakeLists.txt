@@ -1,0 +1,1 @@
+tileref_tests(prepare LIBRARIES test_support)

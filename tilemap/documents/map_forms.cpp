@@ -1,0 +1,128 @@
+#include "documents/map_forms.h"
+
+#include <fmt/format.h>
+#include <tileref/base/error.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace tileref {
+
+using Json = OrderedJson;
+
+bool MapChild::belongs_in(std::string_view parent) const {
+  return parents.empty() || is_one_of(parent, parents);
+}
+
+std::span<const MapChild> map_children() {
+  using enum MapChild::Form;
+  static constexpr MapChild kChildren[] = {
+      {"map tileset", "editorsettings", "editorsettings", one},
+      {"editorsettings", "chunksize", "chunksize", one},
+      {"editorsettings", "export", "export", one},
+      {"tileset", "tileoffset", "tileoffset", one},
+      {"tileset", "grid", "grid", one},
+      {"tileset", "transformations", "transformations", one},
+      {"", "properties", "properties", properties},
+      {"tileset tile imagelayer", "image", "image", image},
+      {"tileset", "terrain", "terrains", list, "terraintypes"},
+      {"tileset", "tile", "tiles", list},
+      {"tileset", "wangset", "wangsets", list, "wangsets"},
+      {"tile", "objectgroup", "objectgroup", one},
+      {"tile", "frame", "animation", list, "animation"},
+      {"wangset", "wangcolor", "colors", list},
+      {"wangset", "wangedgecolor", "edgecolors", list},
+      {"wangset", "wangcornercolor", "cornercolors", list},
+      {"wangset", "wangtile", "wangtiles", list},
+      {"map", "tileset", "tilesets", list},
+      {"map group", "", "layers", layers},
+      {"layer", "data", "data", cells},
+      {"objectgroup", "object", "objects", list},
+      {"object", "ellipse", "ellipse", flag},
+      {"object", "capsule", "capsule", flag},
+      {"object", "point", "point", flag},
+      {"object", "polygon", "polygon", points},
+      {"object", "polyline", "polyline", points},
+      {"object", "text", "text", one},
+  };
+  return kChildren;
+}
+
+bool is_layer_element(std::string_view name) {
+  return std::ranges::find(kLayerElements, name) != kLayerElements.end();
+}
+
+std::string layer_element_of(const std::string& type) {
+  return type == kTileLayerType ? "layer" : type;
+}
+
+bool is_one_of(std::string_view word, std::string_view words) {
+  for (std::size_t start = 0, end = 0; start < words.size(); start = end + 1) {
+    end = std::min(words.find(' ', start), words.size());
+    if (words.substr(start, end - start) == word) return true;
+  }
+  return false;
+}
+
+void check_utf8(const std::string& text) {
+  try {
+    Json(text).dump();
+  } catch (const Json::type_error&) {
+    const std::string shown = Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+    throw Error(fmt::format("{:.60} is not UTF-8", shown));
+  }
+}
+
+std::string xml_text(const Json& value) {
+  if (value.is_boolean()) return value == true ? "1" : "0";
+  if (value.is_number_float()) return fmt::format("{}", value.get<double>());
+  if (value.is_number()) return value.dump();
+  const auto is_control = [](unsigned char c) {
+    return c < ' ' && c != '\t' && c != '\n' && c != '\r';
+  };
+  if (!value.is_string() || std::ranges::any_of(value.get_ref<const std::string&>(), is_control)) {
+    throw Error(fmt::format("TMX cannot hold the value {:.60}", value.dump()));
+  }
+  return value;
+}
+
+Json json_number(std::string_view text) {
+  constexpr double kLargestExactInteger = 0x1p53;
+  while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return {};
+  if (number != std::floor(number) || std::abs(number) > kLargestExactInteger) return number;
+  return static_cast<std::int64_t>(number);
+}
+
+std::string text_in(pugi::xml_node element) {
+  std::string text;
+  for (const pugi::xml_node child : element) {
+    if (child.type() == pugi::node_pcdata || child.type() == pugi::node_cdata)
+      text += child.value();
+  }
+  return text;
+}
+
+std::string csv_text(std::span<const std::uint32_t> gids, std::size_t width) {
+  std::string text;
+  for (std::size_t at = 0; at < gids.size(); at += width) {
+    text += fmt::format("{}\n{}", at > 0 ? "," : "", fmt::join(gids.subspan(at, width), ","));
+  }
+  return text + '\n';
+}
+
+Json listed_properties(const Json& values, const Json& types) {
+  Json list = Json::array();
+  for (const auto& [name, value] : values.items()) {
+    Json property = {{"name", name}, {"value", value}};
+    if (types.contains(name)) property["type"] = types[name];
+    list.push_back(std::move(property));
+  }
+  return list;
+}
+
+}  // namespace tileref
