@@ -54,10 +54,10 @@ std::uint32_t append_lists(Words& words, int count, const List& list) {
 void Heap::fill(const Prepared& prepared) {
   words.resize(kHeaderWords);
   longest_list = 0;
-  bins.sort(prepared, prepared.region, kBinBits, kBinBits);
-  const auto quads_in = [&](int bin) {
-    longest_list = std::max(longest_list, static_cast<int>(bins.quads_in(bin).size()));
-    return bins.quads_in(bin);
+  bins.sort(prepared.quads, bounds_of, prepared.region, kBinBits, kBinBits);
+  const auto items_in = [&](int bin) {
+    longest_list = std::max(longest_list, static_cast<int>(bins.items_in(bin).size()));
+    return bins.items_in(bin);
   };
   const auto texels_of = [&](int index) {
     const MipLevel* level = prepared.levels[index];
@@ -76,7 +76,7 @@ void Heap::fill(const Prepared& prepared) {
       append_records(words, prepared.cells),
       append_records(words, prepared.outlines),
       append_records(words, prepared.projections),
-      append_lists(words, bins.count(), quads_in),
+      append_lists(words, bins.count(), items_in),
       append_lists(words, static_cast<int>(prepared.levels.size()), texels_of),
       append_words(words, srgb_tables().decode),
       append_words(words, srgb_tables().encode)};

@@ -32,6 +32,7 @@ Cell cell_at(int index) { return loadCell(header.cells, index); }
 Outline outline_at(int index) { return loadOutline(header.outlines, index); }
 Projection projection_at(int index) { return loadProjection(header.projections, index); }
 uint texel_at(int level, int index) { return word_at(int(word_at(header.levels + level)) + index); }
+ivec4 watch(int stage, ivec4 color) { return color; }
 bool is_linear() { return header.linear != 0; }
 int srgb_decode(int value) { return int(word_at(header.decode + value)); }
 int srgb_encode(int light) {

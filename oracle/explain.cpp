@@ -46,27 +46,8 @@ class QuadNotes final : public QuadSink {
 
 int wrapping_sum(int a, int b) { return static_cast<int>(std::int64_t{a} + b); }
 
-struct Located {
-  Shader::Spot u, v;
-  int lod;
-};
-
-// The first lines of tile.glsl's shade, which keeps them to itself.
-Located locate(Shader& shader, const Quad& quad, uvec2 pixel) {
-  uvec2 u = shader.evaluate(quad.u.place, pixel), v = shader.evaluate(quad.v.place, pixel);
-  int lod = quad.lod;
-  if (quad.projection != kNone) {
-    const Projection& projection = shader.projection_at(quad.projection);
-    const int depth = shader.depth_at(projection, pixel);
-    u = shader.divide(static_cast<int>(u.y) >> 7, depth, projection.u);
-    v = shader.divide(static_cast<int>(v.y) >> 7, depth, projection.v);
-    lod = shader.level_of_detail(projection, pixel, depth);
-  }
-  return {shader.repeat(quad.u, u), shader.repeat(quad.v, v), lod};
-}
-
 std::vector<TexelRead> texels_read(Shader& shader, const Prepared& prepared, const Quad& quad,
-                                   const Located& at, ivec2 pick, int first_mip) {
+                                   const Shader::Location& at, ivec2 pick, int first_mip) {
   const Paint& paint = shader.paint_at(quad.paint);
   const auto share = [](int which, int weight) {
     return (which ? weight : kOne - weight) / double{kOne};
@@ -91,20 +72,13 @@ std::vector<TexelRead> texels_read(Shader& shader, const Prepared& prepared, con
   return texels;
 }
 
-void follow_stages(Shader& shader, const Quad& quad, const Located& at, Touch& touch) {
-  const Paint& paint = shader.paint_at(quad.paint);
-  const auto note = [&](const char* stage, ivec4 c) {
-    constexpr double kStep = kFull / 255.0;
-    touch.stages.push_back({stage, {c.r / kStep, c.g / kStep, c.b / kStep, c.a / kStep}});
-    return c;
-  };
-  ivec4 c = note("sample", shader.sample_sheet(quad, paint, at.u, at.v, at.lod));
-  if (paint.key_mode != kKeyOff) c = note("key", shader.key(paint, c));
-  touch.cut_off = c.a < paint.cutoff;
-  if (touch.cut_off) return;
-  c = note("light", shader.apply_light(shader.light_at(paint, at.v.unit), c));
-  if (paint.radial != 0)
-    note("pool", shader.mul15(c, ivec4(shader.pool_at(paint, at.u.unit, at.v.unit))));
+void note_stages(const Shader::Trace& trace, Touch& touch) {
+  constexpr std::array kNames = {"sample", "key", "light", "pool"};  // from kSampled on
+  constexpr double kByte = kFull / 255.0;
+  touch.cut_off = trace.back().first < kLit;
+  for (const auto& [stage, c] : trace)
+    touch.stages.push_back(
+        {kNames.at(stage), {c.r / kByte, c.g / kByte, c.b / kByte, c.a / kByte}});
 }
 
 }  // namespace
@@ -118,16 +92,17 @@ Explanation explain(const Scene& scene, int x, int y) {
   if (notes.size() != prepared.quads.size())
     throw std::logic_error("explain and prepare see different quads");
 
-  Shader shader(prepared);
+  Shader::Trace trace;
+  Shader shader(prepared, &trace);
   std::uint32_t color = prepared.background;
   Explanation found{x, y, std::bit_cast<Rgba>(color)};
   for (std::size_t i = 0; i < notes.size(); ++i) {
     const Quad& quad = prepared.quads[i];
-    const uvec2 pixel(x - quad.left, y - quad.top);
-    if (quad.outline != kNone && !shader.covers(shader.outline_at(quad.outline), pixel)) continue;
-    const Located at = locate(shader, quad, pixel);
-    const ivec2 pick = shader.vary(quad, shader.paint_at(quad.paint), at.u.tile, at.v.tile);
+    trace.clear();
     color = shader.shade(quad, x, y, color);
+    if (trace.empty()) continue;  // the quad does not cover the pixel
+    const Shader::Location at = shader.locate(quad, uvec2(x - quad.left, y - quad.top));
+    const ivec2 pick = shader.vary(quad, shader.paint_at(quad.paint), at.u.tile, at.v.tile);
     Touch touch{.draw = quad.draw,
                 .material = scene.draws[quad.draw].material_name,
                 .u = at.u.unit * 0x1p-30,
@@ -141,7 +116,7 @@ Explanation explain(const Scene& scene, int x, int y) {
                 .after = std::bit_cast<Rgba>(color)};
     if (notes[i].textured)
       touch.texels = texels_read(shader, prepared, quad, at, pick, notes[i].first_mip);
-    follow_stages(shader, quad, at, touch);
+    note_stages(trace, touch);
     found.touches.push_back(std::move(touch));
   }
   found.frame = found.picture = std::bit_cast<Rgba>(color);

@@ -26,11 +26,10 @@ class QuadEmitter {
     if (mapping) sink_.add(*mapping, tiling);
   }
 
-  BlitWriter* blits_of(glm::dvec2 size) { return sink_.blits_of(size); }
-  /// Whether the material is valid, and differs from the one in use only as a Tiling does.
-  bool is_last_but_for_tiling(const Material& material) const;
-
  private:
+  /// Gives `last_` the properties that a Tiling holds. False if they are not valid for it.
+  bool take_tiling_of(const Material& material);
+
   const Scene& scene_;
   Region region_;
   QuadSink& sink_;

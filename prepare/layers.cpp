@@ -1,6 +1,5 @@
 // Grid and terrain draws as quads.
 #include <fmt/core.h>
-#include <tileref/prepare/detail/blits.h>
 #include <tileref/scene/detail/frames.h>
 #include <tileref/tilemap/merge.h>
 
@@ -87,9 +86,7 @@ class GridEmitter {
     const bool dual = layer_.autotile == Autotile::dual16;
     if (dual) lattice_.origin -= lattice_.cell / 2.0;
     const CellRect tiles = lattice_.near(out_.region(), autotile_bounds(grid_, *layer_.autotile));
-    BlitWriter* blits = find_blits();
     for_each_autotile(layer_, tiles, [&](glm::ivec2 at, int frame) {
-      if (blits) return add_blit(*blits, at, frame);
       const auto is_open = [&](int dy) {
         return !dual && !grid_.is_full(at.x, at.y + dy, layer_.beyond);
       };
@@ -104,9 +101,6 @@ class GridEmitter {
                                .mix_ids = layer_.solid,
                                .beyond = layer_.beyond};
     const CellRect window = lattice_.near(out_.region(), grid_.bounds());
-    constexpr double kLeastArea = 16;  // pixels; smaller cells are drawn faster merged
-    if (BlitWriter* blits = lattice_.cell.x * lattice_.cell.y < kLeastArea ? nullptr : find_blits())
-      return add_blits(*blits, window);
     for_each_block(window, grid_.bounds(), [&](const CellRect& block) {
       for_each_merged_rect(grid_, block, options,
                            [&](const MergedRect& rect) { add_if_in(window, rect); });
@@ -114,26 +108,6 @@ class GridEmitter {
   }
 
  private:
-  BlitWriter* find_blits() {
-    if (glm::floor(lattice_.origin) != lattice_.origin) return nullptr;
-    out_.use(look_);
-    return out_.blits_of(lattice_.cell);
-  }
-
-  void add_blit(BlitWriter& blits, glm::ivec2 cell, std::int64_t frame_offset) const {
-    const glm::ivec2 at(lattice_.origin + glm::dvec2(cell) * lattice_.cell);
-    blits.add(at.x, at.y, frame_of(layer_, material_, cell, frame_offset));
-  }
-
-  void add_blits(BlitWriter& blits, const CellRect& window) const {
-    for (int y = window.min.y; y < window.max.y; ++y) {
-      const std::span<const TileId> ids = grid_.row(y);
-      for (int x = window.min.x; x < window.max.x; ++x) {
-        if (ids[x] != kAir) add_blit(blits, {x, y}, layer_.solid ? 0 : ids[x] - 1);
-      }
-    }
-  }
-
   void add_if_in(const CellRect& window, const MergedRect& rect) {
     const CellRect shown = rect.cells.clipped(window);
     if (shown.empty()) return;

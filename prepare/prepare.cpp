@@ -2,7 +2,6 @@
 
 #include <tileref/base/detail/portable_math.h>
 #include <tileref/base/detail/standard_floats.h>
-#include <tileref/prepare/detail/blits.h>
 #include <tileref/prepare/detail/cells.h>
 #include <tileref/prepare/detail/footprint.h>
 #include <tileref/prepare/detail/lod.h>
@@ -20,6 +19,8 @@ namespace {
 
 using records::kNone;
 using records::kOne;
+
+constexpr std::size_t kMaxQuads = std::size_t{1} << 23;
 
 // In pixels. A centre exactly on the line between two tiles belongs to the later one, whichever
 // way the gradients were rounded.
@@ -55,8 +56,8 @@ int append(std::vector<Record>& table, const Record& record) {
 
 class RecordWriter final : public QuadSink {
  public:
-  RecordWriter(const Region& canvas, Prepared& prepared, BlitWriter* blits)
-      : canvas_(canvas), prepared_(prepared), cells_(prepared), blits_(blits) {}
+  RecordWriter(const Region& canvas, Prepared& prepared)
+      : canvas_(canvas), prepared_(prepared), cells_(prepared) {}
 
   void use(const Material& material, int draw, bool only_tiling_changed) override {
     material_ = &material;
@@ -70,26 +71,10 @@ class RecordWriter final : public QuadSink {
     material_ = &material;
     layout_ = SheetLayout(material);
     mips_ = MipChoice(material);
-    blit_size_ = {};
-    may_blit_ = false;
   }
 
   void add(const Mapping& mapping, const Tiling& tiling) override {
-    if (!add_blit(mapping, tiling) && !add_like_last(mapping, tiling)) add_anew(mapping, tiling);
-  }
-
-  BlitWriter* blits_of(glm::dvec2 size) override {
-    const Material& m = *material_;
-    if (!blits_ || !m.base_color_texture || m.variants > 1 || m.flip_chance > 0 || m.flip_x ||
-        m.flip_y || m.transpose)
-      return nullptr;
-    if (size != blit_size_) {
-      blit_size_ = size;
-      const int zoom = BlitWriter::zoom_of(layout_, size);
-      may_blit_ = zoom > 0 && leaves_texels_alone(prepared_.paints[paint()]);
-      if (may_blit_) blits_->use(cells_.base_level(m.base_color_texture), layout_, zoom, paint());
-    }
-    return may_blit_ ? blits_ : nullptr;
+    if (!add_like_last(mapping, tiling)) add_anew(mapping, tiling);
   }
 
  private:
@@ -97,15 +82,6 @@ class RecordWriter final : public QuadSink {
     if (paint_ == kNone)
       paint_ = append(prepared_.paints, make_paint(*material_, prepared_.color_space, fades_));
     return paint_;
-  }
-
-  bool add_blit(const Mapping& mapping, const Tiling& tiling) {
-    if (!blits_ || tiling.tiles != glm::dvec2(1) || !mapping.is_aligned() || mapping.u.z != 0 ||
-        mapping.v.z != 0)
-      return false;
-    const glm::dvec2 steps(mapping.u.x, mapping.v.y), size = glm::round(1.0 / steps);
-    BlitWriter* blits = 1.0 / size == steps ? blits_of(size) : nullptr;
-    return blits && blits->add(mapping.anchor, tiling.frame_base);
   }
 
   // The last quad, if it fills whole pixels inside the canvas. Another of its size and tiles on
@@ -139,18 +115,18 @@ class RecordWriter final : public QuadSink {
     quad.top = box->y;
     quad.right = box->x + box->width;
     quad.bottom = box->y + box->height;
-    dress(quad, tiling, lod);
+    set_material(quad, tiling, lod);
     return true;
   }
 
   records::Quad& append_quad(const records::Quad& quad) {
-    if (blits_) blits_->end_row();
-    check_quad_count(prepared_.quads.size() + 1);
+    if (prepared_.quads.size() == kMaxQuads)
+      throw Error("the frame has over 8 million quads; draw it in regions");
     return prepared_.quads.emplace_back(quad);
   }
 
   // Sets what does not depend on where the quad is. A quad in perspective gets every level.
-  void dress(records::Quad& quad, const Tiling& tiling, int lod) {
+  void set_material(records::Quad& quad, const Tiling& tiling, int lod) {
     const Material& material = *material_;
     quad.u.tile_origin = tiling.tile_origin.x;
     quad.v.tile_origin = tiling.tile_origin.y;
@@ -195,7 +171,7 @@ class RecordWriter final : public QuadSink {
       projection.lod_nearest = material_->mipmap == Mipmap::nearest;
       quad.projection = append(prepared_.projections, projection);
     }
-    dress(quad, tiling, mapping.is_affine() ? mips_.lod(mapping, tiling.tiles) : 0);
+    set_material(quad, tiling, mapping.is_affine() ? mips_.lod(mapping, tiling.tiles) : 0);
 
     has_pattern_ = on_whole_pixels(mapping, bounds.width, bounds.height) == bounds &&
                    mapping.is_aligned() && mapping.u == glm::dvec3(1.0 / bounds.width, 0, 0) &&
@@ -207,7 +183,6 @@ class RecordWriter final : public QuadSink {
   Prepared& prepared_;
   CellTable cells_;
   FadeCache fades_;
-  BlitWriter* blits_;
 
   const Material* material_ = nullptr;
   int draw_ = 0;
@@ -215,20 +190,21 @@ class RecordWriter final : public QuadSink {
   MipChoice mips_;
   Pattern pattern_{};
   bool has_pattern_ = false;
-  glm::dvec2 blit_size_{};  // the last that was asked about
-  bool may_blit_ = false;
   int paint_ = kNone;  // until a quad needs it
 };
 
-void write_records(const Scene& scene, const Region& region, Prepared& prepared,
-                   BlitWriter* blits) {
+}  // namespace
+
+void Prepared::check_frame(ConstImageView frame) const { validate_frame(frame, region); }
+
+void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
   const StandardFloats standard;
   const auto clear = [](auto&... tables) { (tables.clear(), ...); };
   clear(prepared.quads, prepared.paints, prepared.cells, prepared.outlines, prepared.projections,
         prepared.levels, prepared.sheets);
   prepared.region = region;
   prepared.color_space = scene.color_space;
-  RecordWriter writer(scene.canvas(), prepared, blits);
+  RecordWriter writer(scene.canvas(), prepared);
   try {
     for_each_quad(scene, region, writer);
   } catch (...) {
@@ -236,22 +212,6 @@ void write_records(const Scene& scene, const Region& region, Prepared& prepared,
     throw;
   }
   prepared.background = premultiplied_pixel(scene.background, scene.color_space);
-}
-
-}  // namespace
-
-void Prepared::check_frame(ConstImageView frame) const { validate_frame(frame, region); }
-
-void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
-  write_records(scene, region, prepared, nullptr);
-}
-
-void prepare(const Scene& scene, const Region& region, Prepared& prepared, Blits& blits) {
-  blits.rows.clear();
-  blits.tiles.clear();
-  BlitWriter writer(prepared, blits);
-  write_records(scene, region, prepared, &writer);
-  writer.end_row();
 }
 
 Prepared prepare(const Scene& scene, const Region& region) {

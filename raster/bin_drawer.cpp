@@ -26,6 +26,10 @@ std::uint32_t* words_at(ImageView view, int x, int y) {
   return reinterpret_cast<std::uint32_t*>(&view.at(x, y));
 }
 
+void prefetch_quad(const Item& item, const Prepared& prepared) {
+  if (!item.is_blits) prefetch(prepared.quads[item.index]);
+}
+
 }  // namespace
 
 // Neighbours are joined first, since a run of pixels may lie under two of them.
@@ -42,22 +46,24 @@ void BinDrawer::hide_behind(std::span<const Blit> tiles, int width, const Region
   if (covered != 0) occlusion.hide(covered, part);
 }
 
-void BinDrawer::find_visible(const FramePlan& plan, std::uint32_t index, Occlusion& occlusion) {
-  const records::Quad& quad = plan.prepared().quads[index];
+void BinDrawer::find_visible(const FramePlan& plan, const Item& item, Occlusion& occlusion) {
   const Region& bin = pixels_.region;
-  const Region part = moved(intersection(bounds_of(quad), bin), -bin.x, -bin.y);
-  if (quad.outline == records::kNone) {
-    const BlitRow* row = plan.blits().row_of(quad);
-    const auto tiles =
-        row ? plan.blits().tiles_between(*row, bin.x, bin.x + bin.width) : std::span<const Blit>();
+  const Region part = moved(intersection(item.bounds, bin), -bin.x, -bin.y);
+  const auto keep_what_shows = [&](std::span<const Blit> tiles) {
     occlusion.for_each_visible(part, [&](const Region& shown) {
-      visible_.push_back({index, shown, 0, tiles});
+      visible_.push_back({&item, shown, 0, tiles});
     });
-    if (row) {
-      hide_behind(tiles, row->width, part, occlusion);
-    } else if (plan.is_opaque(index)) {
-      occlusion.hide(part);
-    }
+  };
+  if (item.is_blits) {
+    const BlitRow& row = plan.blits().rows()[item.index];
+    const auto tiles = plan.blits().tiles_between(row, bin.x, bin.x + bin.width);
+    keep_what_shows(tiles);
+    return hide_behind(tiles, row.width, part, occlusion);
+  }
+  const records::Quad& quad = plan.prepared().quads[item.index];
+  if (quad.outline == records::kNone) {
+    keep_what_shows({});
+    if (item.is_opaque) occlusion.hide(part);
     return;
   }
   const int to_quad_x = bin.x - quad.left, to_quad_y = bin.y - quad.top;
@@ -73,24 +79,24 @@ void BinDrawer::find_visible(const FramePlan& plan, std::uint32_t index, Occlusi
     span = {static_cast<std::int16_t>(left - to_quad_x),
             static_cast<std::int16_t>(right - to_quad_x)};
     shows |= occlusion.shows(span, y);
-    if (plan.is_opaque(index)) occlusion.hide({span.left, y, right - left, 1});
+    if (item.is_opaque) occlusion.hide({span.left, y, right - left, 1});
   }
   if (shows) {
-    visible_.push_back({index, part, first_row});
+    visible_.push_back({&item, part, first_row});
   } else {
     rows_.resize(first_row);
   }
 }
 
 // `target` is the bin's pixels, with `room` of them in each row.
-void BinDrawer::draw_blits(const FramePlan& plan, const Visible& item, const Kernel& kernel,
+void BinDrawer::draw_blits(const FramePlan& plan, const Visible& visible, const Kernel& kernel,
                            ImageView target, int room) const {
   const Prepared& prepared = plan.prepared();
-  const records::Quad& quad = prepared.quads[item.quad];
-  const Region& bin = pixels_.region;
-  kernel.draw_blits({*plan.blits().row_of(quad), item.tiles, prepared.paints[quad.paint],
-                     prepared.color_space, moved(item.part, bin.x, bin.y),
-                     words_at(target, item.part.x, item.part.y), target.stride / 4, bin.x + room});
+  const BlitRow& row = plan.blits().rows()[visible.item->index];
+  const Region &bin = pixels_.region, &part = visible.part;
+  kernel.draw_blits({row, visible.tiles, prepared.paints[row.paint], prepared.color_space,
+                     moved(part, bin.x, bin.y), words_at(target, part.x, part.y), target.stride / 4,
+                     bin.x + room});
 }
 
 void BinDrawer::draw_in_place(const FramePlan& plan, const Occlusion& occlusion,
@@ -111,16 +117,17 @@ void BinDrawer::draw_in_buffer(const FramePlan& plan, const Occlusion& occlusion
     kernel.fill(moved(bare, region.x, region.y), prepared.background, pixels_);
   });
   for (std::size_t i = visible_.size(); i-- > 0;) {
-    if (i >= kPrefetchAhead) prefetch(prepared.quads[visible_[i - kPrefetchAhead].quad]);
-    const Visible& item = visible_[i];
-    const records::Quad& quad = prepared.quads[item.quad];
-    if (plan.blits().row_of(quad)) {
-      draw_blits(plan, item, kernel, pixels_.view(), BinPixels::kStride);
+    if (i >= kPrefetchAhead) prefetch_quad(*visible_[i - kPrefetchAhead].item, prepared);
+    const Visible& visible = visible_[i];
+    if (visible.item->is_blits) {
+      draw_blits(plan, visible, kernel, pixels_.view(), BinPixels::kStride);
       continue;
     }
-    const RowSpan* rows = quad.outline == records::kNone ? nullptr : &rows_[item.first_row];
-    kernel.draw({prepared, quad, moved(item.part, region.x, region.y), rows, plan.dark_from(quad),
-                 plan.is_opaque(item.quad)},
+    const records::Quad& quad = prepared.quads[visible.item->index];
+    const auto [stages, dark_from] = plan.paint_of(quad);
+    const RowSpan* rows = quad.outline == records::kNone ? nullptr : &rows_[visible.first_row];
+    kernel.draw({prepared, quad, stages, moved(visible.part, region.x, region.y), rows, dark_from,
+                 visible.item->is_opaque},
                 pixels_);
   }
 }
@@ -132,16 +139,16 @@ void BinDrawer::draw(const FramePlan& plan, int bin, const Kernel& kernel, Image
   visible_.clear();
   rows_.clear();
   Occlusion occlusion(region.width);
-  const auto quads = plan.bins().quads_in(bin);
-  for (std::size_t i = quads.size(); i-- > 0;) {
-    if (i >= kPrefetchAhead) prefetch(prepared.quads[quads[i - kPrefetchAhead]]);
-    find_visible(plan, quads[i], occlusion);
+  const std::vector<Item>& items = plan.items();
+  const auto indices = plan.bins().items_in(bin);
+  for (std::size_t i = indices.size(); i-- > 0;) {
+    if (i >= 2 * kPrefetchAhead) prefetch(items[indices[i - 2 * kPrefetchAhead]]);
+    if (i >= kPrefetchAhead) prefetch_quad(items[indices[i - kPrefetchAhead]], prepared);
+    find_visible(plan, items[indices[i]], occlusion);
   }
 
   const ImageView target = frame.crop(moved(region, -prepared.region.x, -prepared.region.y));
-  const auto is_blits = [&](const Visible& item) {
-    return plan.blits().row_of(prepared.quads[item.quad]) != nullptr;
-  };
+  const auto is_blits = [](const Visible& visible) { return visible.item->is_blits; };
   if (!outgrows_cache && suits_blits(target) && std::ranges::all_of(visible_, is_blits))
     return draw_in_place(plan, occlusion, kernel, target);
   draw_in_buffer(plan, occlusion, kernel);

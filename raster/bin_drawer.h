@@ -14,7 +14,7 @@ class BinDrawer {
 
  private:
   struct Visible {
-    std::uint32_t quad;
+    const Item* item;
     Region part;  // from the bin's top left
     std::size_t first_row;
     std::span<const Blit> tiles;
@@ -22,16 +22,16 @@ class BinDrawer {
 
   void hide_behind(std::span<const Blit> tiles, int width, const Region& part,
                    Occlusion& occlusion) const;
-  void find_visible(const FramePlan& plan, std::uint32_t index, Occlusion& occlusion);
+  void find_visible(const FramePlan& plan, const Item& item, Occlusion& occlusion);
 
-  void draw_blits(const FramePlan& plan, const Visible& item, const Kernel& kernel,
+  void draw_blits(const FramePlan& plan, const Visible& visible, const Kernel& kernel,
                   ImageView target, int room) const;
   void draw_in_place(const FramePlan& plan, const Occlusion& occlusion, const Kernel& kernel,
                      ImageView target) const;
   void draw_in_buffer(const FramePlan& plan, const Occlusion& occlusion, const Kernel& kernel);
 
   BinPixels pixels_;
-  std::vector<Visible> visible_;  // last quad first
+  std::vector<Visible> visible_;  // last item first
   std::vector<RowSpan> rows_;
 };
 

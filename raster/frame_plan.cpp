@@ -7,11 +7,6 @@ namespace {
 
 constexpr int kNeverDark = records::kPoolRim + 1;
 
-bool keeps_texels_opaque(const records::Paint& paint) {
-  return paint.opacity == records::kUnitGain && paint.key_mode == records::kKeyOff &&
-         paint.radial == 0 && !paint.additive && paint.cutoff <= records::kFull;
-}
-
 // A factor of 62, or of 4 from sRGB's black, moves no colour by half a step. From there, a fade
 // falls all the way to the rim, but for roundings of up to 2.
 int find_dark_from(const Prepared& prepared, const records::Fade& fade) {
@@ -27,25 +22,38 @@ int find_dark_from(const Prepared& prepared, const records::Fade& fade) {
 
 }  // namespace
 
-void FramePlan::make(const Prepared& prepared, const Blits& blits, const Kernel& kernel,
-                     int bin_height_bits) {
+void FramePlan::make(const Prepared& prepared, const Kernel& kernel, int bin_height_bits) {
   prepared_ = &prepared;
-  blits_ = &blits;
-  bins_.sort(prepared, prepared.region, BinPixels::kWidthBits, bin_height_bits);
   cell_texels_.assign(prepared.cells.size(), Texels::unknown);
-  opaque_.resize(prepared.quads.size());
-  dark_from_.clear();
-  for (const records::Paint& paint : prepared.paints)
-    dark_from_.push_back(paint.radial ? find_dark_from(prepared, paint.fade) : kNeverDark);
   content_.resize(prepared.outlines.size());
-  for (std::size_t i = 0; i < prepared.quads.size(); ++i) {
-    const records::Quad& quad = prepared.quads[i];
-    if (blits.row_of(quad)) continue;
-    const records::Paint& paint = prepared.paints[quad.paint];
-    opaque_[i] = keeps_texels_opaque(paint) && has_opaque_texels(quad);
+  paints_.clear();
+  for (const records::Paint& paint : prepared.paints) {
+    const Stages stages(paint);
+    paints_.push_back(
+        {stages, stages.has(Stage::pool) ? find_dark_from(prepared, paint.fade) : kNeverDark});
+  }
+  blits_.begin(prepared);
+  items_.clear();
+  for (std::uint32_t index = 0; index < prepared.quads.size(); ++index) {
+    const records::Quad& quad = prepared.quads[index];
+    if (kernel.draw_blits && add_blit(quad)) continue;
+    const bool is_opaque = paint_of(quad).stages.within(kOpaqueStages) && has_opaque_texels(quad);
+    items_.push_back({bounds_of(quad), index, false, is_opaque});
     if (quad.outline != records::kNone)
       content_[quad.outline] = find_content_edges(prepared, quad, kernel);
   }
+  bins_.sort(items_, &Item::bounds, prepared.region, BinPixels::kWidthBits, bin_height_bits);
+}
+
+bool FramePlan::add_blit(const records::Quad& quad) {
+  const std::size_t rows = blits_.rows().size();
+  if (!blits_.add(quad, paint_of(quad).stages, !items_.empty() && items_.back().is_blits))
+    return false;
+  if (blits_.rows().size() > rows)
+    items_.push_back({bounds_of(quad), static_cast<std::uint32_t>(rows), true});
+  Region& row = items_.back().bounds;
+  row.width = quad.right - row.x;
+  return true;
 }
 
 bool FramePlan::has_opaque_texels(const records::Quad& quad) {

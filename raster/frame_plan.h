@@ -7,32 +7,45 @@
 
 namespace tileref {
 
+/// What is drawn in one go: a quad, or a row of blits.
+struct Item {
+  Region bounds;
+  std::uint32_t index;  // among the quads, or among the rows
+  bool is_blits;
+  bool is_opaque;  // of a quad: each pixel ends up the same whatever was under it
+};
+
 /// Its memory is reused from frame to frame, and nothing else is.
 class FramePlan {
  public:
-  /// `prepared` and `blits` must outlive the plan's use.
-  void make(const Prepared& prepared, const Blits& blits, const Kernel& kernel,
-            int bin_height_bits);
+  /// `prepared` must outlive the plan's use.
+  void make(const Prepared& prepared, const Kernel& kernel, int bin_height_bits);
 
   const Prepared& prepared() const { return *prepared_; }
-  const Blits& blits() const { return *blits_; }
+  const Blits& blits() const { return blits_; }
+  /// In drawing order. The bins hold their indices.
+  const std::vector<Item>& items() const { return items_; }
   const Bins& bins() const { return bins_; }
-  bool is_opaque(std::uint32_t quad) const { return opaque_[quad]; }
   /// For a quad that has an outline.
   const ContentEdges& content_of(const records::Quad& quad) const { return content_[quad.outline]; }
-  /// As Piece::dark_from.
-  int dark_from(const records::Quad& quad) const { return dark_from_[quad.paint]; }
+
+  struct PaintFacts {
+    Stages stages;
+    int dark_from;  // as in Piece
+  };
+  const PaintFacts& paint_of(const records::Quad& quad) const { return paints_[quad.paint]; }
 
  private:
+  bool add_blit(const records::Quad& quad);
   bool has_opaque_texels(const records::Quad& quad);
 
   const Prepared* prepared_ = nullptr;
-  const Blits* blits_ = nullptr;
+  Blits blits_;
+  std::vector<Item> items_;
   Bins bins_;
-  std::vector<std::uint8_t> opaque_;
   enum class Texels : std::uint8_t { unknown, opaque, mixed };
   std::vector<Texels> cell_texels_;
-  std::vector<int> dark_from_;  // for each paint
+  std::vector<PaintFacts> paints_;
   std::vector<ContentEdges> content_;
 };
 

@@ -27,6 +27,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
+HWY_NOINLINE void draw_with_shader(const Piece& piece, BinPixels& bin) {
+  records::Shader shader(piece.prepared);
+  const Region& part = piece.part;
+  for (int y = part.y; y < part.y + part.height; ++y) {
+    for (int x = part.x; x < part.x + part.width; ++x)
+      *bin.at(x, y) = shader.shade(piece.quad, x, y, *bin.at(x, y));
+  }
+}
+
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
 // Without vectors, the shader itself is as good as anything.
@@ -36,15 +45,7 @@ void fill(const Region& part, std::uint32_t pixel, BinPixels& bin) {
     std::fill_n(bin.at(part.x, y), part.width, pixel);
 }
 
-void draw(const Piece& piece, BinPixels& bin) {
-  records::Shader shader(piece.prepared);
-  const Region& part = piece.part;
-  for (int y = part.y; y < part.y + part.height; ++y) {
-    for (int x = part.x; x < part.x + part.width; ++x)
-      *bin.at(x, y) = shader.shade(piece.quad, x, y, *bin.at(x, y));
-  }
-}
-
+constexpr auto draw = draw_with_shader;
 constexpr decltype(Kernel::draw_blits) draw_blits = nullptr;
 constexpr decltype(Kernel::stream) stream = nullptr;
 
@@ -70,12 +71,13 @@ HWY_NOINLINE void draw_along(const Piece& piece, BinPixels& bin) {
 template <class Space, bool kOpaque>
 HWY_INLINE void draw_in(const Piece& piece, BinPixels& bin) {
   if (!suits_aligned_path(piece.quad)) return draw_along<WarpedQuad, Space, kOpaque>(piece, bin);
-  if (piece.has_one_texel() && piece.paint().blend < records::kPlus)
+  if (piece.has_one_texel() && piece.stages.within(kFlatStages))
     return draw_flat<Space>(piece, bin);
   draw_along<AlignedQuad, Space, kOpaque>(piece, bin);
 }
 
 void draw(const Piece& piece, BinPixels& bin) {
+  if (!piece.stages.within(kVectorStages)) return draw_with_shader(piece, bin);
   if (piece.prepared.color_space == ColorSpace::linear) {
     return piece.opaque ? draw_in<Linear, true>(piece, bin) : draw_in<Linear, false>(piece, bin);
   }

@@ -1,12 +1,14 @@
 // Private: the vector code, behind an ordinary header.
 #pragma once
 
-#include <tileref/prepare/detail/blits.h>
 #include <tileref/prepare/prepare.h>
 
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include "paint_stages.h"
+#include "paths/blits.h"
 
 namespace tileref {
 
@@ -44,6 +46,7 @@ struct Rows {
 struct Piece {
   const Prepared& prepared;
   const records::Quad& quad;
+  Stages stages;  // of its paint
   Region part;
   const RowSpan* rows;  // for each row of the part, if the quad has an outline
   int dark_from;        // the radius from which its pool changes no pixel
@@ -76,6 +79,11 @@ inline Region texels_of(const records::Cell& cell) {
   const records::CellAxis &x = transposed ? cell.v : cell.u, &y = transposed ? cell.u : cell.v;
   return {x.first >> 16, y.first >> 16, ((x.last - x.first) >> 16) + 1,
           ((y.last - y.first) >> 16) + 1};
+}
+
+/// Whether some of the level's texels may come out as nothing.
+inline bool may_have_blanks(Stages stages, const MipLevel& level) {
+  return stages.within(kVectorStages) && (stages.has(Stage::key) || !level.opaque);
 }
 
 /// Where there are no vectors, draw_blits and stream are null.

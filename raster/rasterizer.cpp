@@ -68,7 +68,6 @@ struct Rasterizer::State {
   Workers workers;
   struct Slab {
     Prepared prepared;
-    Blits blits;
     FramePlan plan;
   };
   std::vector<Slab> slabs{1};
@@ -86,7 +85,7 @@ struct Rasterizer::State {
                            area_of(region) > kCachedFrame);
     };
     const bool only_copies =
-        slab_count == 1 && slabs[0].blits.rows.size() == slabs[0].plan.prepared().quads.size();
+        slab_count == 1 && slabs[0].plan.blits().rows().size() == slabs[0].plan.items().size();
     if (!only_copies || area_of(region) > kSmallFrame) return workers.for_each(count, draw_bin);
     for (int bin = 0; bin < count; ++bin) draw_bin(bin);
   }
@@ -118,12 +117,8 @@ void Rasterizer::draw(const Scene& scene, const Region& region, ImageView frame)
     State::Slab& slab = state_->slabs[index];
     const Region part{region.x, region.y + top_of(index), region.width,
                       top_of(index + 1) - top_of(index)};
-    if (state_->kernel->draw_blits) {
-      prepare(scene, part, slab.prepared, slab.blits);
-    } else {
-      prepare(scene, part, slab.prepared);
-    }
-    slab.plan.make(slab.prepared, slab.blits, *state_->kernel, height_bits);
+    prepare(scene, part, slab.prepared);
+    slab.plan.make(slab.prepared, *state_->kernel, height_bits);
   });
   state_->draw_bins(count, region, frame);
 }
@@ -131,8 +126,7 @@ void Rasterizer::draw(const Scene& scene, const Region& region, ImageView frame)
 void Rasterizer::draw(const Prepared& prepared, ImageView frame) {
   const StandardFloats standard;
   prepared.check_frame(frame);
-  state_->slabs[0].blits.rows.clear();
-  state_->slabs[0].plan.make(prepared, state_->slabs[0].blits, *state_->kernel,
+  state_->slabs[0].plan.make(prepared, *state_->kernel,
                              bin_height_bits(prepared.region, threads()));
   state_->draw_bins(1, prepared.region, frame);
 }

@@ -4,6 +4,7 @@
 // The host puts records.glsl and blend.glsl before it, and provides:
 //   Paint paint_at(int), Cell cell_at(int), Outline outline_at(int), Projection projection_at(int)
 //   uint texel_at(int level, int index)
+//   ivec4 watch(int stage, ivec4 color), which gives back the colour; `explain` also notes it
 //
 // Colours are premultiplied, with kFull as 1.
 
@@ -237,30 +238,43 @@ int pool_at(Paint paint, int u_unit, int v_unit) {
   return pool_fade(paint.fade, pool_radius(u_unit, v_unit));
 }
 
+// Where a pixel is on the quad, and its mip level in 15 bits.
+struct Location {
+  Spot u;
+  Spot v;
+  int lod;
+};
+
+// `pixel` counts from the quad's left and top.
+Location locate(Quad quad, uvec2 pixel) {
+  uvec2 u_place = evaluate(quad.u.place, pixel);
+  uvec2 v_place = evaluate(quad.v.place, pixel);
+  Location at;
+  at.lod = quad.lod;
+  if (quad.projection != kNone) {
+    Projection projection = projection_at(quad.projection);
+    int depth = depth_at(projection, pixel);
+    u_place = divide(int(u_place.y) >> 7, depth, projection.u);
+    v_place = divide(int(v_place.y) >> 7, depth, projection.v);
+    at.lod = level_of_detail(projection, pixel, depth);
+  }
+  at.u = repeat(quad.u, u_place);
+  at.v = repeat(quad.v, v_place);
+  return at;
+}
+
 // The canvas pixel (x, y), which held `under`, once the quad is drawn.
 uint shade(Quad quad, int x, int y, uint under) {
   if (x < quad.left || x >= quad.right || y < quad.top || y >= quad.bottom) return under;
   uvec2 pixel = uvec2(x - quad.left, y - quad.top);
   if (quad.outline != kNone && !covers(outline_at(quad.outline), pixel)) return under;
 
-  uvec2 u_place = evaluate(quad.u.place, pixel);
-  uvec2 v_place = evaluate(quad.v.place, pixel);
-  int lod = quad.lod;
-  if (quad.projection != kNone) {
-    Projection projection = projection_at(quad.projection);
-    int depth = depth_at(projection, pixel);
-    u_place = divide(int(u_place.y) >> 7, depth, projection.u);
-    v_place = divide(int(v_place.y) >> 7, depth, projection.v);
-    lod = level_of_detail(projection, pixel, depth);
-  }
-  Spot u = repeat(quad.u, u_place);
-  Spot v = repeat(quad.v, v_place);
-
+  Location at = locate(quad, pixel);
   Paint paint = paint_at(quad.paint);
-  ivec4 c = sample_sheet(quad, paint, u, v, lod);
-  if (paint.key_mode != kKeyOff) c = key(paint, c);
+  ivec4 c = watch(kSampled, sample_sheet(quad, paint, at.u, at.v, at.lod));
+  if (paint.key_mode != kKeyOff) c = watch(kKeyed, key(paint, c));
   if (c.a < paint.cutoff) return under;
-  c = apply_light(light_at(paint, v.unit), c);
-  if (paint.radial != 0) c = mul15(c, ivec4(pool_at(paint, u.unit, v.unit)));
+  c = watch(kLit, apply_light(light_at(paint, at.v.unit), c));
+  if (paint.radial != 0) c = watch(kPooled, mul15(c, ivec4(pool_at(paint, at.u.unit, at.v.unit))));
   return blend(paint, c, under);
 }

@@ -42,7 +42,7 @@ class AlignedQuad {
         quad_(piece.quad),
         paint_(piece.paint()),
         pixels_(bin.words),
-        may_copy_(quad_.lod == 0 && leaves_texels_alone(paint_)) {}
+        may_copy_(quad_.lod == 0 && piece.stages.within(kCopyStages)) {}
 
   HWY_INLINE void draw() {
     for (int top = 0, bottom = 0; top < piece_.part.height; top = bottom) {
@@ -79,7 +79,7 @@ class AlignedQuad {
     constexpr int kLeastAreaToTrim = 1024;
     const bool trims = !kOpaque && kLevels == 1 && tile.width * tile.height >= kLeastAreaToTrim &&
                        levels_[0].cell().u.stride == 1 &&
-                       (paint_.key_mode != records::kKeyOff || !levels_[0].level().opaque);
+                       may_have_blanks(piece_.stages, levels_[0].level());
     bool has_blanks = false;
     for (int x = tile.x; x < tile.x + tile.width; x += kLanes) {
       const Region strip{x, tile.y, std::min(kLanes, tile.x + tile.width - x), tile.height};
@@ -110,7 +110,8 @@ class AlignedQuad {
 
   template <int kLevels>
   HWY_NOINLINE void shade_strip(const Region strip, const Rows rows) {
-    if (!std::exchange(has_begun_shading_, true) && (kOpaque || light_varies(paint_))) {
+    if (!std::exchange(has_begun_shading_, true) &&
+        (kOpaque || piece_.stages.has(Stage::sky_light))) {
       surface_.light_rows(piece_, [](const Light& light) HWY_ATTR {
         return kOpaque ? OpaqueLight<Space>::fold(light) : light;
       });

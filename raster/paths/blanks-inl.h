@@ -29,7 +29,7 @@ class Blanks {
     if (!known_) return;
     const Space space;
     Key key(paint);
-    const bool keyed = paint.key_mode != records::kKeyOff;
+    const bool keyed = Stages(paint).has(Stage::key);
     for (int column = 0; column < columns; column += kLanes) {
       Ints first = ints(kMaxSheetSide), last = ints(-1);
       for (int row = top; row <= bottom; ++row) {

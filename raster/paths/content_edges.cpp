@@ -32,7 +32,7 @@ bool is_worth_trimming(const Prepared& prepared, const records::Quad& quad) {
          quad.projection == records::kNone && quad.lod == 0 && paint.variants == 1 &&
          paint.flip_below == 0 && cell.u.stride == 1 && is_one_tile(quad) &&
          std::min(cell.u.stretch, cell.v.stretch) >> 16 > 0 &&
-         (paint.key_mode != records::kKeyOff || !prepared.levels[cell.level]->opaque);
+         may_have_blanks(Stages(paint), *prepared.levels[cell.level]);
 }
 
 // The edge that keeps positions on the sheet above `texel` (sense 1) or below it (sense -1).

@@ -24,7 +24,7 @@ HWY_NOINLINE void blend_texels(const records::Paint& paint, Ints texels, Mask la
   store(hn::IfThenElse(drawn, blended, under), target);
 }
 
-// For a paint that leaves_texels_alone.
+// For a paint within kCopyStages.
 template <class Space, bool kOpaque>
 HWY_INLINE void put_texels(const records::Paint& paint, Ints texels, Mask lanes,
                            std::uint32_t* target) {

@@ -59,7 +59,7 @@ HWY_NOINLINE void draw_flat(const Piece& piece, BinPixels& bin) {
   const records::Paint& paint = piece.paint();
   const Space space;
   Colors color = space.unpack(ints(piece.first_level().texels[0]));
-  if (paint.key_mode != records::kKeyOff) {
+  if (piece.stages.has(Stage::key)) {
     Ints gap = Key(paint).squared_gap(color);
     key(paint, &color, &gap, 1);
   }
@@ -70,7 +70,7 @@ HWY_NOINLINE void draw_flat(const Piece& piece, BinPixels& bin) {
   surface.light_rows(piece, [&](const Light& light) HWY_ATTR {
     return Light{apply_light(light, color), color};
   });
-  if (paint.radial != 0) {
+  if (piece.stages.has(Stage::pool)) {
     return paint.additive ? draw_flat_pool<Space, true>(piece, surface, bin)
                           : draw_flat_pool<Space, false>(piece, surface, bin);
   }

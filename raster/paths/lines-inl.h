@@ -55,7 +55,7 @@ class AlignedSurface {
         rows(piece.quad.v, Slope(piece.quad.v.place).at(0, piece.part.y - piece.quad.top),
              Slope(piece.quad.v.place).per_y, piece.part.height),
         first_pixel_(static_cast<int>(bin.at(piece.part.x, piece.part.y) - bin.words)) {
-    if (piece.paint().radial == 0) return;
+    if (!piece.stages.has(Stage::pool)) return;
     columns.find_pool_shares(piece.quad.u);
     rows.find_pool_shares(piece.quad.v);
   }
@@ -65,9 +65,9 @@ class AlignedSurface {
   HWY_INLINE void light_rows(const Piece& piece, const Adjust& adjust) {
     const records::Paint& paint = piece.paint();
     for (int y = 0; y < rows.count; y += kLanes) {
-      Light light =
-          adjust(light_varies(paint) ? light_at(paint, unit_of(piece.quad.v, load(rows.high + y)))
-                                     : even_light(paint));
+      Light light = adjust(piece.stages.has(Stage::sky_light)
+                               ? light_at(paint, unit_of(piece.quad.v, load(rows.high + y)))
+                               : even_light(paint));
       store(light.gain.red_blue, light_[0] + y);
       store(light.gain.green_alpha, light_[1] + y);
       store(light.glow.red_blue, light_[2] + y);

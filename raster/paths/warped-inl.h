@@ -247,7 +247,7 @@ class WarpedQuad {
               target);
       }
     };
-    if (!light_varies(paint))
+    if (!piece_.stages.has(Stage::sky_light))
       return with([even = Opaque::fold(even_light(paint))](int /*i*/) HWY_ATTR { return even; });
     SkyTerms terms[kBatch];
     for (int i = 0; i < count; ++i) terms[i] = sky_terms(paint, unit_of(quad_.v, v_high_[i]));

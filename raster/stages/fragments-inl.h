@@ -42,7 +42,7 @@ class Fragments {
         count += !none(shows(c));
       }
     };
-    if (paint_.key_mode == records::kKeyOff) {
+    if (!piece_.stages.has(Stage::key)) {
       queue([](const Colors& c) HWY_ATTR { return hn::Gt(as_ints(c.green_alpha), ints(0xFFFF)); });
     } else {
       Key key(paint_);
@@ -56,10 +56,10 @@ class Fragments {
   /// Draws what is queued.
   HWY_NOINLINE void finish() {
     const int count = std::exchange(count_, 0);
-    if (paint_.key_mode != records::kKeyOff) key(paint_, colors_, squared_gaps_, count);
+    if (piece_.stages.has(Stage::key)) key(paint_, colors_, squared_gaps_, count);
     light(count);
-    if (paint_.radial != 0) pool(count);
-    if (paint_.blend >= records::kPlus) return blend_with_shader(count);
+    if (piece_.stages.has(Stage::pool)) pool(count);
+    if (piece_.stages.has(Stage::blend_mode)) return blend_with_shader(count);
     blend_all(Space(), paint_.additive, colors_, sites_, count, bin_.words);
   }
 
@@ -104,7 +104,7 @@ class Fragments {
             {c.red_blue, hn::IfThenZeroElse(hn::Lt(c.green_alpha, cutoff), c.green_alpha)});
       }
     };
-    if (light_varies(paint_))
+    if (piece_.stages.has(Stage::sky_light))
       return with([&](int i) HWY_ATTR { return surface_.light_of(sites_[i]); });
     with([even = even_light(paint_)](int /*i*/) HWY_ATTR { return even; });
   }

@@ -6,8 +6,6 @@
 #define TILEREF_LIGHT_INL
 #endif
 
-#include <tileref/prepare/detail/paint.h>
-
 #include "stages/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -17,7 +15,7 @@ struct Light {
   Colors gain, glow;
 };
 
-// What light_at gives everywhere unless light_varies.
+// What light_at gives everywhere without Stage::sky_light.
 HWY_INLINE Light even_light(const records::Paint& paint) {
   return {with_alpha(paint.tint, paint.opacity), with_alpha(paint.glow, 0)};
 }

@@ -61,7 +61,10 @@ def test_it_gets_only_what_it_links(project, configure, build, from_scratch):
     plan = project.run("ninja", "-Cbuild", "-t", "commands", "all")
     assert set(re.findall(r"CMakeFiles/(\w+)\.dir", plan)) == {
         "game",
+        "tileref_base",
+        "tileref_prepare",
         "tileref_raster",
+        "tileref_reference",
         "tileref_scene",
         "tileref_tilemap",
     }

@@ -34,7 +34,7 @@ def test_without_the_renderer_only_tilemap_is_built_and_installed(build, from_sc
     options = ("-GNinja", "-DTILEREF_RENDERER=OFF", *absent)
     run("cmake", SOURCE, *options, cwd=tmp_path, CXX=read_cache(build)["CMAKE_CXX_COMPILER"])
     plan = run("ninja", "-t", "commands", "all", cwd=tmp_path)
-    assert set(re.findall(r"CMakeFiles/(\w+)\.dir", plan)) == {"tileref_tilemap"}
+    assert set(re.findall(r"CMakeFiles/(\w+)\.dir", plan)) == {"tileref_base", "tileref_tilemap"}
 
     if from_scratch:
         run("ninja", cwd=tmp_path)

@@ -1,16 +1,18 @@
-#include <tileref/prepare/detail/blits.h>
 #include "bench/random_scene.h"
 #include "bench/workloads.h"
+#include "kernel.h"
 #include "tests/raster/every_rasterizer.h"
 
 namespace tileref {
 namespace {
 
 std::size_t count_blits(const Scene& scene) {
-  Prepared prepared;
+  const Prepared prepared = prepare(scene);
   Blits blits;
-  prepare(scene, scene.canvas(), prepared, blits);
-  return blits.tiles.size();
+  blits.begin(prepared);
+  return std::ranges::count_if(prepared.quads, [&](const records::Quad& quad) {
+    return blits.add(quad, Stages(prepared.paints[quad.paint]), false);
+  });
 }
 
 // 4x4 frames: rows of opaque ones, of cut-outs, and of translucent ones.
@@ -140,7 +142,8 @@ TEST_F(EveryRasterizer, MatchesTheReferenceOnBlitsAndNearBlits) {
 TEST(Blits, TakeEveryTileOfPixelArt) {
   const Scene sprites = make_workloads(1, 640, 360)[6].scene;
   EXPECT_EQ(count_blits(sprites), sprites.draws.size());
-  EXPECT_EQ(count_blits(sprites_as_grids(sprites)), sprites.draws.size());
+  const Scene grids = sprites_as_grids(sprites);  // where a few equal neighbours are merged
+  EXPECT_EQ(count_blits(grids), std::ranges::count_if(prepare(grids).quads, is_one_tile));
 }
 
 TEST(Blits, LeaveTinyCellsToBeMerged) {

@@ -28,6 +28,11 @@ const int kHardLight = 10;
 const int kSoftLight = 11;
 const int kDifference = 12;
 const int kLinearDodge = 14;
+// What the shader has just done to a colour, as it tells its host.
+const int kSampled = 0;
+const int kKeyed = 1;
+const int kLit = 2;
+const int kPooled = 3;
 // In place of a record's index.
 const int kNone = -1;
 

@@ -41,11 +41,6 @@ class CellTable {
   /// The index of the first cell.
   int find(const Sheet& sheet, const SheetLayout& layout, const CellRequest& request);
 
-  /// Builds it if need be, and keeps the sheet alive.
-  const MipLevel& base_level(const Sheet& sheet) {
-    return level_of(sheet, first_level_of(sheet), 0);
-  }
-
  private:
   struct Recent {
     SheetLayout layout;

@@ -19,8 +19,6 @@ struct Tiling {
   std::uint32_t seed;
 };
 
-class BlitWriter;
-
 class QuadSink {
  public:
   virtual ~QuadSink() = default;
@@ -30,13 +28,7 @@ class QuadSink {
   /// The same, where at most the sheet, its source, frames, inset and orientation have changed.
   virtual void retexture(const Material& material, int draw) { use(material, draw, false); }
   virtual void add(const Mapping& mapping, const Tiling& tiling) = 0;
-  /// A shorter way than `add` for single tiles of this size in pixels, if the material in use has
-  /// one. It holds until the next `use` or `retexture`.
-  virtual BlitWriter* blits_of(glm::dvec2 /*size*/) { return nullptr; }
 };
-
-/// Throws Error if a frame would have too many.
-void check_quad_count(std::size_t count);
 
 /// Gives the sink, in order, at least the quads that touch the region, and validates their draws.
 void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink);
