@@ -46,8 +46,7 @@ if(TILEREF_GL)
 endif()
 
 if(TILEREF_VULKAN)
-  target_sources(tileref_gpu PRIVATE
-    backends/vulkan_device.cpp backends/vulkan_exact.cpp backends/vulkan_float.cpp)
+  target_sources(tileref_gpu PRIVATE backends/vulkan_exact.cpp backends/vulkan_float.cpp)
   target_link_libraries(tileref_gpu PRIVATE
     PkgConfig::tileref_vulkan glslang::SPIRV glslang::glslang-default-resource-limits)
 endif()

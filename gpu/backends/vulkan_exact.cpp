@@ -19,6 +19,7 @@ struct Job {
   int first, count, padding[2];
 };
 
+constexpr auto kStorage = vk::BufferUsageFlagBits::eStorageBuffer;
 constexpr VkDeviceSize kBlockBytes = sizeof(Rgba) * kBlockSide * kBlockSide;
 
 }  // namespace
@@ -26,31 +27,27 @@ constexpr VkDeviceSize kBlockBytes = sizeof(Rgba) * kBlockSide * kBlockSide;
 struct VulkanRenderer::State {
   // The heap's place on the device, which is kept until a frame outgrows it.
   struct Room {
-    Room(State& state, VkDeviceSize bytes)
-        : objects(state.device),
-          size(bytes),
-          staging(objects.host_buffer(size)),
-          buffer(objects.device_buffer(size, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)),
-          set(objects.descriptor_set(state.layout,
-                                     {{buffer}, {state.target}, {state.job.buffer}})) {}
+    Room(const State& state, VkDeviceSize bytes)
+        : size(bytes),
+          staging(state.device.host_buffer(size)),
+          heap(state.device.device_buffer(size, kStorage)),
+          bindings(state.device, state.layout,
+                   {{*heap.buffer}, {*state.target.buffer}, {*state.job.buffer}}) {}
 
-    VulkanObjects objects;
     VkDeviceSize size;
-    HostBuffer staging;
-    VkBuffer buffer;
-    VkDescriptorSet set;
+    VulkanBuffer staging, heap;
+    VulkanSet bindings;
   };
 
-  VulkanDevice device{VK_QUEUE_COMPUTE_BIT};
-  VulkanObjects objects{device};
-  VulkanObjects::Layout layout =
-      objects.layout(VK_SHADER_STAGE_COMPUTE_BIT,
-                     {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                      VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER});
-  VkBuffer target = objects.device_buffer(kBlockBytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
-  HostBuffer job = objects.host_buffer(sizeof(Job), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
-  HostBuffer read = objects.host_buffer(kBlockBytes);
-  VkPipeline pipeline = VK_NULL_HANDLE;
+  VulkanDevice device{vk::QueueFlagBits::eCompute};
+  VulkanLayout layout{device,
+                      vk::ShaderStageFlagBits::eCompute,
+                      {vk::DescriptorType::eStorageBuffer, vk::DescriptorType::eStorageBuffer,
+                       vk::DescriptorType::eUniformBuffer}};
+  VulkanBuffer target = device.device_buffer(kBlockBytes, kStorage);
+  VulkanBuffer job = device.host_buffer(sizeof(Job), vk::BufferUsageFlagBits::eUniformBuffer);
+  VulkanBuffer read = device.host_buffer(kBlockBytes);
+  vk::raii::Pipeline pipeline = nullptr;
   Heap heap;
   std::unique_ptr<Room> room;
 
@@ -67,26 +64,22 @@ struct VulkanRenderer::State {
       room = std::make_unique<Room>(
           *this, std::min({size + size / 4, most, std::max(size, kSureAllocation)}));
     }
-    std::memcpy(room->staging.bytes, heap.words.data(), size);
-    device.run([&](VkCommandBuffer commands) {
-      const VkBufferCopy used{.size = size};
-      vkCmdCopyBuffer(commands, room->staging.buffer, room->buffer, 1, &used);
-    });
+    device.upload(heap.words.data(), size, room->staging, room->heap);
   }
 
   void draw_block(const Region& block, ImageView pixels) const {
     for (int first = 0; first == 0 || first < heap.longest_list; first += kQuadsPerPass) {
       *static_cast<Job*>(job.bytes) = {block, first, kQuadsPerPass};
-      device.run([&](VkCommandBuffer commands) {
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout.pipeline, 0, 1,
-                                &room->set, 0, nullptr);
-        vkCmdDispatch(commands, (block.width + kGroupSide - 1) / kGroupSide,
-                      (block.height + kGroupSide - 1) / kGroupSide, 1);
+      device.run([&](const VulkanCommands& commands) {
+        constexpr auto kCompute = vk::PipelineBindPoint::eCompute;
+        commands.bindPipeline(kCompute, *pipeline);
+        commands.bindDescriptorSets(kCompute, *layout.pipeline, 0, *room->bindings.set, {});
+        commands.dispatch((block.width + kGroupSide - 1) / kGroupSide,
+                          (block.height + kGroupSide - 1) / kGroupSide, 1);
         if (first + kQuadsPerPass < heap.longest_list) return;
         full_barrier(commands);
-        const VkBufferCopy used{.size = sizeof(Rgba) * block.width * block.height};
-        vkCmdCopyBuffer(commands, target, read.buffer, 1, &used);
+        const vk::BufferCopy used{.size = sizeof(Rgba) * block.width * block.height};
+        commands.copyBuffer(*target.buffer, *read.buffer, used);
       });
     }
     const ConstImageView drawn{static_cast<const Rgba*>(read.bytes), block.width, block.height};
@@ -96,23 +89,27 @@ struct VulkanRenderer::State {
 
 VulkanRenderer::VulkanRenderer() : VulkanRenderer(spirv_translation()) {}
 
-VulkanRenderer::VulkanRenderer(std::string_view spirv) : state_(std::make_unique<State>()) {
-  state_->pipeline =
-      state_->objects.pipeline(vkCreateComputePipelines,
-                               {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                .stage = state_->objects.shader(VK_SHADER_STAGE_COMPUTE_BIT, spirv),
-                                .layout = state_->layout.pipeline});
+VulkanRenderer::VulkanRenderer(std::string_view spirv) try : state_(std::make_unique<State>()) {
+  const vk::raii::ShaderModule shader = state_->device.shader(spirv);
+  state_->pipeline = state_->device->createComputePipeline(
+      nullptr,
+      {.stage = {.stage = vk::ShaderStageFlagBits::eCompute, .module = *shader, .pName = "main"},
+       .layout = *state_->layout.pipeline});
+} catch (const vk::SystemError& error) {
+  fail_in_vulkan(error);
 }
 
 VulkanRenderer::~VulkanRenderer() = default;
 
 std::string VulkanRenderer::device() const { return state_->device.name(); }
 
-void VulkanRenderer::draw(const Prepared& prepared, ImageView frame) {
+void VulkanRenderer::draw(const Prepared& prepared, ImageView frame) try {
   prepared.check_frame(frame);
   state_->heap.fill(prepared);
   state_->upload();
   for_each_block(frame, [&](const Region& block) { state_->draw_block(block, frame.crop(block)); });
+} catch (const vk::SystemError& error) {
+  fail_in_vulkan(error);
 }
 
 }  // namespace tileref

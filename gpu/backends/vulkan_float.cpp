@@ -39,15 +39,14 @@ std::string compile(glslang_stage_t stage, const std::string& constants) {
                               .default_profile = GLSLANG_NO_PROFILE,
                               .messages = rules,
                               .resource = glslang_default_resource()};
-  Cleanup cleanup;
   glslang_shader_t* shader = glslang_shader_create(&input);
-  cleanup.add([shader] { glslang_shader_delete(shader); });
+  const std::shared_ptr<void> shader_owner(shader, glslang_shader_delete);
   glslang_shader_set_options(shader,
                              GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS);
   if (!glslang_shader_preprocess(shader, &input) || !glslang_shader_parse(shader, &input))
     throw Error(fmt::format("cannot compile a shader: {}", glslang_shader_get_info_log(shader)));
   glslang_program_t* program = glslang_program_create();
-  cleanup.add([program] { glslang_program_delete(program); });
+  const std::shared_ptr<void> program_owner(program, glslang_program_delete);
   glslang_program_add_shader(program, shader);
   if (!glslang_program_link(program, rules) || !glslang_program_map_io(program))
     throw Error(fmt::format("cannot link a shader: {}", glslang_program_get_info_log(program)));
@@ -56,40 +55,44 @@ std::string compile(glslang_stage_t stage, const std::string& constants) {
           4 * glslang_program_SPIRV_get_size(program)};
 }
 
-VkExtent3D extent_of(int width, int height) {
+vk::Extent3D extent_of(int width, int height) {
   return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 1};
 }
 
-void check_size(VkExtent3D extent, std::uint32_t most) {
+void check_size(vk::Extent3D extent, std::uint32_t most) {
   if (std::max(extent.width, extent.height) <= most) return;
   throw Error(fmt::format("an image of {}x{} is past the Vulkan device's limit of {} a side",
                           extent.width, extent.height, most));
 }
 
-VkBufferImageCopy whole_level(VkDeviceSize offset, std::uint32_t mip, VkExtent3D extent) {
+vk::BufferImageCopy whole_level(VkDeviceSize offset, std::uint32_t mip, vk::Extent3D extent) {
   return {.bufferOffset = offset,
-          .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
+          .imageSubresource = {vk::ImageAspectFlagBits::eColor, mip, 0, 1},
           .imageExtent = extent};
 }
 
 template <class Key, class Value, class Make>
-Value made_once(std::map<Key, Value>& made, const Key& key, const Make& make) {
+const Value& made_once(std::map<Key, Value>& made, const Key& key, const Make& make) {
   const auto found = made.find(key);
   return found != made.end() ? found->second : made.emplace(key, make()).first->second;
 }
 
+// Images stay in this layout, which allows every use.
+constexpr auto kGeneral = vk::ImageLayout::eGeneral;
+using Usage = vk::ImageUsageFlagBits;
+
 }  // namespace
 
-// Images stay in the general layout, which allows every use.
 struct VulkanFloatRenderer::State {
   struct Texture {
-    VkImage image;
-    VkImageView view;
+    vk::raii::DeviceMemory memory = nullptr;
+    vk::raii::Image image = nullptr;
+    vk::raii::ImageView view = nullptr;
   };
 
   struct Call {
-    VkPipeline pipeline;
-    VkDescriptorSet set;
+    vk::Pipeline pipeline;
+    vk::DescriptorSet set;
     int first_instance, instance_count;
   };
 
@@ -98,56 +101,44 @@ struct VulkanFloatRenderer::State {
         background(scene.background.in(space)),
         size(extent_of(scene.width, scene.height)) {}
 
-  VkFormat format() const {
-    return space == ColorSpace::linear ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM;
+  vk::Format format() const {
+    return space == ColorSpace::linear ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm;
   }
-  VkRect2D area() const { return {{0, 0}, {size.width, size.height}}; }
+  vk::Rect2D area() const { return {{0, 0}, {size.width, size.height}}; }
 
-  Texture make_texture(VkExtent3D extent, std::uint32_t levels, VkImageUsageFlags usage) {
+  Texture make_texture(vk::Extent3D extent, std::uint32_t levels, vk::ImageUsageFlags usage) const {
     check_size(extent, device.limits().maxImageDimension2D);
-    VkImage image = objects.make(vkCreateImage, vkDestroyImage,
-                                 {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                  .imageType = VK_IMAGE_TYPE_2D,
-                                  .format = format(),
-                                  .extent = extent,
-                                  .mipLevels = levels,
-                                  .arrayLayers = 1,
-                                  .samples = VK_SAMPLE_COUNT_1_BIT,
-                                  .usage = usage});
-    VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(device, image, &needs);
-    check_vulkan(vkBindImageMemory(device, image,
-                                   objects.memory(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0),
-                 "making an image");
-    const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, levels, 0, 1};
-    device.run([&](VkCommandBuffer commands) {
-      const VkImageMemoryBarrier to_general{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                            .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                            .image = image,
-                                            .subresourceRange = whole};
-      vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
-                           VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1,
-                           &to_general);
+    Texture made{.image = device->createImage({.imageType = vk::ImageType::e2D,
+                                               .format = format(),
+                                               .extent = extent,
+                                               .mipLevels = levels,
+                                               .arrayLayers = 1,
+                                               .usage = usage})};
+    made.memory = device.memory(made.image.getMemoryRequirements(), /*for_host=*/false);
+    made.image.bindMemory(*made.memory, 0);
+    const vk::ImageSubresourceRange whole{vk::ImageAspectFlagBits::eColor, 0, levels, 0, 1};
+    const vk::ImageMemoryBarrier to_general{
+        .newLayout = kGeneral, .image = *made.image, .subresourceRange = whole};
+    device.run([&](const VulkanCommands& commands) {
+      commands.pipelineBarrier(vk::PipelineStageFlagBits::eTopOfPipe,
+                               vk::PipelineStageFlagBits::eAllCommands, {}, {}, {}, to_general);
     });
-    return {image, objects.make(vkCreateImageView, vkDestroyImageView,
-                                {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                 .image = image,
-                                 .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                 .format = format(),
-                                 .subresourceRange = whole})};
+    made.view = device->createImageView({.image = *made.image,
+                                         .viewType = vk::ImageViewType::e2D,
+                                         .format = format(),
+                                         .subresourceRange = whole});
+    return made;
   }
 
-  VkImageView upload(const Sheet& sheet) {
+  Texture upload(const Sheet& sheet) const {
     // The other three are the target's, the instances' and a staging buffer's.
-    if (++sheet_count + 3 > device.limits().maxMemoryAllocationCount)
-      throw Error(fmt::format("the Vulkan device cannot hold {} sheets", sheet_count));
-    const Texture texture =
-        make_texture(extent_of(sheet.width(), sheet.height()), sheet.level_count(),
-                     VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
-    VulkanObjects temporary(device);
+    if (const auto count = sheets.size() + 1; count + 3 > device.limits().maxMemoryAllocationCount)
+      throw Error(fmt::format("the Vulkan device cannot hold {} sheets", count));
+    Texture texture = make_texture(extent_of(sheet.width(), sheet.height()), sheet.level_count(),
+                                   Usage::eSampled | Usage::eTransferDst);
     // Each level has at most a quarter of the texels of the one above.
-    const HostBuffer staging = temporary.host_buffer(sheet.image().pixels().size_bytes() * 4 / 3);
-    std::vector<VkBufferImageCopy> copies;
+    const VulkanBuffer staging = device.host_buffer(sheet.image().pixels().size_bytes() * 4 / 3);
+    std::vector<vk::BufferImageCopy> copies;
     VkDeviceSize offset = 0;
     for (int mip = 0; mip < sheet.level_count(); ++mip) {
       const MipLevel& level = sheet.level(mip, space);
@@ -156,204 +147,180 @@ struct VulkanFloatRenderer::State {
       copies.push_back(whole_level(offset, mip, extent_of(level.width, level.height)));
       offset += bytes;
     }
-    device.run([&](VkCommandBuffer commands) {
-      vkCmdCopyBufferToImage(commands, staging.buffer, texture.image, VK_IMAGE_LAYOUT_GENERAL,
-                             copies.size(), copies.data());
+    device.run([&](const VulkanCommands& commands) {
+      commands.copyBufferToImage(*staging.buffer, *texture.image, kGeneral, copies);
     });
-    return texture.view;
+    return texture;
   }
 
-  VkSampler make_sampler(Filter filter, bool mipmapped) {
-    const VkFilter taps = filter == Filter::linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-    return objects.make(vkCreateSampler, vkDestroySampler,
-                        {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                         .magFilter = taps,
-                         .minFilter = taps,
-                         .mipmapMode = VK_SAMPLER_MIPMAP_MODE_NEAREST,
-                         .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                         .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                         .maxLod = mipmapped ? VK_LOD_CLAMP_NONE : 0});
+  vk::raii::Sampler make_sampler(Filter filter, bool mipmapped) const {
+    const auto taps = filter == Filter::linear ? vk::Filter::eLinear : vk::Filter::eNearest;
+    return device->createSampler({.magFilter = taps,
+                                  .minFilter = taps,
+                                  .mipmapMode = vk::SamplerMipmapMode::eNearest,
+                                  .addressModeU = vk::SamplerAddressMode::eClampToEdge,
+                                  .addressModeV = vk::SamplerAddressMode::eClampToEdge,
+                                  .maxLod = mipmapped ? VK_LOD_CLAMP_NONE : 0});
+  }
+
+  VulkanSet make_set(const FloatBatch& batch) {
+    const auto& sampler = made_once(samplers, {batch.filter, batch.mipmapped},
+                                    [&] { return make_sampler(batch.filter, batch.mipmapped); });
+    const Texture& texture = made_once(sheets, batch.sheet, [&] { return upload(batch.sheet); });
+    return {device, layout, {{.image = {*sampler, *texture.view, kGeneral}}}};
   }
 
   void make_target() {
     check_size(size,
                std::min(device.limits().maxFramebufferWidth, device.limits().maxFramebufferHeight));
-    target = make_texture(size, 1,
-                          VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
-    const VkAttachmentDescription attachment{.format = format(),
-                                             .samples = VK_SAMPLE_COUNT_1_BIT,
-                                             .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                             .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                             .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                             .finalLayout = VK_IMAGE_LAYOUT_GENERAL};
-    const VkAttachmentReference color{0, VK_IMAGE_LAYOUT_GENERAL};
-    const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &color};
-    pass = objects.make(vkCreateRenderPass, vkDestroyRenderPass,
-                        {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                         .attachmentCount = 1,
-                         .pAttachments = &attachment,
-                         .subpassCount = 1,
-                         .pSubpasses = &subpass});
-    framebuffer = objects.make(vkCreateFramebuffer, vkDestroyFramebuffer,
-                               {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                .renderPass = pass,
-                                .attachmentCount = 1,
-                                .pAttachments = &target.view,
-                                .width = size.width,
-                                .height = size.height,
-                                .layers = 1});
+    target = make_texture(size, 1, Usage::eColorAttachment | Usage::eTransferSrc);
+    const vk::AttachmentDescription attachment{.format = format(),
+                                               .loadOp = vk::AttachmentLoadOp::eClear,
+                                               .storeOp = vk::AttachmentStoreOp::eStore,
+                                               .initialLayout = kGeneral,
+                                               .finalLayout = kGeneral};
+    const vk::AttachmentReference color{0, kGeneral};
+    const vk::SubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &color};
+    pass = device->createRenderPass({.attachmentCount = 1,
+                                     .pAttachments = &attachment,
+                                     .subpassCount = 1,
+                                     .pSubpasses = &subpass});
+    framebuffer = device->createFramebuffer({.renderPass = *pass,
+                                             .attachmentCount = 1,
+                                             .pAttachments = &*target.view,
+                                             .width = size.width,
+                                             .height = size.height,
+                                             .layers = 1});
   }
 
-  VkPipeline make_pipeline(const FloatBatch& batch) {
-    VulkanObjects temporary(device);
-    const std::array stages = {temporary.shader(VK_SHADER_STAGE_VERTEX_BIT,
-                                                compile(GLSLANG_STAGE_VERTEX, batch.constants)),
-                               temporary.shader(VK_SHADER_STAGE_FRAGMENT_BIT,
-                                                compile(GLSLANG_STAGE_FRAGMENT, batch.constants))};
-    const VkVertexInputBindingDescription binding{0, sizeof(FloatInstance),
-                                                  VK_VERTEX_INPUT_RATE_INSTANCE};
-    const std::array<VkVertexInputAttributeDescription, 5> attributes = {
-        {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, 0},
-         {1, 0, VK_FORMAT_R32G32B32_SFLOAT, sizeof(glm::vec3)},
-         {2, 0, VK_FORMAT_R32G32B32_SFLOAT, 2 * sizeof(glm::vec3)},
-         {3, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(FloatInstance, tiles)},
-         {4, 0, VK_FORMAT_R32G32B32A32_SINT, offsetof(FloatInstance, tiling)}}};
-    const VkPipelineVertexInputStateCreateInfo input{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+  vk::raii::Pipeline make_pipeline(const FloatBatch& batch) const {
+    const auto vertex = device.shader(compile(GLSLANG_STAGE_VERTEX, batch.constants)),
+               fragment = device.shader(compile(GLSLANG_STAGE_FRAGMENT, batch.constants));
+    const std::array<vk::PipelineShaderStageCreateInfo, 2> stages = {
+        {{.stage = vk::ShaderStageFlagBits::eVertex, .module = *vertex, .pName = "main"},
+         {.stage = vk::ShaderStageFlagBits::eFragment, .module = *fragment, .pName = "main"}}};
+    const vk::VertexInputBindingDescription binding{0, sizeof(FloatInstance),
+                                                    vk::VertexInputRate::eInstance};
+    const std::array<vk::VertexInputAttributeDescription, 5> attributes = {
+        {{0, 0, vk::Format::eR32G32B32Sfloat, 0},
+         {1, 0, vk::Format::eR32G32B32Sfloat, sizeof(glm::vec3)},
+         {2, 0, vk::Format::eR32G32B32Sfloat, 2 * sizeof(glm::vec3)},
+         {3, 0, vk::Format::eR32G32Sfloat, offsetof(FloatInstance, tiles)},
+         {4, 0, vk::Format::eR32G32B32A32Sint, offsetof(FloatInstance, tiling)}}};
+    const vk::PipelineVertexInputStateCreateInfo input{
         .vertexBindingDescriptionCount = 1,
         .pVertexBindingDescriptions = &binding,
         .vertexAttributeDescriptionCount = attributes.size(),
         .pVertexAttributeDescriptions = attributes.data()};
-    const VkPipelineInputAssemblyStateCreateInfo assembly{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
-    const VkViewport viewport{0, 0, static_cast<float>(size.width), static_cast<float>(size.height),
-                              0, 1};
-    const VkRect2D scissor = area();
-    const VkPipelineViewportStateCreateInfo view{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-        .viewportCount = 1,
-        .pViewports = &viewport,
-        .scissorCount = 1,
-        .pScissors = &scissor};
-    const VkPipelineRasterizationStateCreateInfo raster{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
-    const VkPipelineMultisampleStateCreateInfo samples{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-    const VkPipelineColorBlendAttachmentState over{
+    const vk::PipelineInputAssemblyStateCreateInfo assembly{
+        .topology = vk::PrimitiveTopology::eTriangleStrip};
+    const vk::Viewport viewport{
+        0, 0, static_cast<float>(size.width), static_cast<float>(size.height), 0, 1};
+    const vk::Rect2D scissor = area();
+    const vk::PipelineViewportStateCreateInfo view{
+        .viewportCount = 1, .pViewports = &viewport, .scissorCount = 1, .pScissors = &scissor};
+    const vk::PipelineRasterizationStateCreateInfo raster{.lineWidth = 1};
+    const vk::PipelineMultisampleStateCreateInfo samples{};
+    const vk::PipelineColorBlendAttachmentState over{
         .blendEnable = !batch.opaque,
-        .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
-        .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-        .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-        .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-        .colorWriteMask = 0b1111};
-    const VkPipelineColorBlendStateCreateInfo blend{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-        .attachmentCount = 1,
-        .pAttachments = &over};
-    return objects.pipeline(vkCreateGraphicsPipelines,
-                            {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                             .stageCount = stages.size(),
-                             .pStages = stages.data(),
-                             .pVertexInputState = &input,
-                             .pInputAssemblyState = &assembly,
-                             .pViewportState = &view,
-                             .pRasterizationState = &raster,
-                             .pMultisampleState = &samples,
-                             .pColorBlendState = &blend,
-                             .layout = layout.pipeline,
-                             .renderPass = pass});
+        .srcColorBlendFactor = vk::BlendFactor::eOne,
+        .dstColorBlendFactor = vk::BlendFactor::eOneMinusSrcAlpha,
+        .srcAlphaBlendFactor = vk::BlendFactor::eOne,
+        .dstAlphaBlendFactor = vk::BlendFactor::eOneMinusSrcAlpha,
+        .colorWriteMask = vk::ColorComponentFlags(0b1111)};
+    const vk::PipelineColorBlendStateCreateInfo blend{.attachmentCount = 1, .pAttachments = &over};
+    return device->createGraphicsPipeline(nullptr, {.stageCount = stages.size(),
+                                                    .pStages = stages.data(),
+                                                    .pVertexInputState = &input,
+                                                    .pInputAssemblyState = &assembly,
+                                                    .pViewportState = &view,
+                                                    .pRasterizationState = &raster,
+                                                    .pMultisampleState = &samples,
+                                                    .pColorBlendState = &blend,
+                                                    .layout = *layout.pipeline,
+                                                    .renderPass = *pass});
   }
 
-  void record(VkCommandBuffer commands) const {
+  void record(const VulkanCommands& commands) const {
     const Color& c = background;
-    const VkClearValue clear{.color = {.float32 = {c.r * c.a, c.g * c.a, c.b * c.a, c.a}}};
-    const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                      .renderPass = pass,
-                                      .framebuffer = framebuffer,
-                                      .renderArea = area(),
-                                      .clearValueCount = 1,
-                                      .pClearValues = &clear};
-    vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
-    const VkDeviceSize start = 0;
-    if (instances) vkCmdBindVertexBuffers(commands, 0, 1, &instances, &start);
+    const vk::ClearValue clear{.color = {std::array{c.r * c.a, c.g * c.a, c.b * c.a, c.a}}};
+    commands.beginRenderPass({.renderPass = *pass,
+                              .framebuffer = *framebuffer,
+                              .renderArea = area(),
+                              .clearValueCount = 1,
+                              .pClearValues = &clear},
+                             vk::SubpassContents::eInline);
+    if (!calls.empty()) commands.bindVertexBuffers(0, *instances.buffer, VkDeviceSize{0});
     for (const Call& call : calls) {
-      vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, call.pipeline);
-      vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout.pipeline, 0, 1,
-                              &call.set, 0, nullptr);
-      vkCmdDraw(commands, 4, call.instance_count, 0, call.first_instance);
+      constexpr auto kGraphics = vk::PipelineBindPoint::eGraphics;
+      commands.bindPipeline(kGraphics, call.pipeline);
+      commands.bindDescriptorSets(kGraphics, *layout.pipeline, 0, call.set, {});
+      commands.draw(4, call.instance_count, 0, call.first_instance);
     }
-    vkCmdEndRenderPass(commands);
+    commands.endRenderPass();
   }
 
   ColorSpace space;
   Color background;
-  VkExtent3D size;
-  VulkanDevice device{VK_QUEUE_GRAPHICS_BIT};
-  VulkanObjects objects{device};
-  VulkanObjects::Layout layout =
-      objects.layout(VK_SHADER_STAGE_FRAGMENT_BIT, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER});
-  Texture target{};
-  VkRenderPass pass = VK_NULL_HANDLE;
-  VkFramebuffer framebuffer = VK_NULL_HANDLE;
-  VkBuffer instances = VK_NULL_HANDLE;
+  vk::Extent3D size;
+  VulkanDevice device{vk::QueueFlagBits::eGraphics};
+  VulkanLayout layout{
+      device, vk::ShaderStageFlagBits::eFragment, {vk::DescriptorType::eCombinedImageSampler}};
+  Texture target;
+  vk::raii::RenderPass pass = nullptr;
+  vk::raii::Framebuffer framebuffer = nullptr;
+  VulkanBuffer instances;
+  std::map<std::pair<std::string, bool>, vk::raii::Pipeline> pipelines;
+  std::map<Sheet, Texture> sheets;
+  std::map<std::pair<Filter, bool>, vk::raii::Sampler> samplers;
+  std::map<std::tuple<Sheet, Filter, bool>, VulkanSet> sets;
   std::vector<Call> calls;
-  std::uint32_t sheet_count = 0;
   bool has_drawn = false;
 };
 
-VulkanFloatRenderer::VulkanFloatRenderer(const Scene& scene) {
+VulkanFloatRenderer::VulkanFloatRenderer(const Scene& scene) try {
   const FloatBatches work(scene);
   state_ = std::make_unique<State>(scene);
   State& state = *state_;
   state.make_target();
   if (work.instances.empty()) return;
-  state.instances = state.objects.filled_buffer(work.instances.data(),
-                                                work.instances.size() * sizeof(FloatInstance),
-                                                VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
-
-  std::map<std::pair<std::string, bool>, VkPipeline> pipelines;
-  std::map<Sheet, VkImageView> views;
-  std::map<std::pair<Filter, bool>, VkSampler> samplers;
-  std::map<std::tuple<Sheet, Filter, bool>, VkDescriptorSet> sets;
+  const VkDeviceSize size = work.instances.size() * sizeof(FloatInstance);
+  state.instances = state.device.device_buffer(size, vk::BufferUsageFlagBits::eVertexBuffer);
+  state.device.upload(work.instances.data(), size, state.device.host_buffer(size), state.instances);
   for (const FloatBatch& batch : work.batches) {
-    const auto make_set = [&] {
-      const VkDescriptorImageInfo image{
-          made_once(samplers, {batch.filter, batch.mipmapped},
-                    [&] { return state.make_sampler(batch.filter, batch.mipmapped); }),
-          made_once(views, batch.sheet, [&] { return state.upload(batch.sheet); }),
-          VK_IMAGE_LAYOUT_GENERAL};
-      return state.objects.descriptor_set(state.layout, {{.image = image}});
-    };
-    state.calls.push_back({made_once(pipelines, {batch.constants, batch.opaque},
-                                     [&] { return state.make_pipeline(batch); }),
-                           made_once(sets, {batch.sheet, batch.filter, batch.mipmapped}, make_set),
-                           batch.first_instance, batch.instance_count});
+    const auto& pipeline = made_once(state.pipelines, {batch.constants, batch.opaque},
+                                     [&] { return state.make_pipeline(batch); });
+    const VulkanSet& bindings = made_once(state.sets, {batch.sheet, batch.filter, batch.mipmapped},
+                                          [&] { return state.make_set(batch); });
+    state.calls.push_back({*pipeline, *bindings.set, batch.first_instance, batch.instance_count});
   }
+} catch (const vk::SystemError& error) {
+  fail_in_vulkan(error);
 }
 
 VulkanFloatRenderer::~VulkanFloatRenderer() = default;
 
 std::string VulkanFloatRenderer::device() const { return state_->device.name(); }
 
-void VulkanFloatRenderer::draw() {
-  state_->device.run([&](VkCommandBuffer commands) { state_->record(commands); });
+void VulkanFloatRenderer::draw() try {
+  state_->device.run([&](const VulkanCommands& commands) { state_->record(commands); });
   state_->has_drawn = true;
+} catch (const vk::SystemError& error) {
+  fail_in_vulkan(error);
 }
 
-Image VulkanFloatRenderer::read() const {
+Image VulkanFloatRenderer::read() const try {
   if (!state_->has_drawn) throw Error("no frame has been drawn");
   Image frame(static_cast<int>(state_->size.width), static_cast<int>(state_->size.height));
-  VulkanObjects temporary(state_->device);
-  const HostBuffer staging = temporary.host_buffer(frame.pixels().size_bytes());
-  state_->device.run([&](VkCommandBuffer commands) {
-    const VkBufferImageCopy whole = whole_level(0, 0, state_->size);
-    vkCmdCopyImageToBuffer(commands, state_->target.image, VK_IMAGE_LAYOUT_GENERAL, staging.buffer,
-                           1, &whole);
+  const VulkanBuffer staging = state_->device.host_buffer(frame.pixels().size_bytes());
+  state_->device.run([&](const VulkanCommands& commands) {
+    commands.copyImageToBuffer(*state_->target.image, kGeneral, *staging.buffer,
+                               whole_level(0, 0, state_->size));
   });
   std::memcpy(frame.pixels().data(), staging.bytes, frame.pixels().size_bytes());
   return frame;
+} catch (const vk::SystemError& error) {
+  fail_in_vulkan(error);
 }
 
 }  // namespace tileref
