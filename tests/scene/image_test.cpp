@@ -9,8 +9,6 @@
 #include <numbers>
 
 #include "bench/random_scene.h"
-#include "scene/image/codecs/jpeg_scans.h"
-#include "scene/image/codecs/png_plain.h"
 #include "tests/support/frames.h"
 
 namespace tileref {
@@ -66,26 +64,16 @@ TEST(ImageFile, ATgaIsReadAsItsHeaderSays) {
   EXPECT_THAT(error_of([&] { decode_with_stb(tga); }), HasSubstr("too short for 16416x16385"));
 }
 
-TEST(ImageFile, AJpegCutShortInFrontOfItsEndMarkerIsRefused) {
+TEST(ImageFile, AJpegCutShortAnywhereIsRefused) {
   Random random(5);
   const std::string jpeg = encode_jpeg(random_image(random, 40, 24, true)), end = "\xFF\xD9";
   const std::string body = jpeg.substr(0, jpeg.size() - 2);
-  for (std::size_t kept = 2; kept < body.size() - 2; kept += 29)
-    ASSERT_THAT(error_of([&] { decode_image(body.substr(0, kept) + end); }), HasSubstr("damaged"))
+  for (std::size_t kept = 2; kept < jpeg.size(); ++kept)
+    ASSERT_THAT(error_of([&] { decode_image(jpeg.substr(0, kept)); }), HasSubstr("damaged"))
         << kept;
   // Fill bytes, a comment and a second picture are all in order.
   const std::array wholes = {body + "\xFF" + end, body + "\xFF\xFE\0\3!"s + end, jpeg + jpeg};
   for (const std::string& whole : wholes) EXPECT_EQ(decode_image(whole), decode_image(jpeg));
-}
-
-TEST(ImageFile, AJpegThatLacksAScanOrARestartIntervalIsNotWhole) {
-  // Progressive, 16x8 and grey, with a restart after each block.
-  const std::string start = "\xFF\xD8\xFF\xC2\0\x0B\x08\0\x08\0\x10\1\1\x11\0\xFF\xDD\0\4\0\1"s,
-                    dc = "\xFF\xDA\0\x08\1\1\0\0\0\0.\xFF\xD0."s,
-                    ac = "\xFF\xDA\0\x08\1\1\0\1\x3F\0."s, rest = "\xFF\xD0.", end = "\xFF\xD9";
-  EXPECT_EQ(end_of_jpeg_scans(start + dc + ac + rest + end), (start + dc + ac + rest).size());
-  EXPECT_FALSE(end_of_jpeg_scans(start + dc + ac + end));
-  EXPECT_FALSE(end_of_jpeg_scans(start + dc + end));
 }
 
 std::string png_chunk(const std::string& type_and_data) {
@@ -188,7 +176,6 @@ TEST(ImageFile, APngsChunksAreReadAsTheSpecificationSays) {
               HasSubstr("its tRNS chunk"));
 }
 
-// Only the fast way of reading has this message.
 TEST(ImageFile, APngWithSoundChunksStillNeedsItsPixelsChecksum) {
   std::string png = encode_png(Image(9, 9, kWhite));
   const std::size_t type = png.rfind("IDAT"), crc = png.size() - 16;
@@ -207,8 +194,8 @@ Image decode_png_with_stb(const std::string& bytes) {
   return Image(ConstImageView{reinterpret_cast<const Rgba*>(pixels.get()), width, height});
 }
 
-// Random bytes are a valid image under any filters. The sizes lie around that of a band of rows.
-TEST(ImageFile, PlainPngDataReadsAsAnotherDecoderReadsIt) {
+// Random bytes are a valid image under any filters.
+TEST(ImageFile, PngDataInAnyChunksReadsAsAnotherDecoderReadsIt) {
   Random random(3);
   for (int i = 0; i < 60; ++i) {
     const int channels = 3 + i % 2, width = random.integer(1, 70), height = random.integer(1, 100);
@@ -229,19 +216,17 @@ TEST(ImageFile, PlainPngDataReadsAsAnotherDecoderReadsIt) {
     };
     const std::string header =
         u32(width) + u32(height) + std::string{8, channels == 3 ? '\2' : '\6', 0, 0, 0};
-    const Image expected = decode_png_with_stb("\x89PNG\r\n\x1a\n" + png_chunk("IHDR" + header) +
-                                               png_chunk("IDAT" + data) + png_chunk("IEND"));
-
-    std::vector<std::string_view> chunks;
-    for (std::size_t at = 0; at < size; at += chunks.back().size())
-      chunks.push_back(std::string_view(data).substr(at, random.integer(0, i % 4 ? 900 : 2)));
-    Image image(width, height), shorter(width, height - 1);
-    ASSERT_TRUE(decode_plain_png(chunks, channels, image)) << i;
-    EXPECT_TRUE(same_pixels(image, expected)) << i;
-    EXPECT_FALSE(decode_plain_png(chunks, channels, shorter)) << i;
+    const auto file = [&] {
+      std::string png = "\x89PNG\r\n\x1a\n" + png_chunk("IHDR" + header);
+      for (std::size_t at = 0, length = 0; at < size; at += length) {
+        length = random.integer(at == 0, i % 4 ? 900 : 2);
+        png += png_chunk("IDAT" + data.substr(at, length));
+      }
+      return png + png_chunk("IEND");
+    };
+    EXPECT_TRUE(same_pixels(decode_png(file()), decode_png_with_stb(file()))) << i;
     data.back() ^= 1;
-    EXPECT_THAT(error_of([&] { decode_plain_png(chunks, channels, image); }), HasSubstr("checksum"))
-        << i;
+    EXPECT_THAT(error_of([&] { decode_png(file()); }), HasSubstr("checksum")) << i;
   }
 }
 

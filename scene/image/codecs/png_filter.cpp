@@ -1,5 +1,4 @@
-// The loops are plain so that the compiler vectorises them, once for each instruction set. In
-// decoding, a pixel needs those to its left and above, so there they run along diagonals.
+// The loops are plain so that the compiler vectorises them, once for each instruction set.
 #include "image/codecs/png_filter.h"
 
 #include <cstring>
@@ -45,16 +44,6 @@ void filter_row(PngFilter filter, const Byte* row, const Byte* above, std::size_
   subtract(row + plain, row, size - plain, out + plain);
 }
 
-// Each pointer is to the pixel of the row above the band.
-void unfilter_diagonal(const PngUnfilter::Masks& masks, const Byte* second_last, const Byte* last,
-                       Byte* __restrict next) {
-  for (int i = 0; i < 4 * PngUnfilter::kRows; ++i) {
-    const Byte left = last[i + 4], above = last[i], mean = (left & above) + ((left ^ above) >> 1);
-    next[i + 4] += (left & masks[1][i]) | (above & masks[2][i]) | (mean & masks[3][i]) |
-                   (paeth(left, above, second_last[i]) & masks[4][i]);
-  }
-}
-
 }  // namespace tileref::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -63,7 +52,6 @@ namespace tileref {
 namespace {
 
 HWY_EXPORT(filter_row);
-HWY_EXPORT(unfilter_diagonal);
 
 using Byte = std::uint8_t;
 constexpr std::size_t kOverrun = 8;  // what drop_alpha may write past a row
@@ -100,35 +88,6 @@ std::span<const Byte> PngRowFilter::apply(ConstImageView rows, int channels, Png
     above = row;
   }
   return {filtered_.data(), total};
-}
-
-PngUnfilter::PngUnfilter(int width, int channels)
-    : diagonals_(width + kRows + 1), channels_(channels) {}
-
-bool PngUnfilter::apply(const Byte* stored, ImageView rows) {
-  const int width = rows.width, channels = channels_;
-  Diagonal* const diagonals = diagonals_.data();
-  Masks masks{};
-  for (int y = 0; y < rows.height; ++y) {
-    const Byte filter = *stored++;
-    if (filter >= masks.size()) return false;
-    std::fill_n(&masks[filter][4 * y], 4, 255);
-    for (int x = 0; x < width; ++x, stored += channels)  // of three channels, a fourth is noise
-      std::memcpy(&diagonals[x + y + 2][y + 1], stored, 4);
-  }
-  const auto bytes = [&](int i) { return reinterpret_cast<Byte*>(diagonals[i].data()); };
-  for (int i = 2; i <= width + rows.height; ++i)
-    HWY_DYNAMIC_DISPATCH(unfilter_diagonal)(masks, bytes(i - 2), bytes(i - 1), bytes(i));
-  const std::uint32_t filled = channels == 3 ? 0xFF000000 : 0;
-  for (int y = 0; y < rows.height; ++y) {
-    Rgba* const row = rows.row(y);
-    for (int x = 0; x < width; ++x) {
-      const std::uint32_t pixel = diagonals[x + y + 2][y + 1] | filled;
-      std::memcpy(static_cast<void*>(row + x), &pixel, 4);
-    }
-  }
-  for (int x = 0; x < width; ++x) diagonals[x + 1][0] = diagonals[x + rows.height + 1][rows.height];
-  return true;
 }
 
 }  // namespace tileref

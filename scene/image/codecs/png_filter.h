@@ -3,7 +3,6 @@
 
 #include <tileref/scene/image.h>
 
-#include <array>
 #include <vector>
 
 namespace tileref {
@@ -19,25 +18,6 @@ class PngRowFilter {
 
  private:
   std::vector<std::uint8_t> filtered_, packed_;
-};
-
-/// Undoes the filters of an 8-bit image, a band of rows at a time from the top.
-class PngUnfilter {
- public:
-  static constexpr int kRows = 32, kMaxWidth = 1 << 16;
-  /// For each filter, 255 in the four bytes of each row that uses it.
-  using Masks = std::array<std::array<std::uint8_t, 4 * kRows>, 5>;
-
-  PngUnfilter(int width, int channels);
-  /// `stored` must have a readable byte after the rows. False if a filter's number is unknown.
-  bool apply(const std::uint8_t* stored, ImageView rows);
-
- private:
-  // Pixel x of the band's row y is in diagonal x + y + 2, at y + 1. At 0 is the row above the band.
-  using Diagonal = std::array<std::uint32_t, kRows + 1>;
-
-  std::vector<Diagonal> diagonals_;
-  int channels_;
 };
 
 }  // namespace tileref

@@ -6,10 +6,8 @@
 #include <tileref/base/error.h>
 #include <tileref/scene/detail/codecs.h>
 
-#include <algorithm>
 #include <memory>
-
-#include "image/codecs/png_plain.h"
+#include <utility>
 
 namespace tileref {
 namespace {
@@ -22,6 +20,7 @@ constexpr std::size_t kSignature = 8, kChunkHead = 8, kChunkTail = 4;
 
 void check(int status) {
   if (status == SPNG_EMEM) throw std::bad_alloc();
+  if (status == SPNG_EIDAT_STREAM) fail("its pixels fail their checksum, or cannot be unpacked");
   if (status != 0) fail(spng_strerror(status));
 }
 
@@ -38,54 +37,25 @@ std::uint32_t crc_of(std::string_view type, std::string_view data) {
   return crc;
 }
 
-std::string make_chunk(std::string_view type, std::string_view data) {
-  const auto word = [](std::size_t n) {
-    return std::string{char(n >> 24), char(n >> 16), char(n >> 8), char(n)};
-  };
-  return fmt::format("{}{}{}{}", word(data.size()), type, data, word(crc_of(type, data)));
-}
-
-// A stream of the signature and the chunks that decide the pixels. Only those must be sound.
+// The file again, with only the chunks that decide the pixels. Only those must be sound.
 class PixelChunks {
  public:
-  explicit PixelChunks(std::string_view file) : pieces_{file.substr(0, kSignature)} {
-    if (pieces_[0] != "\x89PNG\r\n\x1a\n") fail("invalid signature; was it copied as text?");
+  explicit PixelChunks(std::string_view file) : png(file.substr(0, kSignature)) {
+    if (png != "\x89PNG\r\n\x1a\n") fail("invalid signature; was it copied as text?");
+    png.reserve(file.size());
     file.remove_prefix(kSignature);
     for (std::string_view type; type != "IEND";) {
-      const std::size_t size = kChunkHead + u32_at(file, 0) + kChunkTail;
-      if (size > file.size()) fail("the file ends too soon");
+      const std::size_t size = u32_at(file, 0);
+      if (kChunkHead + size + kChunkTail > file.size()) fail("the file ends too soon");
       type = file.substr(4, 4);
-      add(file.substr(0, size));
-      file.remove_prefix(size);
+      add(type, file.substr(kChunkHead, size), u32_at(file, kChunkHead + size));
+      file.remove_prefix(kChunkHead + size + kChunkTail);
     }
-    pieces_.push_back(end_);
+    write("IEND", "");
   }
 
-  bool has_transparency() const { return !transparency_.empty(); }
-
-  /// The data of its IDAT chunks, if just those lie between the header and the end.
-  std::vector<std::string_view> plain_data() const {
-    std::vector<std::string_view> data;
-    for (std::size_t i = 2; i + 1 < pieces_.size(); ++i) {
-      const std::string_view chunk = pieces_[i];
-      if (chunk.substr(4, 4) != "IDAT") return {};
-      data.push_back(chunk.substr(kChunkHead, chunk.size() - kChunkHead - kChunkTail));
-    }
-    return data;
-  }
-
-  static int read(spng_ctx* /*png*/, void* user, void* out, std::size_t wanted) {
-    PixelChunks& self = *static_cast<PixelChunks*>(user);
-    for (std::size_t done = 0; done < wanted;) {
-      if (self.next_ == self.pieces_.size()) return SPNG_IO_EOF;
-      std::string_view& piece = self.pieces_[self.next_];
-      const std::size_t count = piece.copy(static_cast<char*>(out) + done, wanted - done);
-      piece.remove_prefix(count);
-      done += count;
-      if (piece.empty()) ++self.next_;
-    }
-    return 0;
-  }
+  std::string png;
+  bool has_transparency = false;
 
  private:
   // Whether a chunk of this type would change a pixel.
@@ -95,10 +65,7 @@ class PixelChunks {
     return type != "IEND" && (type[0] & kAncillary) == 0;
   }
 
-  void add(std::string_view chunk) {
-    const std::string_view type = chunk.substr(4, 4),
-                           data = chunk.substr(kChunkHead, chunk.size() - kChunkHead - kChunkTail);
-    const std::uint32_t crc = u32_at(chunk, chunk.size() - kChunkTail);
+  void add(std::string_view type, std::string_view data, std::uint32_t crc) {
     if (!matters(type, data)) {
       for (const char* lost : {"IDAT", "PLTE", "tRNS"}) {  // its name may be what is damaged
         if (matters(lost, data) && crc == crc_of(lost, data)) check(SPNG_ECHUNK_CRC);
@@ -107,26 +74,36 @@ class PixelChunks {
     }
     if (crc != crc_of(type, data)) check(SPNG_ECHUNK_CRC);
     if (type == "IHDR" && data.size() > kColorTypeOffset) {
-      color_type_ = data[kColorTypeOffset];
+      color_type_ = static_cast<unsigned char>(data[kColorTypeOffset]);
       longest_transparency_ = color_type_ == SPNG_COLOR_TYPE_TRUECOLOR ? 6 : 2;
     }
     if (type == "PLTE") longest_transparency_ = data.size() / 3;
-    if (type == "tRNS" && transparency_.empty()) {
-      // Some programs write 256 alphas whatever the palette's length.
-      transparency_ = make_chunk(type, data.substr(0, longest_transparency_));
-      chunk = transparency_;
+    if (type == "tRNS") {
+      has_transparency = true;
+      data = data.substr(0, longest_transparency_);  // some programs always write 256 alphas
     }
-    pieces_.push_back(chunk);
+    // IDAT chunks are joined, as libspng skips a zlib checksum that runs into another chunk.
+    if (type == "IDAT") {
+      pixel_data_ += data;
+    } else {
+      write(type, data);
+    }
+  }
+
+  void write(std::string_view type, std::string_view data) {
+    if (!pixel_data_.empty()) write("IDAT", std::exchange(pixel_data_, {}));
+    const auto word = [](std::size_t n) {
+      return std::string{char(n >> 24), char(n >> 16), char(n >> 8), char(n)};
+    };
+    png.append(word(data.size())).append(type).append(data).append(word(crc_of(type, data)));
   }
 
   static constexpr int kAncillary = 0x20, kHasAlpha = 4;  // bits of a type, and of a colour type
   static constexpr std::size_t kColorTypeOffset = 9;
 
-  std::vector<std::string_view> pieces_;
-  std::size_t next_ = 0;
+  std::string pixel_data_;
   int color_type_ = 0;
   std::size_t longest_transparency_ = 0;
-  std::string transparency_, end_ = make_chunk("IEND", "");
 };
 
 // libspng passes over a tRNS chunk that is misplaced or too short, which would turn
@@ -148,13 +125,11 @@ void check_transparency(spng_ctx* png, const spng_ihdr& header) {
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
 
 Image decode_png(std::string_view bytes, const SizeCheck& check_size) {
-  PixelChunks chunks(bytes);
-  const auto plain_data = chunks.plain_data();
+  const PixelChunks chunks(bytes);
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> owner(spng_ctx_new(0), spng_ctx_free);
   spng_ctx* png = owner.get();
   if (!png) throw std::bad_alloc();
-  check(spng_set_crc_action(png, SPNG_CRC_ERROR, SPNG_CRC_ERROR));
-  check(spng_set_png_stream(png, PixelChunks::read, &chunks));
+  check(spng_set_png_buffer(png, chunks.png.data(), chunks.png.size()));
 
   spng_ihdr header{};
   check(spng_get_ihdr(png, &header));
@@ -162,15 +137,11 @@ Image decode_png(std::string_view bytes, const SizeCheck& check_size) {
   check_size(width, height);
   if (1.0 * width * height * header.bit_depth / 8 > kDeflateRatio * bytes.size())
     fail(fmt::format("too short for {}x{} pixels", width, height));
-  if (chunks.has_transparency()) check_transparency(png, header);
+  if (chunks.has_transparency) check_transparency(png, header);
   Image image(width, height);
-  const bool has_alpha = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
-  if ((has_alpha || header.color_type == SPNG_COLOR_TYPE_TRUECOLOR) && header.bit_depth == 8 &&
-      header.interlace_method == 0 && decode_plain_png(plain_data, has_alpha ? 4 : 3, image))
-    return image;
   check(spng_decode_image(png, image.pixels().data(), image.pixels().size_bytes(), SPNG_FMT_RGBA8,
                           SPNG_DECODE_TRNS));
-  check(spng_decode_chunks(png));  // reaches the last CRCs
+  check(spng_decode_chunks(png));  // refuses what is out of place after the pixels
   return image;
 }
 

@@ -10,8 +10,6 @@
 #include <cstring>
 #include <memory>
 
-#include "image/codecs/jpeg_scans.h"
-
 namespace tileref {
 namespace {
 
@@ -65,8 +63,6 @@ bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xFF\xD8"); }
       fmt::format("damaged, or not a JPEG, TGA, GIF or uncompressed BMP image ({})", reason));
 }
 
-[[noreturn]] void fail_cut_short() { throw Error("damaged image: the file ends too soon"); }
-
 Image decode(std::string_view bytes) {
   Source source{bytes};
   const stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
@@ -80,22 +76,9 @@ Image decode(std::string_view bytes) {
     if (reason == "outofmem") throw std::bad_alloc();
     fail_to_decode(reason);
   }
-  if (source.ran_out) fail_cut_short();
+  if (source.ran_out) throw Error("damaged image: the file ends too soon");
   if (width == 0 || height == 0) fail_to_decode("no pixels");
   return Image(ConstImageView{reinterpret_cast<const Rgba*>(pixels.get()), width, height});
-}
-
-// Past the marker that ends a scan, stb_image goes on as if there were zeros. So if other bytes in
-// front of that marker change the picture, the scan was not whole.
-void check_jpeg_is_whole(std::string_view jpeg, const Image& image) {
-  const auto end = end_of_jpeg_scans(jpeg);
-  if (!end) fail_cut_short();
-  const std::size_t fill_bytes = jpeg.find_first_not_of('\xFF', *end) - 1 - *end;
-  try {
-    if (decode(std::string(jpeg).replace(*end, fill_bytes, 64, '\xB6')) == image) return;
-  } catch (const Error&) {  // they were read, and made no sense
-  }
-  fail_cut_short();
 }
 
 }  // namespace
@@ -115,7 +98,6 @@ Image decode_with_stb(std::string_view bytes, const SizeCheck& check_size) {
       fail_to_decode(fmt::format("too short for {}x{} pixels", width, height));
   }
   Image image = decode(bytes);
-  if (is_jpeg(bytes)) check_jpeg_is_whole(bytes, image);
   if (is_tga(bytes) && (bytes[17] & 0x10)) {  // stored right to left, which stb overlooks
     for (int y = 0; y < height; ++y) std::reverse(image.view().row(y), image.view().row(y) + width);
   }
