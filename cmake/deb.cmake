@@ -15,7 +15,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pkg-config, libfmt-dev, libglm-dev, nlohmann-json3-dev, \
 libpugixml-dev, zlib1g-dev, libzstd-dev, libutf8proc-dev, libhwy-dev, libtbb-dev, libspng-dev, \
-libstb-dev, libisal-dev, libwebp-dev")
+libstb-dev, libpcre2-dev, libisal-dev, libwebp-dev")
 set(suggested "")
 if(TILEREF_GL)
   list(APPEND suggested libegl1 libgles2 libepoxy-dev)

@@ -16,6 +16,7 @@ _tileref_find(nlohmann_json::nlohmann_json nlohmann_json 3.11 ${for_tilemap})
 _tileref_find(pugixml::pugixml pugixml ${for_tilemap})
 _tileref_find(ZLIB::ZLIB ZLIB ${for_tilemap})
 pkg_check_modules(tileref_zstd ${for_tilemap} IMPORTED_TARGET libzstd)
+pkg_check_modules(tileref_regex ${for_tilemap} IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(tileref_unicode ${for_tilemap} IMPORTED_TARGET libutf8proc)
 
 _tileref_find(hwy::hwy hwy 1.0.3 ${for_renderer})

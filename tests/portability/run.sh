@@ -30,7 +30,7 @@ make_sysroot() {
   apt-get "${options[@]}" update
   apt-get "${options[@]}" install --download-only --no-install-recommends libglm-dev \
     libhwy-dev libtbb-dev libspng-dev libstb-dev libisal-dev nlohmann-json3-dev libpugixml-dev \
-    libwebp-dev libutf8proc-dev \
+    libwebp-dev libutf8proc-dev rapidjson-dev libpcre2-dev \
     zlib1g-dev libzstd-dev libcli11-dev libfmt-dev libgmock-dev libbenchmark-dev
   rm "$apt"/archives/libc6-dev_*.deb  # its headers would mix with the cross compiler's own
   for package in "$apt"/archives/*.deb; do

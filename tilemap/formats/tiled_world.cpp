@@ -1,11 +1,14 @@
 // A Tiled .world: maps at given places, and maps that a pattern places by their names.
+#define PCRE2_CODE_UNIT_WIDTH 8
 #include <fmt/core.h>
+#include <pcre2.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/tilemap/detail/map_readers.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
-#include <regex>
+#include <memory>
 
 #include "formats/tiled_node.h"
 
@@ -15,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxPatterns = 256, kMaxPatternLength = 1000;
-constexpr int kMaxPatternSteps = 1'000'000;  // for one name
+constexpr int kMaxPatternSteps = 1'000'000;  // from one place in a name
 
 struct Entry {
   fs::path path;
@@ -45,53 +48,51 @@ std::vector<std::string> map_names_beside(const fs::path& path) {
   return names;
 }
 
-// A place in a name. Backtracking can take years, and the only way to stop it is from here.
-class CountingIterator {
- public:
-  using iterator_category = std::bidirectional_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
+template <class Object>
+auto own(Object* object, void (*free)(Object*)) {
+  if (!object) throw std::bad_alloc();
+  return std::unique_ptr<Object, decltype(free)>(object, free);
+}
 
-  CountingIterator() = default;
-  CountingIterator(const char* at, int* steps) : at_(at), steps_(steps) {}
+PCRE2_SPTR units_of(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.data()); }
 
-  reference operator*() const { return *at_; }
-  CountingIterator& operator++() { return *this = {at_ + 1, steps_}; }
-  CountingIterator& operator--() { return *this = {at_ - 1, steps_}; }
-  CountingIterator operator++(int) { return {at_++, steps_}; }
-  CountingIterator operator--(int) { return {at_--, steps_}; }
-  bool operator==(const CountingIterator& other) const {
-    if (steps_ && ++*steps_ > kMaxPatternSteps) {
-      throw Error(fmt::format("over the limit of {} steps to match it", kMaxPatternSteps));
-    }
-    return at_ == other.at_;
-  }
+std::string pcre2_message(int error) {
+  std::array<PCRE2_UCHAR, 256> text{};
+  pcre2_get_error_message(error, text.data(), text.size());
+  return reinterpret_cast<const char*>(text.data());
+}
 
- private:
-  const char* at_ = nullptr;
-  int* steps_ = nullptr;
-};
-
-// Tiled's patterns are Perl's. Of what those add to ECMAScript's, these two are of use here.
-std::regex compile(std::string_view text) {
-  const bool any_case = text.starts_with("(?i)");
-  const std::string unnamed = std::regex_replace(std::string(text.substr(any_case ? 4 : 0)),
-                                                 std::regex(R"(\(\?P?<\w+>)"), "(");
-  return std::regex(unnamed,
-                    any_case ? std::regex::ECMAScript | std::regex::icase : std::regex::ECMAScript);
+// Tiled reads patterns with PCRE2 too.
+auto compile(const JsonField& text) {
+  int error = 0;
+  std::size_t offset = 0;
+  pcre2_code* code = pcre2_compile(units_of(text.view()), text.view().size(),
+                                   PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &error, &offset, nullptr);
+  if (!code) text.fail("not a regular expression: " + pcre2_message(error));
+  auto regex = own(code, pcre2_code_free);
+  std::uint32_t groups = 0;
+  pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &groups);
+  if (groups != 2) text.fail_expecting("a pattern with two groups, for x and y");
+  return regex;
 }
 
 // The numbers that the pattern's two groups find in a name.
-std::optional<glm::dvec2> numbers_in(const std::string& name, const std::regex& regex) {
-  int steps = 0;
-  std::match_results<CountingIterator> match;
-  if (!std::regex_search(CountingIterator(name.data(), &steps),
-                         CountingIterator(name.data() + name.size(), &steps), match, regex)) {
-    return std::nullopt;
-  }
-  const auto group = [&](int i) { return std::strtoll(match.str(i).c_str(), nullptr, 10); };
+std::optional<glm::dvec2> numbers_in(const std::string& name, const pcre2_code* regex) {
+  const auto match =
+      own(pcre2_match_data_create_from_pattern(regex, nullptr), pcre2_match_data_free);
+  const auto limits = own(pcre2_match_context_create(nullptr), pcre2_match_context_free);
+  pcre2_set_match_limit(limits.get(), kMaxPatternSteps);
+  const int status =
+      pcre2_match(regex, units_of(name), name.size(), 0, 0, match.get(), limits.get());
+  if (status == PCRE2_ERROR_NOMATCH) return std::nullopt;
+  if (status == PCRE2_ERROR_MATCHLIMIT)
+    throw Error(fmt::format("over the limit of {} steps to match it", kMaxPatternSteps));
+  if (status < 0) throw Error(pcre2_message(status));
+  const auto group = [&](int i) {
+    const std::size_t* ends = pcre2_get_ovector_pointer(match.get()) + 2 * i;
+    if (ends[0] == PCRE2_UNSET) return 0LL;
+    return std::strtoll(name.substr(ends[0], ends[1] - ends[0]).c_str(), nullptr, 10);
+  };
   return glm::dvec2(group(1), group(2));
 }
 
@@ -104,20 +105,15 @@ std::vector<Entry> read_matches(const JsonField& pattern, const std::vector<std:
                    offset = read_pair(pattern, "offsetX", "offsetY", 0);
   if (step.x == 0 || step.y == 0) pattern.fail("a multiplier of 0 would put maps on each other");
   std::vector<Entry> entries;
-  try {
-    const std::regex regex = compile(text.string());
-    if (regex.mark_count() != 2) text.fail_expecting("a pattern with two groups, for x and y");
-    for (const std::string& name : names) {
-      const auto numbers = with_context(text, [&] { return numbers_in(name, regex); });
-      if (!numbers) continue;
-      const glm::dvec2 position = *numbers * step + offset;
-      if (std::max(std::abs(position.x), std::abs(position.y)) > kMaxMapCoordinate) {
-        pattern.fail(fmt::format("it puts {} over {} pixels from zero", name, kMaxMapCoordinate));
-      }
-      entries.push_back({name, position});
+  const auto regex = compile(text);
+  for (const std::string& name : names) {
+    const auto numbers = with_context(text, [&] { return numbers_in(name, regex.get()); });
+    if (!numbers) continue;
+    const glm::dvec2 position = *numbers * step + offset;
+    if (std::max(std::abs(position.x), std::abs(position.y)) > kMaxMapCoordinate) {
+      pattern.fail(fmt::format("it puts {} over {} pixels from zero", name, kMaxMapCoordinate));
     }
-  } catch (const std::regex_error& error) {
-    text.fail(fmt::format("not a regular expression: {}", error.what()));
+    entries.push_back({name, position});
   }
   return entries;
 }
