@@ -1,9 +1,9 @@
 #include <tileref/base/detail/printable.h>
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace tileref {
 namespace {
@@ -14,12 +14,9 @@ constexpr std::string_view kC1Lead =
 
 // Of the UTF-8 character at the start. Any other byte stands alone, as in an 8-bit encoding.
 std::size_t character_length(std::string_view text) {
-  constexpr std::size_t kLongest = 4;
-  const auto leading_ones = [](unsigned char byte) { return std::countl_one(byte); };
-  const std::size_t length = leading_ones(text[0]);
-  if (length < 2 || length > std::min(kLongest, text.size())) return 1;
-  const auto continues = [&](char byte) { return leading_ones(byte) == 1; };
-  return std::ranges::all_of(text.substr(1, length - 1), continues) ? length : 1;
+  utf8proc_int32_t code = 0;
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  return std::max<utf8proc_ssize_t>(1, utf8proc_iterate(bytes, std::ssize(text), &code));
 }
 
 }  // namespace
