@@ -1,302 +1,197 @@
-// nlohmann's parser feeds a tree of our own. The library's tree takes three times the memory, has
-// no depth limit, lets the last of two equal keys win, and ends the process if memory runs out,
-// because its destructor allocates.
+// RapidJSON parses the text and holds the values. This adds our limits, and errors that name
+// fields.
 #include <tileref/base/detail/json.h>
 
+#define RAPIDJSON_NAMESPACE tileref_rapidjson  // a game may link another version
+#define RAPIDJSON_NOMEMBERITERATORCLASS        // plain pointers
 #include <fmt/format.h>
-#include <langinfo.h>
+#include <rapidjson/document.h>
+#include <rapidjson/error/en.h>
 #include <tileref/base/detail/files.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/base/error.h>
 
 #include <algorithm>
-#include <clocale>
+#include <charconv>
 #include <cmath>
-#include <cstring>
-#include <memory_resource>
-#include <nlohmann/json.hpp>
 #include <numeric>
-#include <unordered_set>
 #include <utility>
 
 namespace tileref {
+namespace {
 
-struct JsonMember;
+namespace rj = tileref_rapidjson;
 
-struct JsonValue {
-  enum Kind : std::uint8_t { kNull, kBoolean, kNumber, kString, kArray, kWords, kObject };
-
-  Kind kind = kNull;
-  std::uint32_t size = 0;
-  union {
-    double number = 0;  // or a boolean's 0 or 1
-    const std::string* string;
-    const JsonValue* elements;
-    const std::uint32_t* words;
-    const JsonMember* members;  // sorted by name
-  };
+// RapidJSON does not check for null.
+struct Allocator : rj::CrtAllocator {
+  void* Malloc(std::size_t size) { return Realloc(nullptr, 0, size); }
+  void* Realloc(void* old, std::size_t old_size, std::size_t size) {
+    void* memory = CrtAllocator::Realloc(old, old_size, size);
+    if (!memory && size > 0) throw std::bad_alloc();
+    return memory;
+  }
 };
 
-struct JsonMember {
-  const std::string* name;
-  JsonValue value;
-};
+using Document = rj::GenericDocument<rj::UTF8<>, rj::MemoryPoolAllocator<Allocator>, Allocator>;
+using Value = Document::ValueType;
+using Words = std::vector<std::uint32_t>;
 
+const Value& value_of(const void* value) { return *static_cast<const Value*>(value); }
+std::string_view text_of(const Value& text) { return {text.GetString(), text.GetStringLength()}; }
+std::string_view name_of(const Value::Member& member) { return text_of(member.name); }
+auto members_of(auto& object) { return std::span(object.MemberBegin(), object.MemberCount()); }
+
+template <unsigned kMoreFlags, class Handler>
+rj::ParseResult parse(std::string_view text, Handler& handler) {
+  // Its own conversion of decimals is not always exact, even at "full precision".
+  constexpr unsigned kFlags =
+      rj::kParseCommentsFlag | rj::kParseValidateEncodingFlag | rj::kParseNumbersAsStringsFlag;
+  rj::MemoryStream bytes(text.data(), text.size());
+  rj::EncodedInputStream<rj::UTF8<>, rj::MemoryStream> past_bom(bytes);
+  return rj::GenericReader<rj::UTF8<>, rj::UTF8<>, Allocator>().Parse<kFlags | kMoreFlags>(past_bom,
+                                                                                           handler);
+}
+
+}  // namespace
+
+// Every number in the document is a double. An integer there is the index of a packed array.
 struct JsonFile::Tree {
-  JsonValue root;
-  std::pmr::monotonic_buffer_resource memory{std::pmr::new_delete_resource()};
-  std::unordered_set<std::string> strings;  // each once
+  Document document;
+  std::vector<Words> packed;
 };
 
 namespace {
 
-using Json = nlohmann::json;
-
-class TreeBuilder final : public nlohmann::json_sax<Json> {
+// Passes what the parser finds on to the document, within the limits.
+class Builder : public rj::BaseReaderHandler<rj::UTF8<>, Builder> {
  public:
-  TreeBuilder(JsonFile::Tree& tree, std::string_view name,
-              std::span<const std::string_view> packed_keys, JsonLimit limit)
-      : tree_(tree), name_(name), packed_keys_(packed_keys), limit_(limit) {}
+  Builder(JsonFile::Tree& tree, std::string_view name, const JsonOptions& options)
+      : tree_(tree), name_(name), options_(options) {}
 
-  bool null() override { return add({}); }
-  bool boolean(bool value) override {
-    return add({.kind = JsonValue::kBoolean, .number = 1.0 * value});
-  }
-  bool number_integer(number_integer_t value) override { return add(number(value)); }
-  bool number_unsigned(number_unsigned_t value) override {
-    if (!packing_ || value > UINT32_MAX) return add(number(value));
-    words_.push_back(static_cast<std::uint32_t>(value));
-    return true;
-  }
-  bool number_float(number_float_t value, const string_t& /*text*/) override {
-    return add(number(value));
-  }
-  bool string(string_t& value) override {
-    return add({.kind = JsonValue::kString, .string = keep(value)});
-  }
-  bool binary(binary_t& /*value*/) override { return false; }  // text has none
+  bool Null() { return next().Null(); }
+  bool Bool(bool value) { return next().Bool(value); }
 
-  bool start_object(std::size_t /*size*/) override { return open({true, members_.size()}); }
-  bool key(string_t& key) override {
-    members_.push_back({keep(key)});
-    return true;
-  }
-  bool end_object() override {
-    const std::span members = std::span(members_).subspan(open_.back().first);
-    std::ranges::sort(
-        members, {}, [](const JsonMember& m) -> auto& { return *m.name; });
-    if (const auto twice = std::ranges::adjacent_find(members, {}, &JsonMember::name);
-        twice != members.end()) {
-      members.back() = *twice;
-      fail(fmt::format("{}: given twice", place()));
+  bool RawNumber(const char* digits, rj::SizeType size, bool /*copy*/) {
+    const std::string_view text(digits, size);
+    if (std::uint32_t word = 0; packing_) {
+      const auto [end, error] = std::from_chars(digits, digits + size, word);
+      if (error == std::errc() && end == digits + size) {
+        words_.push_back(word);
+        return true;
+      }
     }
-    return close({JsonValue::kObject}, &JsonValue::members, members_, open_.back().first);
+    double number = 0;
+    if (std::from_chars(digits, digits + size, number).ec != std::errc()) {
+      if (text.find('-', 1) == text.npos) return refuse("a number is out of range");
+      number = text[0] == '-' ? -0.0 : 0.0;  // its exponent is too far below zero
+    }
+    return next().Double(text == "-0" ? 0 : number);  // whole numbers have one zero
   }
 
-  bool start_array(std::size_t /*size*/) override {
-    const bool is_member = !open_.empty() && open_.back().is_object;
-    const std::string_view key = is_member ? *members_.back().name : std::string_view();
-    stop_packing();
-    open({false, elements_.size(),
-          open_.size() == 1 && key == limit_.key ? limit_.elements : SIZE_MAX});
-    packing_ = std::ranges::find(packed_keys_, key) != packed_keys_.end();
-    return true;
+  bool String(const char* text, rj::SizeType size, bool copy) {
+    return is_utf8({text, size}) && next().String(text, size, copy);
   }
-  bool end_array() override {
-    if (std::exchange(packing_, false))
-      return close({JsonValue::kWords}, &JsonValue::words, words_, 0);
-    return close({JsonValue::kArray}, &JsonValue::elements, elements_, open_.back().first);
+  bool Key(const char* text, rj::SizeType size, bool copy) {
+    const std::string_view key(text, size);
+    if (depth_ == 1) is_limited_ = key == options_.limit.key;
+    may_pack_ = std::ranges::count(options_.packed_keys, key) > 0;
+    return is_utf8(key) && tree_.document.Key(text, size, copy);
   }
 
-  bool parse_error(std::size_t offset, const std::string& /*token*/,
-                   const Json::exception& error) override {
-    const std::string_view message = error.what();
-    const std::string_view cause = message.substr(message.find("] ") + 2, 300);
-    fail(cause.starts_with("parse error at") ? std::string(cause)
-                                             : fmt::format("byte {}: {}", offset, cause));
+  bool StartObject() { return open().StartObject(); }
+  bool EndObject(rj::SizeType size) {
+    --depth_;
+    return tree_.document.EndObject(size);
   }
+
+  bool StartArray() {
+    const bool packs = may_pack_;
+    Document& document = open();
+    packing_ = packs;
+    return packs || document.StartArray();
+  }
+  bool EndArray(rj::SizeType size) {
+    --depth_;
+    if (!std::exchange(packing_, false)) return tree_.document.EndArray(size);
+    tree_.packed.push_back(std::exchange(words_, {}));
+    return tree_.document.Uint64(tree_.packed.size() - 1);
+  }
+
+  const char* refusal = nullptr;  // why it stopped the parser
 
  private:
-  struct Container {
-    bool is_object;
-    std::size_t first;  // of its contents, in members_ or elements_
-    std::size_t most = SIZE_MAX;
-  };
-
-  [[noreturn]] void fail(std::string_view cause) const {
-    throw Error(fmt::format("{}: {}", name_, cause));
+  bool refuse(const char* cause) {
+    refusal = cause;
+    return false;
   }
 
-  // Of the value being read.
-  std::string place() const {
-    std::string place;
-    std::size_t members_end = members_.size(), elements_end = elements_.size();
-    for (std::size_t depth = open_.size(); depth > 0; --depth) {
-      const Container& in = open_[depth - 1];
-      const std::size_t end = std::exchange(in.is_object ? members_end : elements_end, in.first);
-      place.insert(
-          0, in.is_object ? '.' + *members_[end - 1].name : fmt::format("[{}]", end - in.first));
-    }
-    return place.substr(place.starts_with('.'));
-  }
-
-  static JsonValue number(double value) { return {.kind = JsonValue::kNumber, .number = value}; }
-  const std::string* keep(const std::string& text) { return &*tree_.strings.insert(text).first; }
-
-  void stop_packing() {
-    if (!std::exchange(packing_, false)) return;
-    for (const std::uint32_t word : words_) elements_.push_back(number(word));
-    words_.clear();
-  }
-
-  bool add(const JsonValue& value) {
-    stop_packing();
-    if (open_.empty()) {
-      tree_.root = value;
-    } else if (open_.back().is_object) {
-      members_.back().value = value;
-    } else if (elements_.size() - open_.back().first < open_.back().most) {
-      elements_.push_back(value);
-    } else {
-      fail(fmt::format("{}: more than the limit of {}", limit_.key, limit_.elements));
+  // The parser checks the rest, but lets through an escape of a surrogate pair's second half.
+  bool is_utf8(std::string_view text) {
+    for (std::size_t at = 0; (at = text.find('\xED', at)) != text.npos;) {
+      if (static_cast<unsigned char>(text[++at]) >= 0xA0) return refuse("half a surrogate pair");
     }
     return true;
   }
 
-  bool open(const Container& container) {
-    stop_packing();
-    if (open_.size() == kMaxJsonDepth) fail(fmt::format("nested over {} deep", kMaxJsonDepth));
-    open_.push_back(container);
-    return true;
+  // Comes before each value that is not packed.
+  Document& next() {
+    may_pack_ = false;
+    if (std::exchange(packing_, false)) {
+      tree_.document.StartArray();
+      for (const std::uint32_t word : std::exchange(words_, {})) tree_.document.Double(word);
+    }
+    if (const auto [key, most] = options_.limit; is_limited_ && depth_ == 2 && ++count_ > most)
+      throw Error(fmt::format("{}: {}: more than the limit of {}", name_, key, most));
+    return tree_.document;
   }
 
-  // Moves the end of `pending` into the tree, as the contents of `value`.
-  template <class Item>
-  bool close(JsonValue value, const Item* JsonValue::*contents, std::vector<Item>& pending,
-             std::size_t first) {
-    value.size = static_cast<std::uint32_t>(pending.size() - first);
-    Item* const kept = std::pmr::polymorphic_allocator<Item>(&tree_.memory).allocate(value.size);
-    std::uninitialized_copy(pending.begin() + first, pending.end(), kept);
-    value.*contents = kept;
-    pending.resize(first);
-    open_.pop_back();
-    return add(value);
+  Document& open() {
+    Document& document = next();
+    if (++depth_ > kMaxJsonDepth)
+      throw Error(fmt::format("{}: nested over {} deep", name_, kMaxJsonDepth));
+    return document;
   }
 
   JsonFile::Tree& tree_;
   std::string_view name_;
-  std::span<const std::string_view> packed_keys_;
-  JsonLimit limit_;
-
-  std::vector<Container> open_;
-  std::vector<JsonMember> members_;
-  std::vector<JsonValue> elements_;
-  bool packing_ = false;  // the open array's elements so far are in words_
-  std::vector<std::uint32_t> words_;
+  const JsonOptions& options_;
+  std::size_t depth_ = 0, count_ = 0;
+  bool is_limited_ = false, may_pack_ = false;
+  bool packing_ = false;  // the open array is in words_ alone
+  Words words_;
 };
 
-// Appends the value as JSON, but stops soon after `text` is `longest`.
-void show(const JsonValue& value, std::size_t longest, std::string& text) {
-  const auto quoted = [&](const std::string& string) {
-    return Json(string.substr(0, 2 * longest)).dump(-1, ' ', false, Json::error_handler_t::ignore);
-  };
-  const auto list = [&](char open, char close, const auto& show_item) {
-    text += open;
-    for (std::size_t i = 0; i < value.size && text.size() <= longest; ++i) {
-      if (i > 0) text += ',';
-      show_item(i);
-    }
-    text += close;
-  };
-  switch (value.kind) {
-    case JsonValue::kNull:
-      text += "null";
-      return;
-    case JsonValue::kBoolean:
-      text += value.number != 0 ? "true" : "false";
-      return;
-    case JsonValue::kNumber:
-      text += fmt::to_string(value.number);
-      return;
-    case JsonValue::kString:
-      text += quoted(*value.string);
-      return;
-    case JsonValue::kArray:
-      return list('[', ']', [&](std::size_t i) { show(value.elements[i], longest, text); });
-    case JsonValue::kWords:
-      return list('[', ']', [&](std::size_t i) { text += fmt::to_string(value.words[i]); });
-    case JsonValue::kObject:
-      return list('{', '}', [&](std::size_t i) {
-        text += quoted(*value.members[i].name) + ':';
-        show(value.members[i].value, longest, text);
-      });
-  }
-}
-
-class KeyFinder final : public nlohmann::json_sax<Json> {
- public:
-  explicit KeyFinder(std::span<const std::string_view> keys) : keys_(keys) {}
-
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
-  bool start_object(std::size_t /*size*/) override { return ++depth_ <= kMaxJsonDepth; }
-  bool start_array(std::size_t size) override { return start_object(size); }
-  bool end_object() override { return --depth_ > 0; }
-  bool end_array() override { return end_object(); }
-  bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
-                   const Json::exception& /*error*/) override {
-    return false;
-  }
-
-  bool key(string_t& key) override {
-    const auto at = depth_ == 1 ? std::ranges::find(keys_, key) : keys_.end();
-    if (at != keys_.end()) found = static_cast<int>(at - keys_.begin());
+struct KeyFinder : rj::BaseReaderHandler<rj::UTF8<>, KeyFinder> {
+  bool StartObject() { return ++depth <= kMaxJsonDepth; }
+  bool StartArray() { return StartObject(); }
+  bool EndObject(rj::SizeType /*size*/) { return --depth > 0; }
+  bool EndArray(rj::SizeType size) { return EndObject(size); }
+  bool Key(const char* text, rj::SizeType size, bool /*copy*/) {
+    const auto at = std::ranges::find(keys, std::string_view(text, size));
+    if (depth == 1 && at != keys.end()) found = static_cast<int>(at - keys.begin());
     return found < 0;
   }
 
+  std::span<const std::string_view> keys;
+  std::size_t depth = 0;
   int found = -1;
-
- private:
-  std::span<const std::string_view> keys_;
-  std::size_t depth_ = 0;
 };
 
-template <class Handler>
-void parse(std::string_view text, Handler& handler) {
-  // The parser follows the locale's decimal mark, but only if that is one byte.
-  static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-  const std::unique_ptr<std::remove_pointer_t<locale_t>, decltype(&uselocale)> callers(
-      uselocale(std::strlen(nl_langinfo(RADIXCHAR)) > 1 ? plain : nullptr), uselocale);
-  Json::sax_parse(text, &handler, Json::input_format_t::json, /*strict=*/true,
-                  /*ignore_comments=*/true);
-}
-
-// Blanks each comma between a value and a closing bracket, as is left by commenting out a list's
-// end.
-std::string without_trailing_commas(std::string text) {
-  std::size_t last = 0;  // the latest character that is neither blank nor in a comment
-  bool follows_value = false;
-  const auto end_of = [&](std::size_t found) { return std::min(found, text.size()); };
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == ' ' || c == '\t' || c == '\r' || c == '\n') continue;
-    if (c == '/') {
-      at = text[at + 1] == '*' ? end_of(text.find("*/", at + 2)) + 1
-                               : end_of(text.find_first_of("\r\n", at));
-      continue;
-    }
-    if (c == ',') follows_value = text[last] != '[' && text[last] != '{' && text[last] != ',';
-    if ((c == ']' || c == '}') && text[last] == ',' && follows_value) text[last] = ' ';
-    last = at;
-    if (c != '"') continue;
-    while (++at < text.size() && text[at] != '"') at += text[at] == '\\';
+// Appends the value much as JSON, but stops soon after `text` is `longest`.
+void show(const Value& value, std::size_t longest, std::string& text) {
+  if (value.IsNull()) text += "null";
+  if (value.IsBool()) text += fmt::to_string(value.GetBool());
+  if (value.IsNumber()) text += value.IsDouble() ? fmt::to_string(value.GetDouble()) : "a list";
+  if (value.IsString()) text += fmt::format("{:?}", text_of(value).substr(0, 4 * longest));
+  if (!value.IsArray() && !value.IsObject()) return;
+  text += value.IsArray() ? '[' : '{';
+  const rj::SizeType size = value.IsArray() ? value.Size() : value.MemberCount();
+  for (rj::SizeType i = 0; i < size && text.size() <= longest; ++i) {
+    if (i > 0) text += ',';
+    if (value.IsObject()) text += fmt::format("{:?}:", name_of(value.MemberBegin()[i]));
+    show(value.IsArray() ? value[i] : value.MemberBegin()[i].value, longest, text);
   }
-  return text;
+  text += value.IsArray() ? ']' : '}';
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -316,13 +211,38 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 JsonFile::JsonFile(const std::filesystem::path& path, JsonLimit limit)
-    : JsonFile(without_trailing_commas(read_text(path)), path.string(), {}, limit) {}
+    : JsonFile(read_text(path), path.string(), {.trailing_commas = true, .limit = limit}) {}
 
-JsonFile::JsonFile(std::string_view text, std::string name,
-                   std::span<const std::string_view> packed_keys, JsonLimit limit)
-    : name_(std::move(name)), tree_(std::make_unique<Tree>()), root_(tree_->root, nullptr, name_) {
-  TreeBuilder builder(*tree_, name_, packed_keys, limit);
-  parse(text, builder);
+JsonFile::JsonFile(std::string_view text, std::string name, const JsonOptions& options)
+    : name_(std::move(name)), tree_(std::make_unique<Tree>()) {
+  Builder builder(*tree_, name_, options);
+  rj::ParseResult result;
+  const auto read = [&](const Document& /*the builder's*/) {
+    result = options.trailing_commas ? parse<rj::kParseTrailingCommasFlag>(text, builder)
+                                     : parse<rj::kParseNoFlags>(text, builder);
+    return !result.IsError();
+  };
+  const Value& root = tree_->document.Populate(read);
+  if (result.IsError()) {
+    const std::string_view before = text.substr(0, result.Offset());
+    throw Error(fmt::format("{}: parse error at line {}, column {}: {}", name_,
+                            1 + std::ranges::count(before, '\n'),
+                            before.size() - before.rfind('\n'),
+                            builder.refusal ? builder.refusal : GetParseError_En(result.Code())));
+  }
+  root_ = {&root, this, nullptr, name_};
+  sort_members(root_);
+}
+
+void JsonFile::sort_members(const JsonField& field) {
+  for (std::size_t i = 0; field.is_array() && i < field.size(); ++i) sort_members(field[i]);
+  if (!field.is_object()) return;
+  auto& object = const_cast<Value&>(value_of(field.value_));
+  const std::span members = members_of(object);
+  std::ranges::sort(members, {}, name_of);
+  const auto twice = std::ranges::adjacent_find(members, {}, name_of);
+  if (twice != members.end()) field.at(name_of(*twice)).fail("given twice");
+  for (const auto& member : members) sort_members({&member.value, this, &field, name_of(member)});
 }
 
 JsonFile::~JsonFile() = default;
@@ -343,20 +263,20 @@ void JsonField::fail(std::string_view cause) const {
 void JsonField::fail_expecting(std::string_view what) const {
   constexpr std::size_t kLongest = 60;
   std::string text;
-  show(*value_, kLongest, text);
+  show(value_of(value_), kLongest, text);
   fail(fmt::format("expected {}, not {:.{}}{}", what, text, kLongest,
                    text.size() > kLongest ? "..." : ""));
 }
 
-bool JsonField::is_null() const { return value_->kind == JsonValue::kNull; }
-bool JsonField::is_number() const { return value_->kind == JsonValue::kNumber; }
-bool JsonField::is_string() const { return value_->kind == JsonValue::kString; }
-bool JsonField::is_array() const { return value_->kind == JsonValue::kArray; }
-bool JsonField::is_object() const { return value_->kind == JsonValue::kObject; }
+bool JsonField::is_null() const { return value_of(value_).IsNull(); }
+bool JsonField::is_number() const { return value_of(value_).IsDouble(); }
+bool JsonField::is_string() const { return value_of(value_).IsString(); }
+bool JsonField::is_array() const { return value_of(value_).IsArray(); }
+bool JsonField::is_object() const { return value_of(value_).IsObject(); }
 
 double JsonField::number() const {
   if (!is_number()) fail_expecting("a number");
-  return value_->number;
+  return value_of(value_).GetDouble();
 }
 
 std::int64_t JsonField::integer(std::int64_t lowest, std::int64_t highest) const {
@@ -369,35 +289,35 @@ std::int64_t JsonField::integer(std::int64_t lowest, std::int64_t highest) const
 }
 
 bool JsonField::boolean() const {
-  const bool is_bit = is_number() && (number() == 0 || number() == 1);
-  if (value_->kind != JsonValue::kBoolean && !is_bit) fail_expecting("true or false (or 1 or 0)");
-  return value_->number == 1;
+  if (is_number() && (number() == 0 || number() == 1)) return number() == 1;
+  if (!value_of(value_).IsBool()) fail_expecting("true or false (or 1 or 0)");
+  return value_of(value_).GetBool();
 }
 
-const std::string& JsonField::string() const {
+std::string_view JsonField::view() const {
   if (!is_string()) fail_expecting("a string");
-  return *value_->string;
+  return text_of(value_of(value_));
 }
 
 int JsonField::choice(std::span<const std::string_view> names) const {
   for (std::size_t i = 0; is_string() && i < names.size(); ++i) {
-    if (same_letters(string(), names[i])) return static_cast<int>(i);
+    if (same_letters(view(), names[i])) return static_cast<int>(i);
   }
   fail_expecting(fmt::format("one of \"{}\"", fmt::join(names, "\", \"")));
 }
 
 std::size_t JsonField::size() const {
   if (!is_array()) fail_expecting("an array");
-  return value_->size;
+  return value_of(value_).Size();
 }
 
 JsonField JsonField::operator[](std::size_t index) const {
   if (index >= size()) fail_expecting(fmt::format("at least {} elements", index + 1));
-  return {value_->elements[index], this, {}, index};
+  return {value_of(value_).Begin() + index, file_, this, {}, index};
 }
 
 std::vector<std::uint32_t> JsonField::words() const {
-  if (value_->kind == JsonValue::kWords) return {value_->words, value_->words + value_->size};
+  if (value_of(value_).IsUint64()) return file_->tree_->packed[value_of(value_).GetUint64()];
   std::vector<std::uint32_t> words(size());
   for (std::size_t i = 0; i < words.size(); ++i) words[i] = (*this)[i].integer(0, UINT32_MAX);
   return words;
@@ -406,20 +326,18 @@ std::vector<std::uint32_t> JsonField::words() const {
 std::vector<JsonField> JsonField::members() const {
   if (!is_object()) fail_expecting("an object");
   std::vector<JsonField> members;
-  members.reserve(value_->size);
-  for (const auto& [name, value] : std::span(value_->members, value_->size)) {
-    members.push_back({value, this, *name});
-  }
+  members.reserve(value_of(value_).MemberCount());
+  for (const auto& member : members_of(value_of(value_)))
+    members.push_back({&member.value, file_, this, name_of(member)});
   return members;
 }
 
 std::optional<JsonField> JsonField::find(std::string_view name) const {
   if (!is_object()) fail_expecting("an object");
-  const std::span members(value_->members, value_->size);
-  const auto member = std::ranges::lower_bound(
-      members, name, {}, [](const JsonMember& m) { return std::string_view(*m.name); });
-  if (member == members.end() || *member->name != name) return std::nullopt;
-  return JsonField(member->value, this, *member->name);
+  const std::span members = members_of(value_of(value_));
+  const auto member = std::ranges::lower_bound(members, name, {}, name_of);
+  if (member == members.end() || name_of(*member) != name) return std::nullopt;
+  return JsonField(&member->value, file_, this, name_of(*member));
 }
 
 JsonField JsonField::at(std::string_view name) const {
@@ -428,8 +346,8 @@ JsonField JsonField::at(std::string_view name) const {
 }
 
 int first_json_key(std::string_view text, std::span<const std::string_view> keys) {
-  KeyFinder finder(keys);
-  parse(text, finder);
+  KeyFinder finder{.keys = keys};
+  parse<rj::kParseTrailingCommasFlag>(text, finder);
   return finder.found;
 }
 

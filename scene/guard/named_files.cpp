@@ -6,10 +6,10 @@
 #include <tileref/base/detail/text.h>
 #include <tileref/tilemap/detail/level_properties.h>
 #include <tileref/tilemap/detail/map_readers.h>
+#include <tileref/tilemap/detail/tiled_node.h>
 
 #include <algorithm>
 #include <deque>
-#include <pugixml.hpp>
 #include <set>
 
 namespace tileref {
@@ -63,21 +63,6 @@ void for_each_piece(std::string_view text, std::string_view separators, const Vi
   }
 }
 
-// Cells are most of a JSON map, and the slowest part to parse.
-std::string without_cells(std::string_view json) {
-  const auto is_in_list = [](char c) { return is_digit(c) || c == ',' || (c > 0 && c <= ' '); };
-  constexpr std::ptrdiff_t kLongestFileName = 255;  // so a longer list is no part of one
-  std::string rest;
-  for (std::size_t open = 0; (open = json.find('[')) != json.npos;) {
-    rest += json.substr(0, open + 1);
-    json.remove_prefix(open + 1);
-    const std::ptrdiff_t length = std::ranges::find_if_not(json, is_in_list) - json.begin();
-    if (length > kLongestFileName && json.substr(length).starts_with(']'))
-      json.remove_prefix(length);
-  }
-  return rest.append(json);
-}
-
 struct Document {
   fs::path path;
   fs::path base;  // its paths start from this file's folder
@@ -107,32 +92,15 @@ class DocumentScan {
 
  private:
   void parse(const std::string& text) {
-    const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-    if (first != text.npos && text[first] == '<') return parse_xml(text);
-    std::optional<JsonFile> json;
-    try {
-      json.emplace(without_cells(text), document_.path.string());
-    } catch (const Error&) {
-      json.emplace(document_.path);  // this allows trailing commas, and tells the right line
-    }
-    const JsonField& root = json->root();
-    scan_json(root, Use::unknown);
-    if (!root.is_object() || !root.find("patterns")) return;
-    for (const fs::path& map : tiled_world_maps(root, document_.path)) add(map, Use::document);
-  }
-
-  void parse_xml(std::string_view text) {
-    pugi::xml_document xml;
-    const auto result = xml.load_buffer(text.data(), text.size());
-    xml.find_node([&](pugi::xml_node node) {  // it visits them all, at any depth
+    const TiledFile file(document_.path, text, /*trailing_commas=*/true);
+    file.root().xml().root().find_node([&](pugi::xml_node node) {  // it visits them all
       scan_xml(node);
       return false;
     });
-    if (result) return;
-    const std::string_view before = text.substr(0, result.offset);
-    throw Error(document_.path.string() + ": line " +
-                std::to_string(1 + std::ranges::count(before, '\n')) +
-                ": not valid XML: " + lowercase(result.description()));
+    const JsonField* root = file.root().json();
+    if (root) scan_json(*root, Use::unknown);
+    if (!root || !root->is_object() || !root->find("patterns")) return;
+    for (const fs::path& map : tiled_world_maps(*root, document_.path)) add(map, Use::document);
   }
 
   void scan_xml(pugi::xml_node node) {
@@ -149,12 +117,12 @@ class DocumentScan {
   }
 
   void scan_json(const JsonField& field, Use use) {
-    if (field.is_string()) take(field.string(), use);
+    if (field.is_string()) take(field.view(), use);
     for (std::size_t i = 0; field.is_array() && i < field.size(); ++i) scan_json(field[i], use);
     if (!field.is_object()) return;
     const auto text_of = [&](std::string_view key) {
       const auto member = field.find(key);
-      return member && member->is_string() ? std::string_view(member->string()) : "";
+      return member && member->is_string() ? member->view() : "";
     };
     for (const JsonField& member : field.members()) {
       if (member.is_number()) continue;

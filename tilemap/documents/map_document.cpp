@@ -27,7 +27,8 @@ void MapDocument::parse(std::string text) {
   const bool is_xml = text_[text_.find_first_of("<{/")] == '<';
   format_ = is_xml ? MapFormat::tmx : MapFormat::json;
   if (!is_xml) {
-    unedited_json_ = json_ = OrderedJson::parse(text_, nullptr, true, /*ignore_comments=*/true);
+    unedited_json_ = json_ = OrderedJson::parse(text_, nullptr, false, /*ignore_comments=*/true);
+    if (json_.is_discarded()) throw Error("not valid JSON");
     return;
   }
   // As a fragment, it keeps the line breaks around the root too.

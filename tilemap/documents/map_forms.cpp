@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 #include <tileref/base/error.h>
+#include <tileref/tilemap/detail/map_readers.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace tileref {
@@ -89,11 +89,8 @@ std::string xml_text(const Json& value) {
 
 Json json_number(std::string_view text) {
   constexpr double kLargestExactInteger = 0x1p53;
-  while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return {};
+  const double number = parse_number(text);
+  if (!std::isfinite(number)) return {};
   if (number != std::floor(number) || std::abs(number) > kLargestExactInteger) return number;
   return static_cast<std::int64_t>(number);
 }

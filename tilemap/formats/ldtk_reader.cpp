@@ -9,7 +9,7 @@
 #include <set>
 #include <utility>
 
-#include "formats/tiled_node.h"
+#include <tileref/tilemap/detail/tiled_node.h>
 
 namespace tileref {
 namespace {

@@ -8,7 +8,7 @@
 #include <charconv>
 #include <tuple>
 
-#include "formats/tiled_node.h"
+#include <tileref/tilemap/detail/tiled_node.h>
 
 namespace tileref {
 

@@ -1,4 +1,4 @@
-#include "formats/tiled_node.h"
+#include <tileref/tilemap/detail/tiled_node.h>
 
 #include <fmt/format.h>
 #include <tileref/base/detail/files.h>
@@ -22,7 +22,8 @@ std::string place_in(const fs::path& path, std::ptrdiff_t offset) {
   return fmt::format("{}: line {}", path.string(), 1 + std::count(text.begin(), end, '\n'));
 }
 
-// NaN if it is not one.
+}  // namespace
+
 double parse_number(std::string_view text) {
   while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
@@ -31,17 +32,15 @@ double parse_number(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? value : NAN;
 }
 
-}  // namespace
-
 TiledFile::TiledFile(const fs::path& path) : TiledFile(path, read_text(path)) {}
 
-TiledFile::TiledFile(fs::path path, std::string text)
+TiledFile::TiledFile(fs::path path, std::string text, bool trailing_commas)
     : path_(std::move(path)), finder_(path_), text_(std::move(text)) {
   const std::size_t first = text_.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
   if (first == std::string::npos) throw Error(path_.string() + ": the file is empty");
   if (text_[first] == '{' || text_[first] == '[' || text_[first] == '/') {
     static constexpr std::string_view kCellLists[] = {"data", "intGridCsv"};
-    json_.emplace(text_, path_.string(), kCellLists);
+    json_.emplace(text_, path_.string(), JsonOptions{trailing_commas, kCellLists});
     std::string().swap(text_);
   } else if (text_[first] != '<') {
     throw Error(path_.string() + ": not a map's file: it starts as neither XML nor JSON does");
@@ -229,8 +228,7 @@ std::vector<TileId> TiledNode::cells(const TiledNode& layer, std::size_t count) 
     });
   }
   try {
-    const std::string_view encoded =
-        json_ && is_base64 ? std::string_view(member->string()) : data.xml_.child_value();
+    const std::string_view encoded = json_ && is_base64 ? member->view() : data.xml_.child_value();
     if (is_base64) {
       ids = decode_tile_data(encoded, tile_compression_named(compression), count);
     } else if (!json_ && format.has("encoding")) {

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <glm/common.hpp>
 
-#include "formats/tiled_node.h"
+#include <tileref/tilemap/detail/tiled_node.h>
 
 namespace tileref {
 namespace {

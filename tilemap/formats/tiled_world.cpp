@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "formats/tiled_node.h"
+#include <tileref/tilemap/detail/tiled_node.h>
 
 namespace tileref {
 namespace {

@@ -14,7 +14,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "formats/tiled_node.h"
+#include <tileref/tilemap/detail/tiled_node.h>
 
 namespace tileref {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <list>
 
+#include <tileref/tilemap/detail/tiled_node.h>
 #include "documents/map_paths.h"
-#include "formats/tiled_node.h"
 #include "levels/level_edit.h"
 
 namespace tileref {

@@ -16,7 +16,7 @@ namespace tileref {
 
 inline constexpr std::size_t kMaxJsonDepth = 200;
 
-struct JsonValue;
+class JsonFile;
 
 /// A value in a JsonFile, with the way to it. It refers to its parent, so it must not outlive it:
 /// keep each step of a path in a variable, or use the whole path in one expression.
@@ -40,7 +40,8 @@ class JsonField {
   double number() const;
   std::int64_t integer(std::int64_t lowest, std::int64_t highest) const;
   bool boolean() const;  // also 0 and 1
-  const std::string& string() const;
+  std::string string() const { return std::string(view()); }
+  std::string_view view() const;  // the string, for as long as the file lives
   /// The index of the string among `names`, in any letter case.
   int choice(std::span<const std::string_view> names) const;
 
@@ -56,15 +57,17 @@ class JsonField {
 
  private:
   friend class JsonFile;
-  JsonField(const JsonValue& value, const JsonField* parent, std::string_view key,
+  JsonField() = default;
+  JsonField(const void* value, const JsonFile* file, const JsonField* parent, std::string_view key,
             std::size_t index = 0)
-      : value_(&value), parent_(parent), key_(key), index_(index) {}
+      : value_(value), file_(file), parent_(parent), key_(key), index_(index) {}
   std::string place() const;
 
-  const JsonValue* value_;
-  const JsonField* parent_;
+  const void* value_ = nullptr;  // RapidJSON's, whose headers only json.cpp includes
+  const JsonFile* file_ = nullptr;
+  const JsonField* parent_ = nullptr;
   std::string_view key_;  // at the root, the file's name
-  std::size_t index_;
+  std::size_t index_ = 0;
 };
 
 /// Returns what `action` does, and has a place in a file, such as a JsonField, fail with the
@@ -85,15 +88,20 @@ struct JsonLimit {
   std::size_t elements = SIZE_MAX;
 };
 
+struct JsonOptions {
+  bool trailing_commas = false;
+  /// Arrays under these take a quarter of the memory, and only words() can read them.
+  std::span<const std::string_view> packed_keys;
+  JsonLimit limit;
+};
+
 /// Parsed JSON. Comments and a BOM are allowed; a key given twice, or nesting past kMaxJsonDepth,
 /// is an Error.
 class JsonFile {
  public:
   /// For files that people type, so it also allows trailing commas.
   explicit JsonFile(const std::filesystem::path& path, JsonLimit limit = {});
-  /// Arrays under `packed_keys` take a quarter of the memory, and only words() can read them.
-  JsonFile(std::string_view text, std::string name,
-           std::span<const std::string_view> packed_keys = {}, JsonLimit limit = {});
+  JsonFile(std::string_view text, std::string name, const JsonOptions& options = {});
   ~JsonFile();
 
   const JsonField& root() const { return root_; }
@@ -101,6 +109,10 @@ class JsonFile {
   struct Tree;
 
  private:
+  friend class JsonField;
+  /// At every depth, so that they can be searched. Fails if a name is given twice.
+  void sort_members(const JsonField& field);
+
   std::string name_;
   std::unique_ptr<Tree> tree_;
   JsonField root_;

@@ -47,6 +47,9 @@ inline constexpr int kMaxMapCoordinate = 1 << 30;
 /// Whether the name ends as a file of Tiled's or LDtk's does; .json counts.
 bool has_map_extension(const std::filesystem::path& path);
 
+/// An XML attribute's number, or NaN if it is not one.
+double parse_number(std::string_view text);
+
 /// "#rrggbb" or "#aarrggbb"; the # is optional. Throws Error.
 MapColor parse_map_color(std::string_view text);
 

@@ -20,6 +20,8 @@ class TiledNode {
   const std::filesystem::path& file() const;
   /// Null in an XML file.
   const JsonField* json() const { return json_; }
+  /// Empty in a JSON file.
+  pugi::xml_node xml() const { return xml_; }
   /// The element's name, or the object's "type".
   std::string kind() const;
 
@@ -71,8 +73,8 @@ class TiledNode {
 class TiledFile {
  public:
   explicit TiledFile(const std::filesystem::path& path);
-  /// From the text that the file had.
-  TiledFile(std::filesystem::path path, std::string text);
+  /// From the text that the file had. A map with trailing commas could not be saved again.
+  TiledFile(std::filesystem::path path, std::string text, bool trailing_commas = false);
   TiledFile(const TiledFile&) = delete;
   TiledFile& operator=(const TiledFile&) = delete;
 
