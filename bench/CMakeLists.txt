@@ -1,4 +1,4 @@
-tileref_helper_library(workloads random_scene.cpp workloads.cpp workload_sheets.cpp)
+tileref_helper_library(workloads frozen_scenes.cpp random_scene.cpp workloads.cpp workload_sheets.cpp)
 target_link_libraries(workloads PUBLIC tileref::scene)
 
 if(TILEREF_GL)

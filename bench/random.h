@@ -8,6 +8,7 @@ namespace tileref {
 
 /// Seeded numbers that are the same with every standard library, which its distributions are not.
 /// Draw several in one expression only inside braces, where the order is fixed.
+/// The frozen scenes depend on every formula here.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : engine_(seed) {}

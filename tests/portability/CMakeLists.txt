@@ -1,6 +1,6 @@
 # It links as little as it can, because run.sh builds it many times.
 tileref_tests(portability
-  SOURCES fast_math_caller.cpp ../../bench/random_scene.cpp
+  SOURCES fast_math_caller.cpp ../../bench/frozen_scenes.cpp ../../bench/random_scene.cpp
   LIBRARIES tileref::raster tileref::reference TBB::tbb
 )
 

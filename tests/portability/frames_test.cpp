@@ -1,73 +1,90 @@
 // One set of hashes for every compiler, CPU, back end and caller. run.sh varies what a single build
 // cannot. These are users' goldens: if a test fails, the change is wrong, not the numbers.
 #include <fmt/core.h>
+#include <tileref/base/detail/standard_floats.h>
 #include <tileref/raster/rasterizer.h>
 #include <tileref/reference/reference.h>
 #include <tileref/scene/map_picture.h>
 
-#include <bit>
 #include <cfenv>
 #include <clocale>
+#include <iterator>
 #include <limits>
+#include <sstream>
 
-#include <tileref/base/detail/standard_floats.h>
-#include "bench/random_scene.h"
+#include "bench/frozen_scenes.h"
+#include "tests/support/hashes.h"
 #include "tests/support/testing.h"
 
 namespace tileref {
 namespace {
 
-using Scenes = std::vector<Scene>;
-
 const char* const kData = TILEREF_SOURCE_DIR "/tests/portability/data/";
 
-template <class Make>
-Scenes from_seeds(int first, int end, int step, const Make& make) {
-  const StandardFloats standard;  // the generator is no part of the library
-  Scenes scenes;
-  for (int seed = first; seed < end; seed += step) scenes.push_back(make(seed));
-  return scenes;
+struct Pin {
+  std::string name;
+  Scene (*scene)(const Pin&, int seed);
+  std::uint64_t hash;  // of all its frames together
+  int first_seed = 0, count = 1, seed_step = 1;
+  bool is_picture = true;  // hashed with straight alpha
+};
+
+Scene extreme(const Pin& /*pin*/, int seed) { return frozen_scene(seed, Extremes::yes, 96, 64, 6); }
+Scene large(const Pin& /*pin*/, int seed) { return frozen_scene(seed, Extremes::no, 333, 150, 12); }
+Scene blend(const Pin& /*pin*/, int seed) { return frozen_blend_scene(seed); }
+Scene from_file(const Pin& pin, int /*seed*/) { return load_scene(kData + pin.name + ".json"); }
+Scene whole_map(const Pin& pin, int /*seed*/) {
+  return map_scene(load_map(kData + pin.name + ".tmx"), {.fit = 70});
 }
 
-Scene extreme_scene(int seed) { return random_scene(seed, Extremes::yes, 96, 64, 6); }
-Scene large_scene(int seed) { return random_scene(seed, Extremes::no, 333, 150, 12); }
-Scenes from_file(const std::string& name) { return {load_scene(kData + name)}; }
-Scenes whole_map() { return {map_scene(load_map(kData + std::string("level.tmx")), {.fit = 70})}; }
-
-struct Pin {
-  const char* name;
-  Scenes (*scenes)();
-  bool is_picture;  // hashed with straight alpha
-  std::uint64_t hash;
+const Pin kPins[] = {
+    {"gamma", extreme, 10124226357862714109U, 0, 100, 2, false},
+    {"linear", extreme, 14319918560881245467U, 1, 100, 2, false},
+    {"large", large, 4773224591685858554U, 200, 12},
+    {"blends", blend, 7587367928415079690U, 0, 48},
+    {"decimals", from_file, 15361900663081199243U},
+    {"subnormal", from_file, 601693271887758198U},
+    {"far", from_file, 343414477593455235U},
+    {"jpeg", from_file, 9228606793761493977U},
+    {"grid", from_file, 8480344933686333556U},
+    {"map", from_file, 12952219936168678889U},
+    {"level", whole_map, 10711756973104048069U},
 };
 
-constexpr Pin kPins[] = {
-    {"gamma", [] { return from_seeds(0, 200, 2, extreme_scene); }, false, 10124226357862714109U},
-    {"linear", [] { return from_seeds(1, 200, 2, extreme_scene); }, false, 14319918560881245467U},
-    {"large", [] { return from_seeds(200, 212, 1, large_scene); }, true, 4773224591685858554U},
-    {"blends", [] { return from_seeds(0, 48, 1, first_release_blend_scene); }, true,
-     7587367928415079690U},
-    {"decimals", [] { return from_file("decimals.json"); }, true, 15361900663081199243U},
-    {"subnormal", [] { return from_file("subnormal.json"); }, true, 601693271887758198U},
-    {"far", [] { return from_file("far.json"); }, true, 343414477593455235U},
-    {"jpeg", [] { return from_file("jpeg.json"); }, true, 9228606793761493977U},
-    {"grid", [] { return from_file("grid.json"); }, true, 8480344933686333556U},
-    {"map", [] { return from_file("map.json"); }, true, 12952219936168678889U},
-    {"whole map", whole_map, true, 10711756973104048069U},
-};
+Scene scene_of(const Pin& pin, int seed) {
+  if (pin.count == 1) return pin.scene(pin, seed);  // loading must work in the caller's mode
+  const StandardFloats standard;                    // but the generator is no part of the library
+  return pin.scene(pin, seed);
+}
+
+// A line of the file is a pin's name, and then the hashes of its next scenes.
+std::vector<std::string> scene_hashes(const Pin& pin) {
+  std::vector<std::string> hashes;
+  std::istringstream lines(read_file(kData + std::string("frame_hashes.txt")));
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    if (std::string name; words >> name && name == pin.name)
+      hashes.insert(hashes.end(), std::istream_iterator<std::string>(words), {});
+  }
+  return hashes;
+}
 
 template <class DrawScene>
 void expect_pinned_frames(const DrawScene& draw) {
   for (const Pin& pin : kPins) {
-    std::uint64_t hash = 0;
-    for (const Scene& scene : pin.scenes()) {
+    std::vector<std::string> expected = scene_hashes(pin);
+    expected.resize(pin.count, "none");
+    std::uint64_t together = 0;
+    for (int i = 0; i < pin.count; ++i) {
+      const int seed = pin.first_seed + i * pin.seed_step;
+      const Scene scene = scene_of(pin, seed);
       Image frame(scene.width, scene.height);
       draw(scene, frame);
       if (pin.is_picture) to_straight_alpha(frame, scene.color_space);
-      for (const Rgba pixel : frame.pixels())
-        hash = (std::rotl(hash, 5) ^ std::bit_cast<std::uint32_t>(pixel)) * 0x9E3779B97F4A7C15;
+      EXPECT_EQ(short_hash(frame), expected[i]) << pin.name << ", seed " << seed;
+      together = hash_of(frame, together);
     }
-    EXPECT_EQ(hash, pin.hash) << pin.name;
+    EXPECT_EQ(together, pin.hash) << pin.name;
   }
 }
 
