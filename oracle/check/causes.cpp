@@ -256,7 +256,7 @@ class Trial {
     Rgba actual =
         evidence_.frame.at(x, misreading == Misreading::flipped ? region.height - 1 - y : y);
     if (misreading == Misreading::swapped) std::swap(actual.r, actual.b);
-    Alpha alpha = evidence_.options.alpha;
+    Alpha alpha = *evidence_.options.alpha;
     if (misreading == Misreading::other_alpha)
       alpha = alpha == Alpha::straight ? Alpha::premultiplied : Alpha::straight;
 

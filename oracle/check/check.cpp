@@ -114,7 +114,7 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
   }
   validate_region(region, scene);
   validate_frame(frame, region);
-  const ExactFrame exact(scene, region, options.alpha);
+  const ExactFrame exact(scene, region, *options.alpha);
   verdict.passed = exact.equals(frame);
   if (verdict.passed) return verdict;
 
@@ -142,7 +142,7 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
     if (auto& worst = verdict.worst) {
       Layers layers;
       const Colors allowed = in_frame(model.at(worst->x, worst->y, layers).bytes, worst->actual,
-                                      options.alpha, scene.color_space);
+                                      *options.alpha, scene.color_space);
       worst->lowest = to_pixel(allowed.low);
       worst->highest = to_pixel(allowed.high);
     }
@@ -156,7 +156,13 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
 
 }  // namespace
 
-Verdict check(const Scene& scene, ConstImageView frame, const CheckOptions& options) {
+Verdict check(const Scene& scene, const Image& frame, CheckOptions options) {
+  if (!options.alpha) options.alpha = frame.alpha();
+  return check(scene, frame.view(), options);
+}
+
+Verdict check(const Scene& scene, ConstImageView frame, CheckOptions options) {
+  if (!options.alpha) options.alpha = Alpha::premultiplied;
   Verdict verdict;
   with_own_tasks([&] { verdict = judge(scene, frame, options); });
   return verdict;

@@ -104,7 +104,7 @@ Judgement judge_float(const Evidence& evidence, const Model& model) {
       const PixelBounds bounds = model.at(region.x + x, region.y + y, layers);
       if (!is_exact) {
         const Vec4 over = excess(actual[x], in_frame(bounds.bytes, actual[x],
-                                                     evidence.options.alpha, scene.color_space));
+                                                     *evidence.options.alpha, scene.color_space));
         out[x] = largest_byte(over);
       }
       const bool divided = straight && std::min(actual[x].a, exact[x].a) < 255;

@@ -71,8 +71,9 @@ std::string bounded_pictures(const Scene& scene, ConstImageView expected, ConstI
   Image lowest(expected), highest(expected), nearest(expected);
   for_each_row(region.height, [&](int y, Layers& layers) {
     for (int x = 0; x < region.width; ++x) {
-      Colors allowed = in_frame(model.at(region.x + x, region.y + y, layers).bytes, actual.at(x, y),
-                                verdict.options.alpha, scene.color_space);
+      Colors allowed =
+          in_frame(model.at(region.x + x, region.y + y, layers).bytes, actual.at(x, y),
+                   verdict.options.alpha.value_or(Alpha::premultiplied), scene.color_space);
       if (actual.at(x, y) == expected.at(x, y)) allowed.include(to_floats(expected.at(x, y)));
       lowest.at(x, y) = to_pixel(allowed.low);
       highest.at(x, y) = to_pixel(allowed.high);

@@ -2,6 +2,7 @@
 #include <tileref/base/detail/standard_floats.h>
 #include <tileref/base/error.h>
 #include <tileref/scene/color.h>
+#include <tileref/scene/detail/pixel_hash.h>
 #include <tileref/scene/detail/srgb.h>
 
 #include <algorithm>
@@ -37,6 +38,27 @@ Rgba straighten_linear(Rgba pixel) {
   return {divide(pixel.r), divide(pixel.g), divide(pixel.b), alpha};
 }
 
+// Returns whether any pixel was translucent.
+bool straighten(ImageView frame, ColorSpace space) {
+  const StandardFloats standard;
+  constexpr int kRun = 64;  // pixels; most runs need nothing, and the test for that vectorises
+  bool any = false;
+  for (int y = 0; y < frame.height; ++y) {
+    for (int x = 0; x < frame.width; x += kRun) {
+      const std::span run(frame.row(y) + x, std::min(kRun, frame.width - x));
+      std::uint32_t translucent = 0;
+      for (const Rgba pixel : run) translucent |= bits_if_translucent(pixel);
+      if (translucent == 0) continue;
+      any = true;
+      for (Rgba& pixel : run) {
+        if (bits_if_translucent(pixel) == 0) continue;
+        pixel = space == ColorSpace::gamma ? straighten_gamma(pixel) : straighten_linear(pixel);
+      }
+    }
+  }
+  return any;
+}
+
 }  // namespace
 
 Color::Color(std::string_view hex) : is_srgb(true) {
@@ -59,21 +81,10 @@ Color Color::in(ColorSpace space) const {
   return {srgb_to_linear(r), srgb_to_linear(g), srgb_to_linear(b), a};
 }
 
-void to_straight_alpha(ImageView frame, ColorSpace space) {
-  const StandardFloats standard;
-  constexpr int kRun = 64;  // pixels; most runs need nothing, and the test for that vectorises
-  for (int y = 0; y < frame.height; ++y) {
-    for (int x = 0; x < frame.width; x += kRun) {
-      const std::span run(frame.row(y) + x, std::min(kRun, frame.width - x));
-      std::uint32_t translucent = 0;
-      for (const Rgba pixel : run) translucent |= bits_if_translucent(pixel);
-      if (translucent == 0) continue;
-      for (Rgba& pixel : run) {
-        if (bits_if_translucent(pixel) == 0) continue;
-        pixel = space == ColorSpace::gamma ? straighten_gamma(pixel) : straighten_linear(pixel);
-      }
-    }
-  }
+void to_straight_alpha(ImageView frame, ColorSpace space) { straighten(frame, space); }
+
+void to_straight_alpha(Image& frame, ColorSpace space) {
+  if (straighten(frame, space)) frame.straight_hash_ = pixel_hash(frame);
 }
 
 }  // namespace tileref

@@ -2,6 +2,7 @@
 #include <tileref/base/detail/huge_pages.h>
 #include <tileref/base/error.h>
 #include <tileref/scene/detail/codecs.h>
+#include <tileref/scene/detail/pixel_hash.h>
 #include <tileref/scene/image.h>
 
 #include <algorithm>
@@ -23,6 +24,11 @@ Image::Image(int width, int height, Rgba fill) : width_(width), height_(height) 
 
 Image::Image(ConstImageView source) : Image(source.width, source.height) {
   for (int y = 0; y < height_; ++y) std::copy_n(source.row(y), width_, view().row(y));
+}
+
+Alpha Image::alpha() const {
+  return straight_hash_ && straight_hash_ == pixel_hash(*this) ? Alpha::straight
+                                                               : Alpha::premultiplied;
 }
 
 bool is_opaque(ConstImageView image) {

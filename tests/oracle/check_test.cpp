@@ -159,10 +159,29 @@ TEST(Check, TellsTheTwoKindsOfAlphaApart) {
   for (const char* name : {"clear_background", "translucent_background_linear"}) {
     const Scene& scene = suite_scene(name);
     EXPECT_TRUE(check(scene, render(scene), {.alpha = Alpha::straight}).passed);
-    EXPECT_THAT(check(scene, render(scene)), has_cause(Cause::alpha_mixed_up));
+    EXPECT_THAT(check(scene, render(scene).view()), has_cause(Cause::alpha_mixed_up));
+    EXPECT_THAT(check(scene, render(scene), {.alpha = Alpha::premultiplied}),
+                has_cause(Cause::alpha_mixed_up));
     EXPECT_THAT(check(scene, reference_frame(scene), {.alpha = Alpha::straight}),
                 has_cause(Cause::alpha_mixed_up));
   }
+}
+
+TEST(Check, TakesARenderedImageAsStraightUntilItChanges) {
+  const Scene& scene = suite_scene("clear_background");
+  const Image picture = render(scene);
+  Image copy = picture;
+  EXPECT_EQ(copy.view().at(0, 0), picture.at(0, 0));  // reading is no change
+  EXPECT_TRUE(check(scene, copy).passed);
+  EXPECT_THAT(copy, MatchesScene(scene));
+  // The same bytes from a renderer that should have premultiplied them.
+  const Image wrong(picture.view());
+  EXPECT_EQ(wrong, picture);
+  EXPECT_FALSE(check(scene, wrong).passed);
+
+  draw_reference(prepare(scene), copy.view());
+  EXPECT_EQ(copy.alpha(), Alpha::premultiplied);
+  EXPECT_TRUE(check(scene, copy).passed);
 }
 
 TEST(Check, BlamesTheMaterialThatIsWrongAndNotThoseAroundIt) {
@@ -184,7 +203,7 @@ TEST(Check, BlamesTheMaterialThatIsWrongAndNotThoseAroundIt) {
 // Framebuffers of PlainGlRenderer on an NVIDIA H100 (driver 580.178.04), saved as they are.
 TEST(Check, PassesFramesFromHardware) {
   const auto random = [](int seed) {
-    return random_scene(seed, Extremes::no, 120, 80, 1 + seed % 5);
+    return frozen_scene(seed, Extremes::no, 120, 80, 1 + seed % 5);
   };
   const std::vector<Workload> captures = {
       {"filter_linear_linear", suite_scene("filter_linear_linear")},  // the sRGB filter
@@ -239,7 +258,8 @@ TEST(Explain, AgreesWithTheFrameAndWithItself) {
       for (const auto& [mip, at_x, at_y, color, weight] : touch.texels) {
         const MipLevel& level =
             scene.draws[touch.draw].material.base_color_texture.level(mip, ColorSpace::gamma);
-        ASSERT_EQ(std::bit_cast<Rgba>(level.texels.at(at_y * level.width + at_x)), color) << seed;
+        ASSERT_TRUE(at_x >= 0 && at_x < level.width && at_y >= 0 && at_y < level.height) << seed;
+        ASSERT_EQ(level.view().at(at_x, at_y), color) << seed;
         mixed += color.g * weight;
       }
       EXPECT_NEAR(touch.stages.front().color[1], mixed, 0.05) << seed;

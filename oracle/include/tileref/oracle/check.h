@@ -22,16 +22,12 @@ enum class Profile {
   vulkan_minimum,  ///< the least that Vulkan demands: 4 bits, rounding either way
 };
 
-enum class Alpha {
-  premultiplied,  ///< as a framebuffer holds it
-  straight,       ///< as an image file holds it
-};
-
 struct CheckOptions {
   ShaderKind shader = ShaderKind::exact;
   Profile profile = Profile::usual;
-  /// Of the frame. It matters only where the scene's background is translucent.
-  Alpha alpha = Alpha::premultiplied;
+  /// Of the frame: by default an Image's own, and premultiplied for a view. It matters only where
+  /// the scene's background is translucent.
+  std::optional<Alpha> alpha;
   /// The part of the canvas that the frame shows; by default all of it.
   std::optional<Region> region;
   /// Whether a failure is looked into: suspects, causes and passes_as_float.
@@ -92,8 +88,8 @@ struct Finding {
 
 struct Verdict {
   bool passed = false;
-  CheckOptions options;
-  Region region;  ///< what was to be checked
+  CheckOptions options;  ///< with `alpha` set
+  Region region;         ///< what was to be checked
   /// Where this is not the region's size, the check fails and nothing is compared.
   int frame_width = 0, frame_height = 0;
 
@@ -115,8 +111,9 @@ struct Verdict {
   bool size_matches() const { return frame_width == region.width && frame_height == region.height; }
 };
 
-/// Judges a frame of the scene, on all cores. Throws Error if the scene is not valid. For a picture
-/// from load_image or render, set `alpha` to straight.
-Verdict check(const Scene& scene, ConstImageView frame, const CheckOptions& options = {});
+/// Judges a frame of the scene, on all cores. Throws Error if the scene is not valid. A file does
+/// not say whether it holds a frame or a picture, so for a saved picture set `alpha` to straight.
+Verdict check(const Scene& scene, ConstImageView frame, CheckOptions options = {});
+Verdict check(const Scene& scene, const Image& frame, CheckOptions options = {});
 
 }  // namespace tileref

@@ -33,7 +33,8 @@ struct SceneMatcher {
   Scene scene;
   CheckOptions options;
 
-  bool MatchAndExplain(ConstImageView frame, std::ostream* out) const {
+  template <class ImageOrView>
+  bool MatchAndExplain(const ImageOrView& frame, std::ostream* out) const {
     CheckOptions now = options;
     now.diagnose &= out != nullptr;
     const Verdict verdict = check(scene, frame, now);

@@ -6,12 +6,6 @@
 
 namespace tileref {
 
-/// Where the shader's arithmetic happens.
-enum class ColorSpace {
-  gamma,   ///< on the stored values, as in most 2D engines
-  linear,  ///< on light, as with sRGB textures and an sRGB target
-};
-
 /// A colour with straight alpha: `{1, 0.8, 0.5}` in the scene's working space, or `"#ffcc80"` in
 /// sRGB.
 struct Color {
@@ -33,9 +27,5 @@ struct Color {
 
   bool operator==(const Color&) const = default;
 };
-
-/// Turns a frame (premultiplied) into a picture (straight alpha, as image files hold), in place.
-/// Alpha is first raised to max(r, g, b), so light added over transparency is kept.
-void to_straight_alpha(ImageView frame, ColorSpace space);
 
 }  // namespace tileref

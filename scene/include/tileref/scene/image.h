@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -19,6 +20,17 @@ inline constexpr std::int64_t kMaxImagePixels = std::int64_t{1} << 30;
 struct Rgba {
   std::uint8_t r = 0, g = 0, b = 0, a = 0;
   bool operator==(const Rgba&) const = default;
+};
+
+enum class Alpha {
+  premultiplied,  ///< as a framebuffer holds it
+  straight,       ///< as an image file holds it
+};
+
+/// Where the shader's arithmetic happens.
+enum class ColorSpace {
+  gamma,   ///< on the stored values, as in most 2D engines
+  linear,  ///< on light, as with sRGB textures and an sRGB target
 };
 
 /// A rectangle of whole pixels, y down.
@@ -77,12 +89,29 @@ class Image {
   operator ImageView() & { return view(); }
   operator ConstImageView() const { return view(); }
 
-  bool operator==(const Image&) const = default;
+  /// Straight while it holds just what `render` or `to_straight_alpha` left in it. Once it is drawn
+  /// into or otherwise changed, it is a frame again. Where both kinds have the same bytes, as in an
+  /// opaque image, this is premultiplied.
+  Alpha alpha() const;
+
+  /// Compares sizes and pixels.
+  bool operator==(const Image& other) const {
+    return width_ == other.width_ && height_ == other.height_ && pixels_ == other.pixels_;
+  }
 
  private:
+  friend void to_straight_alpha(Image& frame, ColorSpace space);
+
   int width_ = 0, height_ = 0;
   PixelVector<Rgba> pixels_;
+  // A flag would go stale, as pixels are written through views that the image knows nothing of.
+  std::optional<std::size_t> straight_hash_;
 };
+
+/// Turns a frame (premultiplied) into a picture (straight alpha, as image files hold), in place.
+/// Alpha is first raised to max(r, g, b), so light added over transparency is kept.
+void to_straight_alpha(ImageView frame, ColorSpace space);
+void to_straight_alpha(Image& frame, ColorSpace space);
 
 /// Whether every alpha is 255.
 bool is_opaque(ConstImageView image);
