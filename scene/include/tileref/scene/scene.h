@@ -62,4 +62,9 @@ struct Scene {
 Scene load_scene(const std::filesystem::path& path);
 Scene load_scene(const std::filesystem::path& path, SheetCache& sheets);
 
+/// Writes a scene file that draws the same pixels, with its images beside it under names made from
+/// their content. No file but `path` is replaced, and that one last and in one step. Throws Error,
+/// with nothing written, if the scene is not valid or holds a MapView.
+void save_scene(const Scene& scene, const std::filesystem::path& path);
+
 }  // namespace tileref

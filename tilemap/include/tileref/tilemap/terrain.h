@@ -47,6 +47,8 @@ class TerrainSet {
 
   /// Every image, as a path in the folder: "Grass/Water/spr_grass_outer_tl.png".
   const std::vector<std::string>& files() const { return files_; }
+  int terrain_count() const { return terrain_count_; }
+  int feature_count() const { return feature_count_; }
   /// The sprites are the last of files(); the first is the lowest terrain's base.
   int sprite_count() const { return sprite_count_; }
 
