@@ -1,7 +1,7 @@
 #include "faults.h"
 
 #include <tileref/gpu/detail/gl_context.h>
-#include <tileref/gpu/gl.h>
+#include <tileref/gpu/detail/gl_float_hooks.h>
 
 namespace tileref {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 using Drawing = std::function<Image(const Scene&)>;
 
 Image draw_with(const Scene& scene, const GlFloatHooks& hooks = {}) {
-  GlFloatRenderer renderer(scene, hooks);
+  GlFloatRenderer renderer = hooks.renderer_of(scene);
   renderer.draw();
   return renderer.read();
 }

@@ -1,5 +1,5 @@
 #include <tileref/gpu/detail/gl_context.h>
-#include <tileref/gpu/gl.h>
+#include <tileref/gpu/detail/gl_float_hooks.h>
 
 #include <cstddef>
 #include <map>
@@ -110,6 +110,7 @@ GlFloatRenderer::GlFloatRenderer(const Scene& scene, const GlFloatHooks& hooks)
   check_gl("setting up the scene");
 }
 
+GlFloatRenderer::GlFloatRenderer(const Scene& scene) : GlFloatRenderer(scene, {}) {}
 GlFloatRenderer::~GlFloatRenderer() = default;
 
 std::string GlFloatRenderer::device() const { return state_->context.device(); }

@@ -4,6 +4,7 @@
 #include <tileref/prepare/detail/footprint.h>
 #include <tileref/prepare/detail/lod.h>
 #include <tileref/reference/detail/shader.h>
+#include <tileref/scene/detail/mip_storage.h>
 #include <tileref/scene/detail/srgb.h>
 
 #include <glm/common.hpp>
@@ -85,12 +86,12 @@ double snap_to_sixteenths(Mapping& m, double noise) {
   return 0;
 }
 
-// The sheet's mips without premultiplying.
-MipLevel straight_level(const Sheet& sheet, const Sheet& colors, int level, ColorSpace space) {
-  MipLevel mip = sheet.level(level, space);
-  const auto& rgb = colors.level(level, space).texels;
-  for (std::size_t i = 0; i < rgb.size(); ++i)
-    mip.texels[i] = (mip.texels[i] & 0xFF000000) | (rgb[i] & 0xFFFFFF);
+// The mip without premultiplying. `words` gets its texels.
+MipLevel straight_level(MipLevel mip, const MipLevel& colors, PixelVector<std::uint32_t>& words) {
+  words = mip.storage->texels;
+  for (std::size_t i = 0; i < colors.texels.size(); ++i)
+    words[i] = (words[i] & 0xFF000000) | (colors.texels[i] & 0xFFFFFF);
+  mip.texels = std::span(words).first(mip.texels.size());
   return mip;
 }
 
@@ -126,9 +127,10 @@ const Texture& Model::texture_of(const Sheet& sheet, int lowest_mip) {
     colors = Sheet(std::move(opaque));
   }
   for (int level = std::ssize(texture.levels); level <= lowest_mip; ++level) {
-    const MipLevel& mip =
-        colors ? straight_mips_.emplace_back(straight_level(sheet, colors, level, made_in))
-               : sheet.level(level, made_in);
+    const MipLevel& mip = colors ? straight_mips_.emplace_back(straight_level(
+                                       sheet.level(level, made_in), colors.level(level, made_in),
+                                       straight_texels_.emplace_back()))
+                                 : sheet.level(level, made_in);
     texture.levels.push_back(
         {&mip, {1.0 * mip.width / sheet.width(), 1.0 * mip.height / sheet.height()}});
   }

@@ -68,6 +68,7 @@ class Model final : private QuadSink {
 
   std::map<Sheet, Texture> textures_;
   std::deque<MipLevel> straight_mips_;
+  std::deque<PixelVector<std::uint32_t>> straight_texels_;
   std::deque<Surface> surfaces_;
   std::vector<Quad> quads_;
   int block_columns_;

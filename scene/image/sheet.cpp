@@ -3,6 +3,7 @@
 #include <tileref/base/detail/standard_floats.h>
 #include <tileref/base/error.h>
 #include <tileref/scene/detail/codecs.h>
+#include <tileref/scene/detail/mip_storage.h>
 #include <tileref/scene/detail/mips.h>
 #include <tileref/scene/detail/srgb.h>
 #include <tileref/scene/sheet.h>
@@ -17,7 +18,7 @@ namespace {
 
 using Word = std::uint32_t;
 
-void decode(MipLevel& level) {
+void decode(MipStorage& level) {
   const auto& table = srgb_tables().decode;
   level.red_blue.resize(level.texels.size());
   level.green_alpha.resize(level.texels.size());
@@ -30,7 +31,7 @@ void decode(MipLevel& level) {
 
 template <class Pick>
 std::vector<Word> pick_in_blocks(const MipLevel& level, const Pick& pick) {
-  constexpr int kSide = 1 << MipLevel::kBlockBits, kBytes = sizeof(Word);
+  constexpr int kSide = 1 << MipStorage::kBlockBits, kBytes = sizeof(Word);
   std::vector<Word> blocks;
   std::vector<std::uint8_t> columns(level.width * kBytes);
   for (int top = 0; top < level.height; top += kSide) {
@@ -51,26 +52,28 @@ std::vector<Word> pick_in_blocks(const MipLevel& level, const Pick& pick) {
   return blocks;
 }
 
-void find_block_ranges(MipLevel& level) {
-  level.block_low =
+void find_block_ranges(MipLevel& level, MipStorage& storage) {
+  storage.block_columns = ((level.width - 1) >> MipStorage::kBlockBits) + 1;
+  storage.block_low =
       pick_in_blocks(level, [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); });
-  level.block_high =
+  storage.block_high =
       pick_in_blocks(level, [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); });
-  level.opaque = std::ranges::all_of(level.block_low, [](Word low) { return low >> 24 == 255; });
-  for (auto* blocks : {&level.block_low, &level.block_high})
-    blocks->resize(blocks->size() + MipLevel::kPadding);
+  level.opaque = std::ranges::all_of(storage.block_low, [](Word low) { return low >> 24 == 255; });
+  for (auto* blocks : {&storage.block_low, &storage.block_high})
+    blocks->resize(blocks->size() + MipStorage::kPadding);
 }
 
 }  // namespace
 
 bool MipLevel::is_surely_opaque(const Region& part) const {
   constexpr int kMostBlocks = 1024;  // looking further could cost more than a small quad does
+  constexpr int kBlockBits = MipStorage::kBlockBits;
   const int left = part.x >> kBlockBits, right = (part.x + part.width - 1) >> kBlockBits;
   const int top = part.y >> kBlockBits, bottom = (part.y + part.height - 1) >> kBlockBits;
   if (opaque || (right - left + 1) * (bottom - top + 1) > kMostBlocks) return opaque;
   for (int row = top; row <= bottom; ++row) {
     for (int column = left; column <= right; ++column) {
-      if (block_low[row * block_columns() + column] >> 24 != 255) return false;
+      if (storage->block_low[row * storage->block_columns + column] >> 24 != 255) return false;
     }
   }
   return true;
@@ -80,6 +83,7 @@ struct Sheet::Shared {
   struct LazyLevel {
     std::once_flag built;
     MipLevel level;
+    MipStorage storage;
   };
   explicit Shared(Image pixels) : image(std::move(pixels)) {}
 
@@ -122,15 +126,18 @@ const MipLevel& Sheet::level(int index, ColorSpace space) const {
     MipLevel& made = lazy.level;
     made.width = width() >> index;
     made.height = height() >> index;
-    fill_in_huge_pages(made.texels, made.width * (made.height + 1) + MipLevel::kPadding, Word{0});
-    const ImageView pixels{reinterpret_cast<Rgba*>(made.texels.data()), made.width, made.height};
+    made.storage = &lazy.storage;
+    PixelVector<Word>& words = lazy.storage.texels;
+    fill_in_huge_pages(words, made.width * (made.height + 1) + MipStorage::kPadding, Word{0});
+    made.texels = std::span(words).first(made.width * made.height);
+    const ImageView pixels{reinterpret_cast<Rgba*>(words.data()), made.width, made.height};
     if (index == 0) {
       premultiply(image(), space, pixels);
     } else {
       halve(level(index - 1, space).view(), space, pixels);
     }
-    find_block_ranges(made);
-    if (space == ColorSpace::linear) decode(made);
+    find_block_ranges(made, lazy.storage);
+    if (space == ColorSpace::linear) decode(lazy.storage);
   });
   return lazy.level;
 }

@@ -366,9 +366,9 @@ Color MapPicture::background() const { return contents_->background; }
 const std::vector<std::string>& MapPicture::notes() const { return contents_->notes; }
 
 std::shared_ptr<const MapPicture> load_map(const std::filesystem::path& path,
-                                           const MapOptions& options) {
+                                           const MapOptions& options, const WorldOptions& part) {
   SheetCache sheets;
-  return std::make_shared<MapPicture>(load_world(path), options, sheets);
+  return std::make_shared<MapPicture>(load_world(path, part), options, sheets);
 }
 
 Scene map_scene(std::shared_ptr<const MapPicture> picture, const MapScale& scale) {

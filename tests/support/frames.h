@@ -18,6 +18,10 @@ inline void PrintTo(const Region& r, std::ostream* out) {
   *out << fmt::format("{},{},{},{}", r.x, r.y, r.width, r.height);
 }
 
+inline bool operator==(std::span<const std::uint32_t> a, std::span<const std::uint32_t> b) {
+  return std::ranges::equal(a, b);
+}
+
 inline Image image_of(int width, std::initializer_list<Rgba> pixels) {
   return Image(ConstImageView{pixels.begin(), width, static_cast<int>(pixels.size()) / width});
 }

@@ -2,7 +2,6 @@
 
 #include <tileref/prepare/prepare.h>
 
-#include <functional>
 #include <memory>
 #include <string>
 
@@ -29,22 +28,14 @@ class GlRenderer {
   std::unique_ptr<State> state_;
 };
 
-/// Ways to change what GlFloatRenderer does, to see what a check makes of a mistake. Each is
-/// optional, and is called with the renderer's context current.
-struct GlFloatHooks {
-  /// Gets each program's text: its material's constants, then tile_float.glsl.
-  std::function<void(std::string& source)> edit_shader;
-  /// The sheet's texture is bound.
-  std::function<void(const Sheet& sheet)> after_upload;
-  std::function<void()> after_setup;
-};
+struct GlFloatHooks;
 
 /// Runs tile_float.glsl as a game would: a program for each material, instanced quads, the
 /// hardware's sampler and blender. Its bytes are near the exact ones, and differ between drivers.
 class GlFloatRenderer {
  public:
   /// Compiles and uploads everything. The canvas must fit one of the driver's textures.
-  explicit GlFloatRenderer(const Scene& scene, const GlFloatHooks& hooks = {});
+  explicit GlFloatRenderer(const Scene& scene);
   ~GlFloatRenderer();
 
   /// Clears, draws and waits for the driver to finish.
@@ -54,6 +45,9 @@ class GlFloatRenderer {
   std::string device() const;
 
  private:
+  friend struct GlFloatHooks;
+  GlFloatRenderer(const Scene& scene, const GlFloatHooks& hooks);
+
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -43,15 +43,16 @@ class MapPicture {
   const std::vector<std::string>& notes() const;
 
   struct Contents;
-  const Contents& contents() const { return *contents_; }
 
  private:
+  friend struct MapContents;
   std::unique_ptr<Contents> contents_;
 };
 
-/// load_world as a picture.
+/// load_world as a picture. `part` picks an LDtk level or world, or one map of a Tiled world.
 std::shared_ptr<const MapPicture> load_map(const std::filesystem::path& path,
-                                           const MapOptions& options = {});
+                                           const MapOptions& options = {},
+                                           const WorldOptions& part = {});
 
 /// How large map_scene draws. Each overrides those before it.
 struct MapScale {

@@ -23,7 +23,7 @@ struct CacheLineAllocator {
   bool operator==(const CacheLineAllocator&) const = default;
 };
 
-/// The storage of Image and MipLevel.
+/// The storage of images and mips.
 template <class T>
 using PixelVector = std::vector<T, CacheLineAllocator<T>>;
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <vector>
+#include <span>
 
 namespace tileref {
 
@@ -14,29 +14,21 @@ namespace tileref {
 inline constexpr int kMaxSheetSide = 32767;
 inline constexpr std::int64_t kMaxSheetTexels = std::int64_t{1} << 28;
 
-/// One level of a sheet as the shader reads it.
-struct MipLevel {
-  /// Each array ends with a spare row and this many more words, so that loads need no edge case.
-  static constexpr int kPadding = 128;
+struct MipStorage;
 
+/// One level of a sheet as the shader reads it. The sheet owns its texels.
+struct MipLevel {
   int width = 0, height = 0;
   bool opaque = true;
   /// Premultiplied RGBA8 with red in the low byte, row by row.
-  PixelVector<std::uint32_t> texels;
-  /// In the linear space only: the texels decoded to 15 bits, two channels a word, red or green
-  /// low.
-  PixelVector<std::uint32_t> red_blue, green_alpha;
+  std::span<const std::uint32_t> texels;
+  const MipStorage* storage = nullptr;  ///< private to the back ends
 
-  /// The least and the greatest of each byte in each block of 8x8 texels, row by row.
-  static constexpr int kBlockBits = 3;
-  std::vector<std::uint32_t> block_low, block_high;
-
-  /// True only if all of these texels are opaque. It looks at whole blocks, and at few of them.
-  bool is_surely_opaque(const Region& part) const;
-  int block_columns() const { return ((width - 1) >> kBlockBits) + 1; }
   ConstImageView view() const {
     return {reinterpret_cast<const Rgba*>(texels.data()), width, height};
   }
+  /// True only if all of these texels are opaque. It is quick, and may be false although they are.
+  bool is_surely_opaque(const Region& part) const;
 };
 
 /// A texture. Copies share one immutable image, and any number of threads may draw from it at once.
