@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tileref/prepare/prepare.h>
+#include <tileref/scene/detail/mip_storage.h>
 
 #include <cstdint>
 #include <string>

@@ -1,6 +1,7 @@
 #include "maps/flatten.h"
 
 #include <tileref/base/detail/portable_math.h>
+#include <tileref/scene/detail/map_contents.h>
 
 #include <algorithm>
 #include <array>
@@ -89,7 +90,7 @@ class Flattener::Sums {
     if (owner_.step_ == 1) {
       for_each_stamp(view, [&](const Stamp& stamp) { patch.draw(stamp); });
     } else {
-      const MapPicture::Contents& picture = owner_.view_.picture->contents();
+      const MapPicture::Contents& picture = MapContents::of(*owner_.view_.picture);
       const bool cell_fits =
           std::max(picture.cell_size.x, picture.cell_size.y) <= Squares::kLongestSide;
       Squares squares(low, high, owner_.step_,
@@ -207,7 +208,7 @@ Flattener::Flattener(const MapView& view, const Ground& ground, bool blends)
       bounds_(view.picture->bounds()),
       step_(choose_step()),
       wallpaper_(ground) {
-  const MapPicture::Contents& picture = view.picture->contents();
+  const MapPicture::Contents& picture = MapContents::of(*view.picture);
   const glm::dvec2 size = bounds_.max - bounds_.min;
   // Wallpaper costs nothing to store, so a map of it can be far too large to sample.
   const double sample = 1.0 * step_ * step_;
@@ -219,7 +220,7 @@ Flattener::Flattener(const MapView& view, const Ground& ground, bool blends)
 // Tiles that interlock make too many different squares to gain anything.
 int Flattener::choose_step() const {
   constexpr double kLeastSamples = 4, kLeastUnalignedSamples = 16;  // along a pixel's side
-  const MapPicture::Contents& picture = view_.picture->contents();
+  const MapPicture::Contents& picture = MapContents::of(*view_.picture);
   const glm::dvec2 size = bounds_.max - bounds_.min, pixel = 1.0 / view_.scale,
                    first_edge = bounds_.min - view_.origin * pixel;
   int step = 1;

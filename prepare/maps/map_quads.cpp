@@ -1,6 +1,7 @@
 // A MapView as quads: one for each stamp, or, where flatten.h says why, one for each block.
 #include <tileref/base/detail/own_tasks.h>
 #include <tileref/prepare/detail/paint.h>
+#include <tileref/scene/detail/map_contents.h>
 
 #include <algorithm>
 
@@ -17,7 +18,7 @@ class MapEmitter {
  public:
   MapEmitter(const MapView& view, const Material& material, QuadEmitter& out)
       : view_(view),
-        picture_(view.picture->contents()),
+        picture_(MapContents::of(*view.picture)),
         given_(material),
         out_(out),
         material_{.mipmap = Mipmap::none,  // a sheet's mips mix its tiles

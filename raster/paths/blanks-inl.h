@@ -33,11 +33,12 @@ class Blanks {
     for (int column = 0; column < columns; column += kLanes) {
       Ints first = ints(kMaxSheetSide), last = ints(-1);
       for (int row = top; row <= bottom; ++row) {
-        const int block = row * level.block_columns() + first_column_ + column;
-        const Ints high = load(&level.block_high[block]);
+        const int block = row * level.storage->block_columns + first_column_ + column;
+        const Ints high = load(&level.storage->block_high[block]);
         // Never both: between an empty texel and the background lie colours that the key keeps.
         const Mask blank =
-            keyed ? key.removes_all(space.unpack(load(&level.block_low[block])), space.unpack(high))
+            keyed ? key.removes_all(space.unpack(load(&level.storage->block_low[block])),
+                                    space.unpack(high))
                   : hn::Eq(hn::ShiftRight<24>(high), hn::Zero(kInts));
         first = hn::IfThenElse(blank, first, hn::Min(first, ints(row)));
         last = hn::IfThenElse(blank, last, ints(row));
@@ -77,7 +78,7 @@ class Blanks {
   }
 
  private:
-  static constexpr int kBits = MipLevel::kBlockBits, kMostColumns = BinPixels::kWidth;
+  static constexpr int kBits = MipStorage::kBlockBits, kMostColumns = BinPixels::kWidth;
 
   static int block_of_second_tap(int texel, const records::CellAxis& axis) {
     return std::min(texel + 1, axis.last >> 16) >> kBits;

@@ -47,7 +47,7 @@ class Windows {
 template <class Use>
 HWY_INLINE void with_reader(Ints offsets, int first, int last, const Use& use) {
   const int lowest = std::min(first, last), windows = std::abs(last - first) / kLanes + 1;
-  static_assert(5 * kLanes < MipLevel::kPadding);
+  static_assert(5 * kLanes < MipStorage::kPadding);
   if (windows == 1) return use(Windows<1>(offsets, lowest));
   if (windows == 2) return use(Windows<2>(offsets, lowest));
   if (windows == 3) return use(Windows<3>(offsets, lowest));

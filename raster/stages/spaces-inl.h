@@ -104,7 +104,7 @@ struct Linear {
     }
   };
   static Texels texels_of(const MipLevel& level) {
-    return {level.red_blue.data(), level.green_alpha.data()};
+    return {level.storage->red_blue.data(), level.storage->green_alpha.data()};
   }
 };
 
