@@ -34,6 +34,8 @@ class Backend : public testing::TestWithParam<std::string> {
 
   TestBackend backend;
 };
+// All but the reference itself.
+class Peer : public Backend {};
 class Gpu : public Backend {};
 // Those with 8 sub-pixel bits. SwiftShader has 4, which moves quads by up to 1/32 of a pixel.
 class FineGpu : public Backend {};
@@ -42,6 +44,10 @@ const auto kByName = [](const auto& test) { return test.param; };
 INSTANTIATE_TEST_SUITE_P(On, Backend,
                          testing::Values("reference", "fast", "llvmpipe", "softpipe", "default_gl",
                                          "lavapipe", "swiftshader", "default_vulkan"),
+                         kByName);
+INSTANTIATE_TEST_SUITE_P(On, Peer,
+                         testing::Values("fast", "llvmpipe", "softpipe", "default_gl", "lavapipe",
+                                         "swiftshader", "default_vulkan"),
                          kByName);
 INSTANTIATE_TEST_SUITE_P(On, Gpu,
                          testing::Values("llvmpipe", "softpipe", "default_gl", "lavapipe",
@@ -72,7 +78,7 @@ void lay_bricks(Random& random, double reach, const Add& add) {
   }
 }
 
-TEST_P(Backend, GivesTheReferenceBytesInEveryBlendMode) {
+TEST_P(Peer, GivesTheReferenceBytesInEveryBlendMode) {
   for (int seed = 0; seed < 24; ++seed) {
     const Scene scene = random_blend_scene(seed);
     ASSERT_TRUE(same_pixels(frame_of(scene), reference_frame(scene))) << "seed " << seed;
@@ -156,9 +162,7 @@ TEST_P(Backend, ASheetAtOneTexelAPixelGivesBackItsBytes) {
     const Scene scene{width + 5, height + 3, {0, 0, 0, 0},
                       space,     {},         {{material, Rect{5, 3, 1.0 * width, 1.0 * height}}}};
     const Image frame = frame_of(scene, {5, 3, width, height});
-    const ConstImageView premultiplied{
-        reinterpret_cast<const Rgba*>(sheet.level(0, space).texels.data()), width, height};
-    ASSERT_TRUE(same_pixels(frame, i % 3 > 0 ? sheet.image().view() : premultiplied))
+    ASSERT_TRUE(same_pixels(frame, i % 3 > 0 ? sheet.image().view() : sheet.level(0, space).view()))
         << "case " << i;
   }
 }

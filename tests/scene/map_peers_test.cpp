@@ -1,5 +1,6 @@
 // Maps against the pictures that their editors make. Current Tiled is the reference, and its
 // pictures are stored. The tmxrasterizer at hand is 1.8, which serves wherever the two agree.
+#include <tileref/base/detail/json.h>
 #include <tileref/raster/rasterizer.h>
 #include <tileref/scene/map_picture.h>
 
@@ -7,6 +8,7 @@
 
 #include "bench/random.h"
 #include "tests/support/frames.h"
+#include "tests/support/hashes.h"
 
 namespace tileref {
 namespace {
@@ -24,9 +26,7 @@ std::int64_t count_unlike(const Scene& scene, const Image& picture, int steps) {
     Image ours(band.width, band.height);
     rasterizer.draw(prepare(scene, band), ours);
     const Sheet sheet(Image(picture.view().crop(band)));
-    const ConstImageView theirs{
-        reinterpret_cast<const Rgba*>(sheet.level(0, ColorSpace::gamma).texels.data()), band.width,
-        band.height};
+    const ConstImageView theirs = sheet.level(0, ColorSpace::gamma).view();
     const Difference found = diff(ours, theirs);
     if (found.worst_step <= steps) continue;
     for (int y = found.bounds.y; y < found.bounds.y + found.bounds.height; ++y) {
@@ -41,8 +41,7 @@ std::int64_t count_unlike(const Scene& scene, const Image& picture, int steps) {
 
 Scene scene_of(const fs::path& path, const MapOptions& options = {.hide_background = true},
                const std::string& level = "") {
-  SheetCache sheets;
-  return map_scene(std::make_shared<MapPicture>(load_world(path, {level}), options, sheets));
+  return map_scene(load_map(path, options, {level}));
 }
 
 class Tiled : public testing::Test {
@@ -292,7 +291,7 @@ TEST_F(Tiled, DrawsRandomMapsOfEachOrientationAlike) {
   }
 }
 
-TEST(Corpus, MapsThatTmxrasterizerMisreadsMatchTheirTwinsOrTheirSizes) {
+TEST(Corpus, MapsThatTmxrasterizerMisreadsMatchTheirTwins) {
   REQUIRE_CORPUS();
   const auto picture = [](const char* name) {
     return render(scene_of(corpus() / "tiled" / name, {}));
@@ -303,24 +302,105 @@ TEST(Corpus, MapsThatTmxrasterizerMisreadsMatchTheirTwinsOrTheirSizes) {
   const Image plain = picture("rs-tiled/assets/tiled_base64_external.tmx");
   EXPECT_TRUE(same_pixels(picture("rs-tiled/assets/tiled_base64_gzip.tmx"), plain));
   EXPECT_TRUE(same_pixels(picture("rs-tiled/assets/tiled_base64_zstandard.tmx"), plain));
-  const Image forest = picture("tiled/examples/forest/forest.tmx");
-  EXPECT_EQ(forest.width(), 640);
-  EXPECT_NE(forest.at(100, 10), forest.at(100, 250));
-  const Image oblique = picture("rs-tiled/assets/tiled_oblique.tmx");
-  EXPECT_NE(oblique, Image(oblique.width(), oblique.height()));
 }
 
-TEST(Corpus, EveryLdtkProjectShowsItsLayers) {
+// The hashes are of current tmxrasterizer's pictures, which cannot be stored: the art is not ours.
+TEST(Corpus, MapsThatNeedANewerTiledMatchItsPictures) {
   REQUIRE_CORPUS();
-  int count = 0;
-  for (const auto& entry : fs::recursive_directory_iterator(corpus() / "ldtk")) {
-    if (entry.path().extension() != ".ldtk") continue;
-    const Image picture =
-        render(scene_of(entry, {.hide_image_layers = true, .hide_background = true}));
-    EXPECT_TRUE(picture != Image(picture.width(), picture.height())) << entry;
-    ++count;
+  const auto summary = [](const char* name) {
+    const Image picture = render(scene_of(corpus() / "tiled" / name));
+    return fmt::format("{}x{} {}", picture.width(), picture.height(), short_hash(picture));
+  };
+  EXPECT_EQ(summary("tiled/examples/forest/forest.tmx"), "640x256 80a992d4");
+  EXPECT_EQ(summary("rs-tiled/assets/tiled_oblique.tmx"), "192x160 a264354e");
+}
+
+std::vector<JsonField> elements(const JsonField& array) {
+  std::vector<JsonField> all;
+  for (std::size_t i = 0; i < array.size(); ++i) all.push_back(array[i]);
+  return all;
+}
+
+// A rect for each tile that an LDtk layer lists, or with no tileset for each IntGrid value.
+void add_listed_tiles(const JsonField& layer, const JsonField& definition, const fs::path& folder,
+                      Scene& scene) {
+  const double side = layer.at("__gridSize").number(), opacity = layer.at("__opacity").number();
+  const auto add = [&](const Material& material, double x, double y) {
+    scene.draws.push_back({material, Rect{x + layer.at("__pxTotalOffsetX").number(),
+                                          y + layer.at("__pxTotalOffsetY").number(), side, side}});
+  };
+  if (layer.at("__tilesetRelPath").is_null()) {
+    const JsonField cells = layer.at("intGridCsv"), values = definition.at("intGridValues");
+    const std::int64_t columns = layer.at("__cWid").integer(1, INT32_MAX);
+    for (const JsonField& value : elements(values)) {
+      Color color(value.at("color").string());
+      color.a = static_cast<float>(opacity);
+      for (std::size_t i = 0; i < cells.size(); ++i) {
+        const auto cell = std::div(static_cast<std::int64_t>(i), columns);
+        if (cells[i].number() == value.at("value").number())
+          add({.base_color = color}, side * cell.rem, side * cell.quot);
+      }
+    }
+    return;
   }
-  EXPECT_EQ(count, 13);
+  const Sheet sheet = load_sheet(folder / layer.at("__tilesetRelPath").string());
+  for (const JsonField& list : {layer.at("autoLayerTiles"), layer.at("gridTiles")}) {
+    for (const JsonField& tile : elements(list)) {
+      const std::int64_t flips = tile.at("f").integer(0, 3);
+      const double alpha = tile.find("a") ? tile.at("a").number() : 1;
+      add({.base_color_texture = sheet,
+           .source = {{tile.at("src")[0].number(), tile.at("src")[1].number(), side, side}},
+           .flip_x = (flips & 1) != 0,
+           .flip_y = (flips & 2) != 0,
+           .base_color = {1, 1, 1, opacity * alpha}},
+          tile.at("px")[0].number(), tile.at("px")[1].number());
+    }
+  }
+}
+
+// A level's tile layers, straight from the project's JSON and with none of the map reader.
+Scene listed_scene(const JsonField& level, const JsonField& definitions, const fs::path& folder) {
+  if (level.at("layerInstances").is_null()) {
+    return listed_scene(JsonFile(folder / level.at("externalRelPath").string()).root(), definitions,
+                        folder);
+  }
+  Scene scene{static_cast<int>(level.at("pxWid").number()),
+              static_cast<int>(level.at("pxHei").number()),
+              {0, 0, 0, 0}};
+  const JsonField layers = level.at("layerInstances");
+  for (std::size_t i = layers.size(); i-- > 0;) {  // the file has the top one first
+    for (const JsonField& definition : elements(definitions)) {
+      if (definition.at("uid").number() == layers[i].at("layerDefUid").number())
+        add_listed_tiles(layers[i], definition, folder, scene);
+    }
+  }
+  return scene;
+}
+
+TEST(Corpus, EveryLdtkLevelShowsTheTilesThatItsProjectLists) {
+  REQUIRE_CORPUS();
+  constexpr int kRounding = 1;  // of translucent tiles, on the way to straight alpha and back
+  const MapOptions tiles_only{
+      .hide_object_layers = true, .hide_image_layers = true, .hide_background = true};
+  int count = 0;
+  for (const fs::path& project : fs::recursive_directory_iterator(corpus() / "ldtk")) {
+    if (project.extension() != ".ldtk") continue;
+    const JsonFile file(project);
+    const JsonField defs = file.root().at("defs"), worlds = file.root().at("worlds");
+    std::vector<JsonField> owners = elements(worlds);
+    owners.push_back(file.root());
+    for (const JsonField& owner : owners) {
+      const JsonField levels = owner.at("levels");
+      for (const JsonField& level : elements(levels)) {
+        const Scene listed = listed_scene(level, defs.at("layers"), project.parent_path());
+        const Scene read = scene_of(project, tiles_only, level.at("iid").string());
+        EXPECT_EQ(count_unlike(read, render(listed), kRounding), 0)
+            << project << ": " << level.at("identifier").string();
+        ++count;
+      }
+    }
+  }
+  EXPECT_EQ(count, 40);
 }
 
 TEST(Corpus, LdtkLevelsMatchTheirExports) {
