@@ -1,9 +1,16 @@
 """Projects that use an installed tileref."""
 
+import os
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 from support import DEMO, GPU_LIBRARIES, SOURCE, blocks, read_cache, require, run
+
+
+def includes_of(path):
+    """Each include's opening mark and name."""
+    return re.findall(r'^\s*#\s*include ([<"])(.*?)[>"]', path.read_text(), re.M)
 
 
 def test_the_documented_project_draws_a_scene_and_gets_nothing_else(prefix, project):
@@ -26,6 +33,29 @@ def test_public_headers_include_no_private_library(build, prefix):
     assert "rasterizer.h" in used
     assert "/glm/" in used
     assert not re.findall(r"/(?:hwy|tbb|oneapi|fmt|nlohmann|epoxy|vulkan)/\S+", used)
+
+
+def test_each_public_header_compiles_alone(build, prefix):
+    compiler = read_cache(build)["CMAKE_CXX_COMPILER"]
+    headers = list((prefix / "include").rglob("*.h"))
+    assert headers
+    assert not [path for path in headers if "/detail/" in f"{path}{includes_of(path)}"]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        command = (compiler, "-std=c++20", "-fsyntax-only", f"-I{prefix}/include", "-xc++")
+        list(pool.map(lambda header: run(*command, header), headers))
+
+
+def test_examples_include_only_installed_headers_and_their_own(prefix):
+    sources = [path for path in SOURCE.glob("examples/*/*") if path.suffix in (".c", ".cpp", ".h")]
+    assert sources
+    for source in sources:
+        for mark, name in includes_of(source):
+            if name.startswith("tileref/"):
+                assert (prefix / "include" / name).exists(), source
+            elif mark == '"':
+                assert source.parent / name in source.parent.iterdir(), source
+            else:
+                assert not (SOURCE / name).exists(), source
 
 
 def test_without_the_renderer_only_tilemap_is_built_and_installed(build, from_scratch, tmp_path):
