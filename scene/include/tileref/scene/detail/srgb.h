@@ -13,7 +13,7 @@ double srgb_to_linear(double value);
 
 /// Eight cubics, which vectors evaluate faster than they look up a table. The top three
 /// bits of a 16-bit place pick one, and the rest run from -1 to 1 as its argument. Each is a
-/// minimax fit, moved to the best integers nearby.
+/// minimax fit, moved to integers nearby: see tools/fit_srgb.py. Stored pixels depend on them.
 struct SrgbCurve {
   alignas(16) std::int16_t terms[4][8];  // by power, then by piece
 };
@@ -25,8 +25,8 @@ inline constexpr SrgbCurve kSrgbDecoding{{{169, 965, 2618, 5289, 9103, 14171, 20
                                           {4, 5, 3, 1, 1, 2, 1, 1}}};
 inline constexpr int kSrgbToeEnd = 11, kSrgbToeGain = 1268;
 
-/// To a byte << 7, within 0.03 of a step. The place is light + 128 as a float: three bits of
-/// exponent, in which 2^7 is 6, and 13 of mantissa.
+/// To a byte << 7; that byte is within 0.53 of the formula. The place is light + 128 as a float:
+/// three bits of exponent, in which 2^7 is 6, and 13 of mantissa.
 inline constexpr SrgbCurve kSrgbEncoding{{{4960, 7563, 10907, 15290, 21090, 28799, 889, 2837},
                                           {1112, 1408, 1831, 2413, 3202, 4261, 831, 945},
                                           {-137, -156, -193, -248, -326, -432, -9, -149},
