@@ -4,7 +4,7 @@ set -euo pipefail
 tileref=$1
 shift
 if (($# == 0)); then
-  corpus=${TILEREF_CORPUS:?name some maps, or set TILEREF_CORPUS}/tiled
+  corpus=${TILEREF_CORPUS:?name some maps, or run ./dev corpus}/tiled
   set -- "$corpus"/tiled/examples/{desert,sewers,sticker-knight/map/sandbox}.tmx \
     "$corpus"/themanaworld/maps/{027-5,047-1,099-8}.tmx \
     "$corpus"/bevy_ecs_tiled/assets/maps/isometric/infinite_diamond.tmx

@@ -18,7 +18,7 @@
   } while (false)
 
 #define REQUIRE_CORPUS() \
-  if (!has_corpus()) SKIP_OR_FAIL_IN_CI("no corpus: set TILEREF_CORPUS")
+  if (!has_corpus()) SKIP_OR_FAIL_IN_CI("no corpus: run ./dev corpus, or set TILEREF_CORPUS")
 
 namespace tileref {
 
