@@ -69,11 +69,13 @@ def test_without_the_renderer_only_tilemap_is_built_and_installed(build, from_sc
     if from_scratch:
         run("ninja", cwd=tmp_path)
     else:
-        shutil.copy(build / "tilemap/libtileref_tilemap.a", tmp_path / "tilemap")
+        for layer in ("base", "tilemap"):
+            shutil.copy(build / layer / f"libtileref_{layer}.a", tmp_path / layer)
     installed = tmp_path / "installed"
     run("cmake", "--install", tmp_path, "--prefix", installed)
-    assert [path.name for path in installed.rglob("lib*.*")] == ["libtileref_tilemap.a"]
-    assert [path.name for path in installed.glob("include/tileref/*")] == ["tilemap"]
+    libraries = sorted(path.name for path in installed.rglob("lib*.*"))
+    assert libraries == ["libtileref_base.a", "libtileref_tilemap.a"]
+    assert sorted(path.name for path in installed.glob("include/tileref/*")) == ["base", "tilemap"]
     assert list(installed.rglob("tileref-config.cmake"))
 
 
