@@ -2,6 +2,8 @@
 
 #include <tileref/scene/detail/properties.h>
 
+#include <utility>
+
 #include "tests/support/testing.h"
 
 namespace tileref {
@@ -13,11 +15,10 @@ TEST(RandomScenes, MoveEveryPropertyFromItsDefault) {
   Material changed;
   for_each_property(changed, [&]<class Value>(const char* name, Value& value, const auto&...) {
     const auto differs = [&](const Draw& draw) {
-      const Value usual = value;
-      changed = draw.material;
-      const bool is_unusual = value != usual;
+      changed = draw.material;  // `value` is one of its members
+      const Value chosen = std::exchange(value, {});
       changed = {};
-      return is_unusual;
+      return chosen != value;
     };
     EXPECT_TRUE(std::ranges::any_of(scene.draws, differs))
         << name << " is never chosen: add it to choose_later_properties in bench/random_scene.cpp";
