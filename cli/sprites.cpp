@@ -64,9 +64,9 @@ AtlasLayout lay_out(const std::vector<Image>& images, int padding) {
 Image compose(const std::vector<Image>& images, const AtlasLayout& layout) {
   Image atlas(layout.size.x, layout.size.y);
   for (std::size_t i = 0; i < images.size(); ++i) {
-    const auto [position, size] = layout.frames[i];
-    for (int y = 0; y < size.y; ++y) {
-      std::copy_n(images[i].view().row(y), size.x, &atlas.at(position.x, position.y + y));
+    const CellRect& frame = layout.frames[i];
+    for (int y = 0; y < frame.height(); ++y) {
+      std::copy_n(images[i].view().row(y), frame.width(), &atlas.at(frame.min.x, frame.min.y + y));
     }
   }
   return atlas;

@@ -306,7 +306,7 @@ TEST(Atlas, FramesAreApartAndFillMostOfIt) {
     Grid used(atlas.size.x + padding, atlas.size.y + padding);
     int area = 0;
     for (std::size_t i = 0; i < sizes.size(); ++i) {
-      const auto [position, size] = atlas.frames.at(i);
+      const glm::ivec2 position = atlas.frames.at(i).min, size = atlas.frames[i].max - position;
       ASSERT_EQ(size, sizes[i]);
       if (size.x == 0) continue;
       used.fill({position, position + size + padding}, 1);

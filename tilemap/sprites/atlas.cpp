@@ -31,10 +31,10 @@ std::optional<AtlasLayout> pack_within(std::span<const glm::ivec2> sizes, int pa
 
   AtlasLayout layout;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    const AtlasFrame frame =
-        rects[i].w ? AtlasFrame{{rects[i].x, rects[i].y}, sizes[i]} : AtlasFrame{};
+    const glm::ivec2 corner(rects[i].x, rects[i].y);
+    const CellRect frame = rects[i].w ? CellRect{corner, corner + sizes[i]} : CellRect{};
     layout.frames.push_back(frame);
-    layout.size = glm::max(layout.size, frame.position + frame.size);
+    layout.size = glm::max(layout.size, frame.max);
   }
   return layout;
 }

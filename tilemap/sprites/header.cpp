@@ -85,10 +85,10 @@ std::string sprite_header(const SpriteIds& ids, const AtlasLayout& atlas,
       frames += kEmptyFrame;
       continue;
     }
-    const auto [position, size] = atlas.frames[sprite.id - 1];
+    const CellRect& frame = atlas.frames[sprite.id - 1];
     constants += fmt::format("inline constexpr std::uint32_t {} = {};\n", sprite.name, sprite.id);
-    frames += fmt::format("    {{{}, {}, {}, {}, {}}},\n", string_literal(sprite.file), position.x,
-                          position.y, size.x, size.y);
+    frames += fmt::format("    {{{}, {}, {}, {}, {}}},\n", string_literal(sprite.file), frame.min.x,
+                          frame.min.y, frame.width(), frame.height());
   }
   return fmt::format(kHeader, name_space, constants, atlas.size.x, atlas.size.y, frames);
 }

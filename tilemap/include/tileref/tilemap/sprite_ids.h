@@ -50,17 +50,9 @@ std::vector<std::string> find_sprite_files(const std::filesystem::path& folder);
 
 inline constexpr int kMaxAtlasSide = 16384;
 
-/// A rectangle of an atlas, in pixels.
-struct AtlasFrame {
-  glm::ivec2 position{0};
-  glm::ivec2 size{0};
-
-  bool operator==(const AtlasFrame&) const = default;
-};
-
 struct AtlasLayout {
   glm::ivec2 size{0};
-  std::vector<AtlasFrame> frames;
+  std::vector<CellRect> frames;  ///< in pixels
 };
 
 /// Places rectangles, unrotated and `padding` apart, in a small and roughly square atlas. Frame i
