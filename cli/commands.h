@@ -5,8 +5,13 @@
 #include <tileref/scene/detail/input.h>
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
+
+namespace CLI {
+class App;
+}
 
 namespace tileref::cli {
 
@@ -96,5 +101,9 @@ struct CompletionCommand {
   std::string shell;
 };
 ExitCode run(const CompletionCommand& command);
+
+/// `words` follow the program's name, and the last is the one being typed. The answer is the line
+/// "files" or "folders", or "words" and then a line "candidate<tab>help" for each.
+std::string complete(const CLI::App& app, std::span<const std::string> words);
 
 }  // namespace tileref::cli

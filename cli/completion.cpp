@@ -1,19 +1,17 @@
-#include "completion.h"
-
+// Shell completion. The scripts in completion/ know no command or option: on each Tab they ask the
+// program, which answers from its own grammar.
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <CLI/CLI.hpp>
 
 #include "commands.h"
 
 namespace tileref::cli {
 namespace {
 
-const OptionGrammar* find_option_with_value(const CommandGrammar& command, std::string_view name) {
-  for (const OptionGrammar& option : command.options) {
-    if (option.takes_value && std::ranges::count(option.names, name) > 0) return &option;
-  }
-  return nullptr;
+const CLI::Option* find_option_with_value(const CLI::App& app, const std::string& name) {
+  const CLI::Option* option = name.starts_with('-') ? app.get_option_no_throw(name) : nullptr;
+  return option && option->get_items_expected_max() > 0 ? option : nullptr;
 }
 
 std::string candidate(std::string_view typed, const std::string& word, const std::string& help) {
@@ -21,40 +19,53 @@ std::string candidate(std::string_view typed, const std::string& word, const std
 }
 
 // `lead` is the "--name=" that each candidate starts with, if any.
-std::string complete_value(const Value& value, std::string_view typed, const std::string& lead) {
-  if (value.kind == Value::Kind::files) return "files\n";
-  if (value.kind == Value::Kind::folders) return "folders\n";
-  std::string answer = "words\n";
-  for (const std::string& choice : value.choices) answer += candidate(typed, lead + choice, "");
-  return answer;
+std::string complete_value(const CLI::Option& option, std::string_view typed,
+                           const std::string& lead = "") {
+  // CLI11 tells an option's choices only in its type's name, as "TEXT:{one,two}".
+  const std::string type = option.get_type_name();
+  if (const std::size_t start = type.find('{') + 1; start > 0) {
+    std::string answer = "words\n";
+    for (const auto& choice : CLI::detail::split(type.substr(start, type.find('}') - start), ','))
+      answer += candidate(typed, lead + choice, "");
+    return answer;
+  }
+  const std::string& text = option.get_option_text();
+  const std::string label = option.get_positional() ? option.get_name()
+                            : text.empty()          ? type
+                                                    : text;
+  if (label == "DIR" || label == "FOLDER") return "folders\n";
+  return option.get_positional() || label.starts_with("FILE") ? "files\n" : "words\n";
 }
 
 }  // namespace
 
-std::string complete(const CommandGrammar& program, std::span<const std::string> words) {
+std::string complete(const CLI::App& app, std::span<const std::string> words) {
   const std::string typed = words.empty() ? "" : words.back();
+  const std::vector<const CLI::App*> commands = app.get_subcommands({});
   if (words.size() > 1) {
-    const auto command = std::ranges::find(program.commands, words[0], &CommandGrammar::name);
-    if (command != program.commands.end()) return complete(*command, words.subspan(1));
-    if (const OptionGrammar* option = find_option_with_value(program, words[words.size() - 2]))
-      return complete_value(option->value, typed, "");
+    for (const CLI::App* command : commands) {
+      if (command->get_name() == words[0]) return complete(*command, words.subspan(1));
+    }
+    if (const CLI::Option* option = find_option_with_value(app, words[words.size() - 2]))
+      return complete_value(*option, typed);
   }
   if (const std::size_t equals = typed.find('='); equals != std::string::npos) {
-    if (const OptionGrammar* option = find_option_with_value(program, typed.substr(0, equals)))
-      return complete_value(option->value, typed, typed.substr(0, equals + 1));
+    if (const CLI::Option* option = find_option_with_value(app, typed.substr(0, equals)))
+      return complete_value(*option, typed, typed.substr(0, equals + 1));
   }
-
   std::string answer = "words\n";
-  if (typed.starts_with('-')) {
-    for (const OptionGrammar& option : program.options) {
-      for (const std::string& name : option.names) answer += candidate(typed, name, option.help);
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_positional()) {
+      // The first argument stands for all: where that is a file, shells offer folders too.
+      if (!typed.starts_with('-')) return complete_value(*option, typed);
+    } else if (typed.starts_with('-')) {
+      for (const std::string& name : CLI::detail::split(option->get_name(false, true), ','))
+        answer += candidate(typed, name, option->get_description());
     }
-  } else if (program.commands.empty()) {
-    return complete_value(program.argument, typed, "");
-  } else if (words.size() <= 1) {
-    for (const CommandGrammar& command : program.commands)
-      answer += candidate(typed, command.name, command.help);
   }
+  if (words.size() > 1) return answer;
+  for (const CLI::App* command : commands)
+    answer += candidate(typed, command->get_name(), command->get_description());
   return answer;
 }
 

@@ -1,4 +1,4 @@
-// The command line's grammar and help. CLI11 is slow to compile, so only this file includes it.
+// The command line's grammar and help. CLI11 is slow to compile, so the commands do not see it.
 #include <fmt/core.h>
 #include <tileref/base/detail/process.h>
 
@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "commands.h"
-#include "completion.h"
 #include "terminal.h"
 
 namespace tileref::cli {
@@ -267,39 +266,6 @@ void describe(CLI::App& app, CompletionCommand& command) {
   app.footer("Example:\n  source <(tileref completion bash)");
 }
 
-// CLI11 tells an option's choices only in its type's name, as "TEXT:{one,two}".
-Value value_of(const CLI::Option& option) {
-  const std::string type = option.get_type_name();
-  if (const std::size_t start = type.find('{') + 1; start > 0) {
-    const auto choices = CLI::detail::split(type.substr(start, type.find('}') - start), ',');
-    return {Value::Kind::words, choices};
-  }
-  const std::string& text = option.get_option_text();
-  const std::string label = option.get_positional() ? option.get_name()
-                            : text.empty()          ? type
-                                                    : text;
-  if (label == "DIR" || label == "FOLDER") return {Value::Kind::folders};
-  if (option.get_positional() || label.starts_with("FILE")) return {Value::Kind::files};
-  return {};
-}
-
-CommandGrammar grammar_of(const CLI::App& app) {
-  CommandGrammar grammar{app.get_name(), app.get_description()};
-  for (const CLI::Option* option : app.get_options()) {
-    if (option->get_positional()) {
-      // Files take in folders, so they serve for all of a command's arguments.
-      if (grammar.argument.kind != Value::Kind::files) grammar.argument = value_of(*option);
-      continue;
-    }
-    grammar.options.push_back({CLI::detail::split(option->get_name(false, true), ','),
-                               option->get_description(), option->get_items_expected_max() > 0,
-                               value_of(*option)});
-  }
-  for (const CLI::App* command : app.get_subcommands({}))
-    grammar.commands.push_back(grammar_of(*command));
-  return grammar;
-}
-
 // CLI11 takes a leading zero for octal, but scripts pad decimal numbers with them.
 void read_as_decimal(CLI::Option& option) {
   if (!option.get_type_name().starts_with("INT")) return;
@@ -345,7 +311,7 @@ ExitCode parse_and_run(int argc, char** argv) {
                            exit_code);
   add_command<CompletionCommand>(app, "completion", "Print a shell's completion script", exit_code);
   if (argc > 1 && std::string_view(argv[1]) == "--complete") {
-    fmt::print("{}", complete(grammar_of(app), std::vector<std::string>(argv + 2, argv + argc)));
+    fmt::print("{}", complete(app, std::vector<std::string>(argv + 2, argv + argc)));
     return kSuccess;
   }
   try {
