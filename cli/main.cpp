@@ -16,6 +16,35 @@ std::string check_scale(const std::string& text) {
   return scale > 0 && scale <= 1e6 ? "" : "must be a number above 0, up to 1000000, not " + text;
 }
 
+CLI::Option* add_choice(CLI::App& app, const char* name, std::string& value, const char* help,
+                        const std::vector<std::string>& names) {
+  return app.add_option(name, value, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->option_text("NAME");
+}
+
+template <class Number>
+CLI::Option* add_number(CLI::App& app, const char* name, Number& value, const char* help,
+                        int lowest, int highest) {
+  return app.add_option(name, value, help)->check(CLI::Range(lowest, highest))->option_text("N");
+}
+
+void add_argument(CLI::App& app, const char* name, std::string& value, const char* help) {
+  app.add_option(name, value, help)->required()->type_name("");
+}
+
+// What `check` and `suite` hold a frame to.
+template <class Command>
+void add_contract(CLI::App& app, Command& command) {
+  add_choice(app, "--shader", command.shader,
+             "exact (the default), or float for an ordinary float shader", {"exact", "float"});
+  add_choice(app, "--profile", command.profile, "For float: usual (the default) or vulkan-minimum",
+             {"usual", "vulkan-minimum"});
+  add_choice(app, "--alpha", command.alpha,
+             "straight (the default for image files) or premultiplied (for bare bytes)",
+             {"straight", "premultiplied"});
+}
+
 // tmxrasterizer's flags, and a few more.
 void describe(CLI::App& app, MapArguments& map) {
   const auto option = [&](const char* name, auto& value, const char* type, const char* help) {
@@ -53,13 +82,6 @@ void describe(CLI::App& app, MapArguments& map) {
       ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 53));
 }
 
-CLI::Option* add_choice(CLI::App& app, const char* name, std::string& value, const char* help,
-                        const std::vector<std::string>& names) {
-  return app.add_option(name, value, help)
-      ->transform(CLI::IsMember(names, CLI::ignore_case))
-      ->option_text("NAME");
-}
-
 void describe_options(CLI::App& app, InputArguments& input) {
   app.add_option("--region", input.region, "Draw only these pixels of the canvas")
       ->delimiter(',')
@@ -73,22 +95,17 @@ void describe_options(CLI::App& app, InputArguments& input) {
 }
 
 void describe(CLI::App& app, InputArguments& input) {
-  app.add_option("INPUT", input.path,
-                 "A scene (.json), or a map: .tmx, .tmj, .json, .world or .ldtk")
-      ->required()
-      ->type_name("");
+  add_argument(app, "INPUT", input.path,
+               "A scene (.json), or a map: .tmx, .tmj, .json, .world or .ldtk");
   describe_options(app, input);
 }
 
 void describe(CLI::App& app, BackendArguments& backend) {
-  app.add_option("--backend", backend.name,
-                 "fast (the default), reference, gl or vulkan; all give the same bytes")
-      ->transform(CLI::IsMember({"fast", "reference", "gl", "vulkan"}, CLI::ignore_case))
-      ->option_text("NAME");
-  app.add_option("--threads", backend.threads,
-                 "Threads for the fast back end (default: one per core)")
-      ->check(CLI::Range(0, 1024))
-      ->option_text("N");
+  add_choice(app, "--backend", backend.name,
+             "fast (the default), reference, gl or vulkan; all give the same bytes",
+             {"fast", "reference", "gl", "vulkan"});
+  add_number(app, "--threads", backend.threads,
+             "Threads for the fast back end (default: one per core)", 0, 1024);
   app.add_option("--instruction-set", backend.instruction_set,
                  "One of those that 'tileref info' lists (default: the best)")
       ->type_name("NAME");
@@ -102,21 +119,18 @@ void describe(CLI::App& app, RenderCommand& command) {
       ->option_text(" ");
   describe_options(app, command.input);
   describe(app, command.backend);
-  app.add_option("--compress", command.compress, "fast (the default), or best for a smaller PNG")
-      ->transform(CLI::IsMember({"fast", "best"}, CLI::ignore_case))
+  add_choice(app, "--compress", command.compress, "fast (the default), or best for a smaller PNG",
+             {"fast", "best"})
       ->option_text("EFFORT");
-  app.add_option("--format", command.format,
-                 "For a folder or standard output: png (the default), jpg, bmp, tga or rgba")
-      ->transform(CLI::IsMember({"png", "jpg", "jpeg", "bmp", "tga", "rgba"}, CLI::ignore_case))
-      ->option_text("NAME");
+  add_choice(app, "--format", command.format,
+             "For a folder or standard output: png (the default), jpg, bmp, tga or rgba",
+             {"png", "jpg", "jpeg", "bmp", "tga", "rgba"});
   app.add_option("--pyramid", command.pyramid,
                  "In place of OUTPUT, write DIR/z/x/y.png for web map viewers")
       ->type_name("DIR")
       ->excludes("--format");
-  app.add_option("--frames", command.frames,
-                 "Write N frames of its animations, as NAME0.png and so on")
-      ->check(CLI::Range(0, 1'000'000))
-      ->option_text("N")
+  add_number(app, "--frames", command.frames,
+             "Write N frames of its animations, as NAME0.png and so on", 0, 1'000'000)
       ->group("Maps")
       ->excludes("--pyramid");
   app.add_option("--frame-duration", command.frame_duration, "The time between them (default: 100)")
@@ -133,8 +147,8 @@ void describe(CLI::App& app, RenderCommand& command) {
 }
 
 void describe(CLI::App& app, DiffCommand& command) {
-  app.add_option("A", command.a, "An image")->required()->type_name("");
-  app.add_option("B", command.b, "The image to compare it with")->required()->type_name("");
+  add_argument(app, "A", command.a, "An image");
+  add_argument(app, "B", command.b, "The image to compare it with");
   app.add_option("-o,--output", command.picture,
                  "Write a picture of the differences: yellow is one step, red 64 or more")
       ->type_name("FILE");
@@ -144,23 +158,14 @@ void describe(CLI::App& app, DiffCommand& command) {
 
 void describe(CLI::App& app, CheckCommand& command) {
   describe(app, command.input);
-  app.add_option("IMAGE", command.image,
-                 "The frame to judge: an image file, or bare bytes (.rgba, .bgra, .raw, .bin)")
-      ->required()
-      ->type_name("");
-  add_choice(app, "--shader", command.shader,
-             "exact (the default), or float for an ordinary float shader", {"exact", "float"});
-  add_choice(app, "--profile", command.profile, "For float: usual (the default) or vulkan-minimum",
-             {"usual", "vulkan-minimum"});
+  add_argument(app, "IMAGE", command.image,
+               "The frame to judge: an image file, or bare bytes (.rgba, .bgra, .raw, .bin)");
+  add_contract(app, command);
   add_choice(app, "--format", command.format, "The order of a pixel's bytes: rgba or bgra",
              {"rgba", "bgra"});
-  app.add_option("--stride", command.stride, "Bytes from one row of bare bytes to the next")
-      ->check(CLI::Range(1, 1 << 30))
-      ->option_text("N");
+  add_number(app, "--stride", command.stride, "Bytes from one row of bare bytes to the next", 1,
+             1 << 30);
   app.add_flag("--bottom-up", command.bottom_up, "The last row comes first, as from glReadPixels");
-  add_choice(app, "--alpha", command.alpha,
-             "straight (the default for image files) or premultiplied (for bare bytes)",
-             {"straight", "premultiplied"});
   app.add_option("--report", command.report, "Write a page with the pictures and the diagnosis")
       ->option_text("FILE.html");
   app.add_option("--junit", command.junit, "Write the verdict as JUnit XML")->option_text("FILE");
@@ -171,7 +176,7 @@ void describe(CLI::App& app, CheckCommand& command) {
 }
 
 void describe(CLI::App& app, ExplainCommand& command) {
-  app.add_option("INPUT", command.input.path, "A scene file or a map")->required()->type_name("");
+  add_argument(app, "INPUT", command.input.path, "A scene file or a map");
   describe(app, command.input.map);
   app.add_option("PIXEL", command.pixel, "From the canvas's top left")
       ->required()
@@ -185,9 +190,8 @@ void describe(CLI::App& app, ExplainCommand& command) {
 void describe(CLI::App& app, BenchCommand& command) {
   describe(app, command.input);
   describe(app, command.backend);
-  app.add_option("--frames", command.frames, "Frames to time (default: a second's worth)")
-      ->check(CLI::Range(1, 10'000'000))
-      ->option_text("N");
+  add_number(app, "--frames", command.frames, "Frames to time (default: a second's worth)", 1,
+             10'000'000);
   app.add_flag("--json", command.json,
                R"(Print {"best_ms": ..., "median_ms": ..., "frames": ...})");
   app.footer(
@@ -196,7 +200,7 @@ void describe(CLI::App& app, BenchCommand& command) {
 
 void describe(CLI::App& app, ExportCommand& command) {
   describe(app, command.input);
-  app.add_option("DIR", command.folder, "The folder to write to")->required()->type_name("");
+  add_argument(app, "DIR", command.folder, "The folder to write to");
   app.footer(
       "Writes the draw records, bins and mips, the pixels to expect, and the shader as\n"
       "GLSL, SPIR-V, HLSL, MSL and WGSL. export.json lists them.");
@@ -212,37 +216,24 @@ void describe(CLI::App& app, SuiteCommand& command) {
       app.add_option("--check", command.captures,
                      "Judge a capture of each scene: NAME.png, .bmp, .tga, .rgba or .bgra")
           ->option_text("FOLDER");
-  const auto choice = [&](const char* name, std::string& value, const char* help,
-                          const std::vector<std::string>& names) {
-    add_choice(app, name, value, help, names)->needs(check);
-  };
-  choice("--shader", command.shader, "exact (the default) or float", {"exact", "float"});
-  choice("--profile", command.profile, "For float: usual (the default) or vulkan-minimum",
-         {"usual", "vulkan-minimum"});
-  choice("--alpha", command.alpha,
-         "straight (the default for image files) or premultiplied (for bare bytes)",
-         {"straight", "premultiplied"});
-  app.add_flag("--bottom-up", command.bottom_up, "Captures have their last row first")
-      ->needs(check);
-  app.add_option("--row-alignment", command.row_alignment,
-                 "Bare rows are padded to a multiple of N bytes")
-      ->check(CLI::Range(1, 65536))
-      ->option_text("N")
-      ->needs(check);
+  const std::size_t first_for_check = app.get_options().size();
+  add_contract(app, command);
+  app.add_flag("--bottom-up", command.bottom_up, "Captures have their last row first");
+  add_number(app, "--row-alignment", command.row_alignment,
+             "Bare rows are padded to a multiple of N bytes", 1, 65536);
   app.add_option("--reports", command.reports, "Write NAME.html here for each wrong frame")
-      ->option_text("FOLDER")
-      ->needs(check);
-  app.add_flag("--json", command.json, "Print the results as JSON")->needs(check);
-  app.add_option("--junit", command.junit, "Write the results as JUnit XML")
-      ->option_text("FILE")
-      ->needs(check);
+      ->option_text("FOLDER");
+  app.add_flag("--json", command.json, "Print the results as JSON");
+  app.add_option("--junit", command.junit, "Write the results as JUnit XML")->option_text("FILE");
+  const std::vector<CLI::Option*> options = app.get_options();
+  for (CLI::Option* option : std::span(options).subspan(first_for_check)) option->needs(check);
   app.footer(
       "Example:\n  tileref suite suite\n  tileref suite --check captures --shader float\n"
       "A missing capture fails. Exits with 0 if all pass, 1 if not, and 2 on an error.");
 }
 
 void describe(CLI::App& app, SpritesCommand& command) {
-  app.add_option("DIR", command.folder, "A folder of images")->required()->type_name("");
+  add_argument(app, "DIR", command.folder, "A folder of images");
   app.add_option("--ids", command.ids, "The record of ids (default: DIR/sprite_ids.json)")
       ->type_name("FILE");
   app.add_option("--atlas", command.atlas, "The atlas to write (default: DIR/atlas.png)")
@@ -251,9 +242,8 @@ void describe(CLI::App& app, SpritesCommand& command) {
       ->type_name("FILE");
   app.add_option("--namespace", command.name_space, "The header's namespace (default: sprites)")
       ->type_name("NAME");
-  app.add_option("--padding", command.padding, "Clear pixels between sprites (default: 1)")
-      ->check(CLI::Range(0, 256))
-      ->option_text("N");
+  add_number(app, "--padding", command.padding, "Clear pixels between sprites (default: 1)", 0,
+             256);
   app.footer("Keep the record of ids under version control: it is what keeps them the same.");
 }
 

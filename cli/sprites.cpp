@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 #include <tileref/base/detail/marks.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/scene/detail/codecs.h>
