@@ -3,7 +3,8 @@ target_link_libraries(workloads PUBLIC tileref::scene)
 
 if(TILEREF_GL)
   tileref_program(render_bench render_bench.cpp)
-  target_link_libraries(render_bench PRIVATE workloads tileref::gpu benchmark::benchmark fmt::fmt TBB::tbb)
+  target_link_libraries(render_bench PRIVATE
+    workloads tileref::gpu CLI11::CLI11 benchmark::benchmark fmt::fmt TBB::tbb)
   target_compile_definitions(render_bench PRIVATE TILEREF_VULKAN=$<BOOL:${TILEREF_VULKAN}>)
 endif()
 

@@ -3,7 +3,7 @@
 #include <tileref/gpu/gl.h>
 #include <tileref/oracle/check.h>
 
-#include "frames.h"
+#include "race.h"
 #include "workloads.h"
 
 namespace tileref {
@@ -13,12 +13,6 @@ Race::Frame checking(const Scene& scene, Image frame, ShaderKind shader) {
   return [&scene, frame = std::move(frame), shader] {
     if (!check(scene, frame, {.shader = shader}).passed) throw Error("a check failed");
   };
-}
-
-std::shared_ptr<GlFloatRenderer> open_llvmpipe(const Scene& scene) {
-  auto peer = std::make_shared<GlFloatRenderer>(scene);
-  if (!peer->device().starts_with("llvmpipe")) throw Error("the peer is not llvmpipe");
-  return peer;
 }
 
 void run(std::span<char*> arguments) {
@@ -32,10 +26,11 @@ void run(std::span<char*> arguments) {
     race.add(workload.name, "tileref", rasterizing(scene, {}));
     race.add(workload.name, "exact_check",
              [&] { return checking(scene, render(scene), ShaderKind::exact); });
-    race.add(workload.name, "llvmpipe",
-             [&] { return [peer = open_llvmpipe(scene)] { peer->draw(); }; });
+    race.add(workload.name, "llvmpipe", [&] {
+      return [peer = open_peer<GlFloatRenderer>(scene, "llvmpipe")] { peer->draw(); };
+    });
     race.add(workload.name, "float_check", [&] {
-      const auto peer = open_llvmpipe(scene);
+      const auto peer = open_peer<GlFloatRenderer>(scene, "llvmpipe");
       peer->draw();
       return checking(scene, peer->read(), ShaderKind::floating);
     });

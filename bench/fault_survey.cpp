@@ -165,11 +165,9 @@ int run(const std::vector<std::string>& arguments) {
 }  // namespace
 }  // namespace tileref
 
-int main(int argc, char** argv) {
-  try {
-    return tileref::run({argv + 1, argv + argc}) == 0 ? 0 : 1;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 2;
-  }
+int main(int argc, char** argv) try {
+  return tileref::run({argv + 1, argv + argc}) == 0 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
 }

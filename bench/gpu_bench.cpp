@@ -6,7 +6,7 @@
 #include <tileref/gpu/gl.h>
 #include <tileref/gpu/vulkan.h>
 
-#include "frames.h"
+#include "race.h"
 #include "workloads.h"
 
 namespace tileref {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <benchmark/benchmark.h>
+#include <tileref/raster/rasterizer.h>
 
 #include <algorithm>
 #include <chrono>
@@ -53,6 +54,24 @@ class Race {
  private:
   std::map<std::string, double> best_ms_;
 };
+
+/// A contender that prepares, clears and draws the scene, which must outlive the race.
+inline std::function<Race::Frame()> rasterizing(const Scene& scene, const RasterOptions& options) {
+  return [&scene, options] {
+    return [&scene, rasterizer = std::make_shared<Rasterizer>(options),
+            frame = std::make_shared<Image>(scene.width, scene.height)] {
+      rasterizer->draw(scene, *frame);
+    };
+  };
+}
+
+/// A float renderer of the scene. Throws Error unless it is on that driver.
+template <class Peer>
+std::shared_ptr<Peer> open_peer(const Scene& scene, const std::string& driver) {
+  auto peer = std::make_shared<Peer>(scene);
+  if (peer->device().starts_with(driver)) return peer;
+  throw Error("the peer is not " + driver + " but " + peer->device());
+}
 
 /// Calls run(arguments) with those that are not Google Benchmark's, and reports what it throws.
 template <class Run>

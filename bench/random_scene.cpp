@@ -7,20 +7,12 @@ namespace {
 // of them moves nothing in the frozen scenes.
 void choose_later_properties(Random /*random*/, Material& /*material*/, Extremes /*extremes*/) {}
 
-Material with_later_properties(Material material, Extremes extremes) {
-  choose_later_properties(Random(material.seed), material, extremes);
-  return material;
-}
-
 }  // namespace
-
-Material random_material(Random& random, Extremes extremes) {
-  return with_later_properties(frozen_material(random, extremes), extremes);
-}
 
 Scene random_scene(int seed, Extremes extremes, int width, int height, int draws) {
   Scene scene = frozen_scene(seed, extremes, width, height, draws);
-  for (Draw& draw : scene.draws) draw.material = with_later_properties(draw.material, extremes);
+  for (Draw& draw : scene.draws)
+    choose_later_properties(Random(draw.material.seed), draw.material, extremes);
   return scene;
 }
 

@@ -5,7 +5,6 @@
 
 namespace tileref {
 
-Material random_material(Random& random, Extremes extremes);
 /// In the gamma space for an even seed, and the linear one for an odd seed.
 Scene random_scene(int seed, Extremes extremes, int width, int height, int draws);
 

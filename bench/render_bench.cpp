@@ -9,26 +9,20 @@
 #include <tileref/gpu/gl.h>
 #include <tileref/gpu/vulkan.h>
 
+#include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <cstring>
 
 #include "chart.h"
-#include "frames.h"
+#include "race.h"
 #include "workloads.h"
 
 namespace tileref {
 namespace {
 
-constexpr const char* kUsage =
-    "usage: render_bench [--seed=N] [--width=N] [--height=N] [--threads=N] [--linear]\n"
-    "                    [--instruction-set=NAME] [--chart=FILE.svg]\n"
-    "                    [SCENE.json ...] [Google Benchmark's flags]\n";
-
 constexpr const char* kSwiftShader = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
 struct Settings {
-  int seed = 1, width = 1920, height = 1080;
-  ColorSpace space = ColorSpace::gamma;
   RasterOptions raster;
   std::string chart;
   std::vector<Workload> workloads;
@@ -36,31 +30,27 @@ struct Settings {
 
 Settings read_settings(std::span<char*> arguments) {
   Settings settings;
-  const std::map<std::string, int*> numbers = {{"--seed", &settings.seed},
-                                               {"--width", &settings.width},
-                                               {"--height", &settings.height},
-                                               {"--threads", &settings.raster.threads}};
-  for (const std::string argument : arguments) {
-    const std::string flag = argument.substr(0, argument.find('=')),
-                      value = argument.substr(argument.find('=') + 1);
-    if (numbers.contains(flag)) {
-      *numbers.at(flag) = std::stoi(value);
-    } else if (flag == "--instruction-set") {
-      settings.raster.instruction_set = value;
-    } else if (flag == "--chart") {
-      settings.chart = value;
-    } else if (flag == "--linear") {
-      settings.space = ColorSpace::linear;
-    } else if (flag.starts_with("-")) {
-      throw Error(kUsage);
-    } else {
-      settings.workloads.push_back({std::filesystem::path(argument).stem(), load_scene(argument)});
-    }
+  int seed = 1, width = 1920, height = 1080;
+  bool linear = false;
+  std::vector<std::filesystem::path> scenes;
+  CLI::App app("Also takes Google Benchmark's flags.", "render_bench");
+  app.add_option("SCENE", scenes, "Scene files to time in place of the workloads");
+  app.add_option("--seed", seed);
+  app.add_option("--width", width);
+  app.add_option("--height", height);
+  app.add_option("--threads", settings.raster.threads);
+  app.add_option("--instruction-set", settings.raster.instruction_set);
+  app.add_option("--chart", settings.chart, "Write an SVG file of the ratios");
+  app.add_flag("--linear", linear);
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));  // last first
+  } catch (const CLI::ParseError& error) {
+    throw Error(fmt::format("{}\n{}", error.what(), app.help()));
   }
-  if (settings.workloads.empty())
-    settings.workloads = make_workloads(settings.seed, settings.width, settings.height);
+  for (const auto& path : scenes) settings.workloads.push_back({path.stem(), load_scene(path)});
+  if (scenes.empty()) settings.workloads = make_workloads(seed, width, height);
   for (Workload& workload : settings.workloads) {
-    if (settings.space == ColorSpace::linear) workload.scene.color_space = settings.space;
+    if (linear) workload.scene.color_space = ColorSpace::linear;
   }
   return settings;
 }
@@ -68,10 +58,7 @@ Settings read_settings(std::span<char*> arguments) {
 template <class Peer>
 void add_peer(Race& race, const Workload& workload, const std::string& driver) {
   race.add(workload.name, driver, [&workload, driver] {
-    const auto peer = std::make_shared<Peer>(workload.scene);
-    if (!peer->device().starts_with(driver))
-      throw Error(fmt::format("the peer is not {} but {}", driver, peer->device()));
-    return [peer] { peer->draw(); };
+    return [peer = open_peer<Peer>(workload.scene, driver)] { peer->draw(); };
   });
 }
 

@@ -5,7 +5,7 @@
 
 #include <deque>
 
-#include "frames.h"
+#include "race.h"
 #include "random.h"
 #include "workloads.h"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "bench/random_scene.h"
+#include "bench/frozen_scenes.h"
 #include "tests/support/frames.h"
 
 namespace tileref {
@@ -219,7 +219,7 @@ TEST(Prepare, AQuadsRecordDoesNotDependOnTheQuadBeforeIt) {
     Scene scene{60, 60};
     for (int k = 0; k < 2; ++k) {
       scene.draws.push_back(
-          {random_material(random, Extremes::no),
+          {frozen_material(random, Extremes::no),
            Rect{random.integer(-4, 100) / 2.0, random.integer(-2, 50) * 1.0, 13, 11}});
       scene.draws[k].material.tiles_x = 3;
       scene.draws[k].material.tiles_y = 0.3;
