@@ -1,5 +1,5 @@
 // Private: the shaders that draw from a Heap. Each is records.glsl, heap.glsl and tile.glsl inside
-// one of the hosts in oracle/hosts/.
+// one of the hosts in gpu/hosts/.
 #pragma once
 
 #include <string>

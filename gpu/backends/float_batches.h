@@ -6,10 +6,15 @@
 #include <glm/mat3x3.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
+#include <map>
 #include <string>
 #include <vector>
 
 namespace tileref {
+
+inline constexpr const char* kFloatShader =
+#include "tile_float.glsl.inc"
+    ;
 
 /// The shader's vertex inputs. The canvas's top row is at clip y = -1.
 struct FloatInstance {
@@ -33,5 +38,12 @@ struct FloatBatches {
   std::vector<FloatInstance> instances;
   std::vector<FloatBatch> batches;
 };
+
+/// For the programs, textures and samplers that batches share.
+template <class Key, class Value, class Make>
+const Value& made_once(std::map<Key, Value>& made, const Key& key, const Make& make) {
+  const auto found = made.find(key);
+  return found != made.end() ? found->second : made.emplace(key, make()).first->second;
+}
 
 }  // namespace tileref

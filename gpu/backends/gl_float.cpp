@@ -2,16 +2,11 @@
 #include <tileref/gpu/detail/gl_float_hooks.h>
 
 #include <cstddef>
-#include <map>
 
 #include "backends/float_batches.h"
 
 namespace tileref {
 namespace {
-
-constexpr const char* kShader =
-#include "tile_float.glsl.inc"
-    ;
 
 GLuint make_sampler(Filter filter, bool mipmapped) {
   GLuint sampler = 0;
@@ -45,13 +40,6 @@ GLuint make_vertex_array(int first_instance) {
     glVertexAttribDivisor(location, 1);
   }
   return array;
-}
-
-template <class Key, class Make>
-GLuint find_or_make(std::map<Key, GLuint>& made, const Key& key, const Make& make) {
-  GLuint& object = made[key];
-  if (object == 0) object = make();
-  return object;
 }
 
 }  // namespace
@@ -91,7 +79,7 @@ GlFloatRenderer::GlFloatRenderer(const Scene& scene, const GlFloatHooks& hooks)
   std::map<std::pair<Filter, bool>, GLuint> samplers;
   for (const FloatBatch& batch : work.batches) {
     const auto link = [&] {
-      std::string source = batch.constants + kShader;
+      std::string source = batch.constants + kFloatShader;
       if (hooks.edit_shader) hooks.edit_shader(source);
       return link_program("#define VERTEX\n" + source, source);
     };
@@ -101,9 +89,9 @@ GlFloatRenderer::GlFloatRenderer(const Scene& scene, const GlFloatHooks& hooks)
       return texture;
     };
     state_->calls.push_back(
-        {find_or_make(programs, batch.constants, link), find_or_make(textures, batch.sheet, upload),
-         find_or_make(samplers, {batch.filter, batch.mipmapped},
-                      [&] { return make_sampler(batch.filter, batch.mipmapped); }),
+        {made_once(programs, batch.constants, link), made_once(textures, batch.sheet, upload),
+         made_once(samplers, {batch.filter, batch.mipmapped},
+                   [&] { return make_sampler(batch.filter, batch.mipmapped); }),
          make_vertex_array(batch.first_instance), batch.opaque, batch.instance_count});
   }
   if (hooks.after_setup) hooks.after_setup();

@@ -6,7 +6,6 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
-#include <map>
 #include <tuple>
 
 #include "backends/float_batches.h"
@@ -15,17 +14,13 @@
 namespace tileref {
 namespace {
 
-constexpr const char* kShader =
-#include "tile_float.glsl.inc"
-    ;
-
 // Vulkan's GLSL wants a location on each varying and a binding on the sampler. glslang numbers them
 // in the order of their declarations, which is the same in both stages.
 std::string compile(glslang_stage_t stage, const std::string& constants) {
   [[maybe_unused]] static const int started = glslang_initialize_process();
   const std::string source =
       fmt::format("#version 450\n#define gl_VertexID gl_VertexIndex\n{}{}{}",
-                  stage == GLSLANG_STAGE_VERTEX ? "#define VERTEX\n" : "", constants, kShader);
+                  stage == GLSLANG_STAGE_VERTEX ? "#define VERTEX\n" : "", constants, kFloatShader);
   const auto rules =
       static_cast<glslang_messages_t>(GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT);
   const glslang_input_t input{.language = GLSLANG_SOURCE_GLSL,
@@ -69,12 +64,6 @@ vk::BufferImageCopy whole_level(VkDeviceSize offset, std::uint32_t mip, vk::Exte
   return {.bufferOffset = offset,
           .imageSubresource = {vk::ImageAspectFlagBits::eColor, mip, 0, 1},
           .imageExtent = extent};
-}
-
-template <class Key, class Value, class Make>
-const Value& made_once(std::map<Key, Value>& made, const Key& key, const Make& make) {
-  const auto found = made.find(key);
-  return found != made.end() ? found->second : made.emplace(key, make()).first->second;
 }
 
 // Images stay in this layout, which allows every use.
