@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <glm/ext/vector_double2.hpp>
 
 namespace tileref {
 
@@ -34,6 +35,17 @@ std::array<double, kCount> read_numbers(const JsonField& field, std::string_view
   std::array<double, kCount> numbers{};
   for (std::size_t i = 0; i < kCount; ++i) numbers[i] = field[i].number();
   return numbers;
+}
+
+inline glm::dvec2 read_pair(const JsonField& field, std::string_view form) {
+  const auto [x, y] = read_numbers<2>(field, form);
+  return {x, y};
+}
+
+inline std::vector<std::string> read_strings(const JsonField& field) {
+  std::vector<std::string> strings;
+  for (std::size_t i = 0; i < field.size(); ++i) strings.push_back(field[i].string());
+  return strings;
 }
 
 inline std::filesystem::path find_file(const std::string& reference,

@@ -34,6 +34,9 @@ inline const Names kMapKeys = {"map",
                                "ignore_visibility",
                                "material"};
 inline const Names kExtraKeys = {"grid", "layer", "names"};  // of a terrain's features or sprites
+inline constexpr std::array<std::string_view, 3> kAutotileNames = {"cardinal16", "blob47",
+                                                                   "dual16"};
+
 inline const std::array kShapeKeys = {&kRectKeys, &kPlaneKeys, &kMapKeys, &kTerrainKeys,
                                       &kGridKeys};
 

@@ -47,22 +47,12 @@ std::shared_ptr<const Grid> read_grid(const JsonField& owner, GridFiles& files) 
 // A grid that has no cell size of its own is drawn at one texel a pixel.
 template <class Layer>
 void read_placement(const JsonField& draw, glm::dvec2 tile_size, Layer& layer) {
-  const auto pair = [](const JsonField& field, const char* form) {
-    const auto [x, y] = read_numbers<2>(field, form);
-    return glm::dvec2(x, y);
-  };
-  if (const auto origin = draw.find("origin")) layer.origin = pair(*origin, "[x, y]");
+  if (const auto origin = draw.find("origin")) layer.origin = read_pair(*origin, "[x, y]");
   if (const auto cell = draw.find("cell")) {
-    layer.cell = pair(*cell, "[width, height]");
+    layer.cell = read_pair(*cell, "[width, height]");
   } else if (layer.grid->cell_size() == glm::dvec2(1)) {
     layer.cell = tile_size;
   }
-}
-
-std::vector<std::string> read_strings(const JsonField& field) {
-  std::vector<std::string> strings;
-  for (std::size_t i = 0; i < field.size(); ++i) strings.push_back(field[i].string());
-  return strings;
 }
 
 }  // namespace
@@ -71,7 +61,7 @@ GridLayer read_grid_layer(const JsonField& draw, const Material& material, GridF
   GridLayer layer{read_grid(draw, files)};
   read_placement(draw, frame_size(material), layer);
   if (const auto field = draw.find("autotile"); field && !field->is_null()) {
-    layer.autotile = static_cast<Autotile>(field->choice(Names{"cardinal16", "blob47", "dual16"}));
+    layer.autotile = static_cast<Autotile>(field->choice(kAutotileNames));
   }
   if (const auto field = draw.find("beyond"))
     layer.beyond = static_cast<Beyond>(field->choice(Names{"air", "full"}));

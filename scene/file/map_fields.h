@@ -19,21 +19,14 @@ class MapDraws {
       return draw.find(key) ? draw.at(key).boolean() : fallback;
     };
     const auto names = [&](const char* key) {
-      std::vector<std::string> list;
       const auto field = draw.find(key);
-      if (field && field->is_string()) return std::vector{field->string()};
-      for (std::size_t i = 0; field && i < field->size(); ++i) list.push_back((*field)[i].string());
-      return list;
+      if (!field) return std::vector<std::string>();
+      return field->is_string() ? std::vector{field->string()} : read_strings(*field);
     };
-    const auto pair = [](const JsonField& field) {
-      const auto [x, y] = read_numbers<2>(field, "[x, y]");
-      return glm::dvec2(x, y);
-    };
-
     MapView view{.background = flag("background", true)};
-    if (const auto origin = draw.find("origin")) view.origin = pair(*origin);
+    if (const auto origin = draw.find("origin")) view.origin = read_pair(*origin, "[x, y]");
     if (const auto scale = draw.find("scale")) {
-      view.scale = scale->is_array() ? pair(*scale) : glm::dvec2(scale->number());
+      view.scale = scale->is_array() ? read_pair(*scale, "[x, y]") : glm::dvec2(scale->number());
     }
     if (const auto time = draw.find("time")) view.time = time->integer(0, std::int64_t{1} << 53);
     const auto bounds = draw.find("bounds");

@@ -182,9 +182,8 @@ class SceneWriter {
   }
 
   std::string members(const GridLayer& layer) const {
-    constexpr std::array<std::string_view, 3> kSchemes = {"cardinal16", "blob47", "dual16"};
     return placed_grid(layer, scene_) +
-           (layer.autotile ? R"(, "autotile": )" + json(*layer.autotile, kSchemes) : "") +
+           (layer.autotile ? R"(, "autotile": )" + json(*layer.autotile, kAutotileNames) : "") +
            (layer.beyond == Beyond::full ? R"(, "beyond": "full")" : "") +
            (layer.solid ? R"(, "solid": true)" : "");
   }
