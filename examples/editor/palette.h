@@ -31,7 +31,6 @@ struct Brush {
   Layer layer = Layer::walls;
   tileref::TileId id = 1;
 
-  const std::string& name() const { return names_in(layer)[id - 1]; }
   bool operator==(const Brush&) const = default;
 };
 

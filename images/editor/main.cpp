@@ -57,19 +57,6 @@ Canvas icon(int index) {
              [](int x, int y) { return 3.f + 2.f * vec2(x, y); });
 }
 
-void save_sheet(const fs::path& path, int frames, int columns,
-                const std::function<Canvas(int)>& paint_frame) {
-  tileref::Image sheet;
-  for (int frame = 0; frame < frames; ++frame) {
-    const Canvas canvas = paint_frame(frame);
-    const int rows = (frames + columns - 1) / columns;
-    if (frame == 0) sheet = tileref::Image(canvas.width * columns, canvas.height * rows);
-    canvas.copy_to(sheet, frame % columns * canvas.width, frame / columns * canvas.height);
-  }
-  fs::create_directories(path.parent_path());
-  tileref::save_image(sheet, path);
-}
-
 void paint_all(const fs::path& folder) {
   const tileref::TerrainSet set = terrain_set();
   for (const std::string& file : set.files()) {

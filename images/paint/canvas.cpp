@@ -123,4 +123,17 @@ void Canvas::copy_to(tileref::Image& sheet, int left, int top) const {
   }
 }
 
+void save_sheet(const std::filesystem::path& path, int frames, int columns,
+                const std::function<Canvas(int)>& paint_frame) {
+  tileref::Image sheet;
+  for (int frame = 0; frame < frames; ++frame) {
+    const Canvas canvas = paint_frame(frame);
+    const int rows = (frames + columns - 1) / columns;
+    if (frame == 0) sheet = tileref::Image(canvas.width * columns, canvas.height * rows);
+    canvas.copy_to(sheet, frame % columns * canvas.width, frame / columns * canvas.height);
+  }
+  std::filesystem::create_directories(path.parent_path());
+  tileref::save_image(sheet, path);
+}
+
 }  // namespace paint

@@ -59,4 +59,8 @@ struct Canvas {
   void copy_to(tileref::Image& sheet, int left, int top) const;
 };
 
+// Lays the frames out row by row, and makes the folder if need be.
+void save_sheet(const std::filesystem::path& path, int frames, int columns,
+                const std::function<Canvas(int)>& paint_frame);
+
 }  // namespace paint

@@ -1,8 +1,6 @@
 // Paints the sheets of images/demo/street.json into a folder.
-#include <tileref/scene/image.h>
-
 #include <cstdio>
-#include <exception>
+#include <stdexcept>
 
 #include "paint/sheets.h"
 
@@ -37,32 +35,21 @@ const Sheet kSheets[] = {
     {"swag.png", swag, 512, 96, 1, 1, kMagenta},
 };
 
-tileref::Image paint_sheet(const Sheet& sheet) {
-  tileref::Image image(sheet.width * sheet.frames_x, sheet.height * sheet.frames_y);
-  for (int frame = 0; frame < sheet.frames_x * sheet.frames_y; ++frame) {
+void save(const Sheet& sheet, const std::filesystem::path& folder) {
+  save_sheet(folder / sheet.name, sheet.frames_x * sheet.frames_y, sheet.frames_x, [&](int frame) {
     Canvas canvas{sheet.width, sheet.height};
     canvas.wash([&](vec2) { return sheet.background; });
     sheet.paint_frame(canvas, frame);
-    const int left = frame % sheet.frames_x * sheet.width;
-    const int top = frame / sheet.frames_x * sheet.height;
-    canvas.copy_to(image, left, top);
-  }
-  return image;
+    return canvas;
+  });
 }
 
 }  // namespace
 }  // namespace paint
 
 int main(int argc, char** argv) try {
-  if (argc != 2) {
-    std::fputs("usage: paint_demo FOLDER\n", stderr);
-    return 2;
-  }
-  const std::filesystem::path folder = argv[1];
-  std::filesystem::create_directories(folder);
-  for (const auto& sheet : paint::kSheets) {
-    tileref::save_image(paint::paint_sheet(sheet), folder / sheet.name);
-  }
+  if (argc != 2) throw std::invalid_argument("give the folder to paint into");
+  for (const auto& sheet : paint::kSheets) paint::save(sheet, argv[1]);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "paint_demo: %s\n", error.what());
   return 2;
