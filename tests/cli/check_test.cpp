@@ -92,8 +92,7 @@ TEST_F(CheckCommand, AnErrorRemovesAnOlderReportButNoOtherFile) {
 }
 
 TEST_F(CheckCommand, TheReportWorksInChromium) {
-  if (std::system("command -v chromium >/dev/null") != 0)
-    SKIP_OR_FAIL_IN_CI("no chromium on the PATH");
+  if (shell("command -v chromium") != 0) SKIP_OR_FAIL_IN_CI("no chromium on the PATH");
   ASSERT_EQ(run("check s.json bad.png --shader float --report r.html"), 1) << err;
   // Uses the page as a person would, and writes down what it shows.
   folder.write("used.html",
@@ -114,21 +113,20 @@ TEST_F(CheckCommand, TheReportWorksInChromium) {
     setTimeout(() => note("then " + shown("view", 2, 0)), 650);
   });</script>)");
   const std::string command = fmt::format(
-      "cd '{0}' && timeout 120 chromium --headless {1} --disable-gpu --user-data-dir=profile "
+      "timeout 120 chromium --headless {1} --disable-gpu --user-data-dir=profile "
       "--no-first-run --disable-quic "
       "--disable-background-networking --disable-component-update --disable-sync "
       "'--host-resolver-rules=MAP * ~NOTFOUND' "
-      "--virtual-time-budget=2000 --dump-dom 'file://{0}/used.html' >dom 2>log",
+      "--virtual-time-budget=2000 --dump-dom 'file://{0}/used.html'",
       folder.path().string(), geteuid() == 0 ? "--no-sandbox" : "");
-  ASSERT_EQ(std::system(command.c_str()), 0) << read_file(folder / "log");
-  const std::string dom = read_file(folder / "dom");
+  ASSERT_EQ(shell(command), 0) << err;
   for (const char* text :
        {"[Pixel 2,0 R G B A Expected 199 100 50 128 Allowed ",
         "Actual 7 201 93 3 Difference -192 101 43 -125]", "[heat 255,0,0,255]",
         "[zoom 7,201,93,255]", "[Pixel 3,0 ", "[Pixel 5,3 ", "[first 199,100,50,255]",
         "[then 7,201,93,255]", "&lt;/pre&gt;&lt;b&gt;&amp;{{place}}"})
-    EXPECT_TRUE(dom.find(text) != std::string::npos)
-        << text << " is not in " << dom.substr(dom.rfind("</script>"));
+    EXPECT_TRUE(out.find(text) != std::string::npos)
+        << text << " is not in " << out.substr(out.rfind("</script>"));
 }
 
 }  // namespace

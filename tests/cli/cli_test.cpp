@@ -125,14 +125,10 @@ TEST_F(Program, WritesTheFramesOfAnAnimation) {
 
 // The recipe in docs/command-line.md.
 TEST_F(Program, GnuParallelSpreadsABatchAndAPyramidOverShards) {
-  if (std::system("parallel --version >/dev/null 2>&1") != 0)
-    SKIP_OR_FAIL_IN_CI("GNU parallel is missing");
+  if (shell("parallel --version") != 0) SKIP_OR_FAIL_IN_CI("GNU parallel is missing");
   for (int i = 0; i < 7; ++i) folder.write(fmt::format("{}.json", i), scene_with(R"("angle": 0)"));
   const auto in_shards = [&](const std::string& arguments) {
-    return std::system(
-        fmt::format("cd '{}' && HOME=. parallel '{}' render {} --shard {{}}/3 ::: 1 2 3 >/dev/null",
-                    folder.path().string(), TILEREF_PROGRAM, arguments)
-            .c_str());
+    return run(fmt::format("render {} --shard {{}}/3 ::: 1 2 3", arguments), "HOME=. parallel");
   };
   ASSERT_EQ(in_shards("*.json pictures/"), 0);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "pictures"), {}), 7);

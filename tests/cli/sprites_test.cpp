@@ -1,5 +1,4 @@
 #include <tileref/raster/rasterizer.h>
-#include <tileref/tilemap/sprite_ids.h>
 
 #include <cstdio>
 

@@ -176,15 +176,6 @@ TEST(ImageFile, APngsChunksAreReadAsTheSpecificationSays) {
               HasSubstr("its tRNS chunk"));
 }
 
-TEST(ImageFile, APngWithSoundChunksStillNeedsItsPixelsChecksum) {
-  std::string png = encode_png(Image(9, 9, kWhite));
-  const std::size_t type = png.rfind("IDAT"), crc = png.size() - 16;
-  png[crc - 1] ^= 1;
-  const uLong sum = crc32(0, reinterpret_cast<const Bytef*>(&png[type]), crc - type);
-  for (int i = 0; i < 4; ++i) png[crc + i] = static_cast<char>(sum >> (24 - 8 * i));
-  EXPECT_THAT(error_of([&] { decode_png(png); }), HasSubstr("its pixels fail their checksum"));
-}
-
 Image decode_png_with_stb(const std::string& bytes) {
   int width = 0, height = 0, channels = 0;
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
@@ -226,7 +217,8 @@ TEST(ImageFile, PngDataInAnyChunksReadsAsAnotherDecoderReadsIt) {
     };
     EXPECT_TRUE(same_pixels(decode_png(file()), decode_png_with_stb(file()))) << i;
     data.back() ^= 1;
-    EXPECT_THAT(error_of([&] { decode_png(file()); }), HasSubstr("checksum")) << i;
+    EXPECT_THAT(error_of([&] { decode_png(file()); }), HasSubstr("its pixels fail their checksum"))
+        << i;
   }
 }
 

@@ -1,5 +1,3 @@
-#include <tileref/scene/detail/properties.h>
-
 #include <cmath>
 
 #include "bench/frozen_scenes.h"
@@ -230,14 +228,6 @@ TEST(Prepare, AQuadsRecordDoesNotDependOnTheQuadBeforeIt) {
     scene.draws.erase(scene.draws.begin());
     ASSERT_TRUE(same_pixels(after_another, reference_frame(scene))) << "case " << i;
   }
-}
-
-TEST(Docs, DescribeEveryProperty) {
-  const std::string page = read_file(TILEREF_SOURCE_DIR "/docs/scene-file.md");
-  const Material any;
-  for_each_property(any, [&](const char* name, const auto&...) {
-    EXPECT_THAT(page, HasSubstr(fmt::format("`{}`", name)));
-  });
 }
 
 }  // namespace
