@@ -83,7 +83,7 @@ ExitCode run(const CheckCommand& command) {
   // An error is recorded too, or CI would read the last run's file.
   try {
     result.verdict = judge(command, page);
-    // Only now, as a broken scene has no page, and that must not keep its error from the record.
+    // Checked this late so that a broken scene, which has no page, still gets its JUnit error.
     if (!page.empty()) {
       guard.check({command.report});
       write_file(command.report, page);

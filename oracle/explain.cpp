@@ -72,12 +72,12 @@ std::vector<TexelRead> texels_read(Shader& shader, const Prepared& prepared, con
   return texels;
 }
 
-void note_stages(const Shader::Trace& trace, Touch& touch) {
+void note_stages(const Shader::Trace& trace, FragmentTrace& fragment) {
   constexpr std::array kNames = {"sample", "key", "light", "pool"};  // from kSampled on
   constexpr double kByte = kFull / 255.0;
-  touch.cut_off = trace.back().first < kLit;
+  fragment.cut_off = trace.back().first < kLit;
   for (const auto& [stage, c] : trace)
-    touch.stages.push_back(
+    fragment.stages.push_back(
         {kNames.at(stage), {c.r / kByte, c.g / kByte, c.b / kByte, c.a / kByte}});
 }
 
@@ -103,21 +103,21 @@ Explanation explain(const Scene& scene, int x, int y) {
     if (trace.empty()) continue;  // the quad does not cover the pixel
     const Shader::Location at = shader.locate(quad, uvec2(x - quad.left, y - quad.top));
     const ivec2 pick = shader.vary(quad, shader.paint_at(quad.paint), at.u.tile, at.v.tile);
-    Touch touch{.draw = quad.draw,
-                .material = scene.draws[quad.draw].material_name,
-                .u = at.u.unit * 0x1p-30,
-                .v = at.v.unit * 0x1p-30,
-                .tile_x = wrapping_sum(at.u.tile, quad.u.tile_origin),
-                .tile_y = wrapping_sum(at.v.tile, quad.v.tile_origin),
-                .frame = notes[i].frame_base + pick.x,
-                .mirrored = pick.y != 0,
-                .level_of_detail = notes[i].first_mip + at.lod / double{kOne},
-                .blend = notes[i].blend,
-                .after = std::bit_cast<Rgba>(color)};
+    FragmentTrace fragment{.draw = quad.draw,
+                           .material = scene.draws[quad.draw].material_name,
+                           .u = at.u.unit * 0x1p-30,
+                           .v = at.v.unit * 0x1p-30,
+                           .tile_x = wrapping_sum(at.u.tile, quad.u.tile_origin),
+                           .tile_y = wrapping_sum(at.v.tile, quad.v.tile_origin),
+                           .frame = notes[i].frame_base + pick.x,
+                           .mirrored = pick.y != 0,
+                           .level_of_detail = notes[i].first_mip + at.lod / double{kOne},
+                           .blend = notes[i].blend,
+                           .after = std::bit_cast<Rgba>(color)};
     if (notes[i].textured)
-      touch.texels = texels_read(shader, prepared, quad, at, pick, notes[i].first_mip);
-    note_stages(trace, touch);
-    found.touches.push_back(std::move(touch));
+      fragment.texels = texels_read(shader, prepared, quad, at, pick, notes[i].first_mip);
+    note_stages(trace, fragment);
+    found.fragments.push_back(std::move(fragment));
   }
   found.frame = found.picture = std::bit_cast<Rgba>(color);
   to_straight_alpha({&found.picture, 1, 1}, scene.color_space);

@@ -39,7 +39,7 @@ GoldenResult compare(const fs::path& path, ConstImageView frame) {
   return result;
 }
 
-// The frame has no mark, as people copy it to make a golden. So its page vouches for it.
+// The picture has no mark, as people copy it to make a golden. It counts as ours if its page is.
 bool is_free_for_report(const fs::path& page, std::string_view html, const fs::path& picture,
                         ConstImageView frame) {
   const auto page_is_ours = [&] { return has_mark(page, kPageMark) || holds(page, html); };

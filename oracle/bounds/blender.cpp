@@ -13,17 +13,17 @@ Colors Blender::decode(const Colors& bytes) const {
     color.low[i] = static_cast<float>(light[static_cast<int>(bytes.low[i])] * 255);
     color.high[i] = static_cast<float>(light[static_cast<int>(bytes.high[i])] * 255);
   }
-  return color.widened(kRgb ? srgb_step(color.high) * freedom.srgb : Vec4{}).clamped();
+  return color.widened(kRgb ? srgb_step(color.high) * precision.srgb : Vec4{}).clamped();
 }
 
-// The bytes that a colour may be stored as, after it has erred by so many steps.
+// The bytes that a colour may be stored as, if it may be off by `error` byte values.
 Colors Blender::encode(const Colors& color, Vec4 error) const {
-  const Colors wide = color.widened(error + freedom.rounding).clamped();
+  const Colors wide = color.widened(error + precision.rounding).clamped();
   Colors bytes{255 - truncate(255 - wide.low), truncate(wide.high)};
   if (space == ColorSpace::gamma) return bytes;
   const SrgbTables& srgb = srgb_tables();
   const Colors in_range = color.clamped();
-  const Vec4 steps = error + (freedom.rounding - 0.5F + freedom.srgb / 2);
+  const Vec4 steps = error + (precision.rounding - 0.5F + precision.srgb / 2);
   const Colors light = Colors{in_range.low - srgb_step(in_range.low) * steps,
                               in_range.high + srgb_step(in_range.high) * steps}
                            .clamped();
@@ -61,12 +61,12 @@ void Blender::blend(const Fragment& fragment, PixelBounds& pixel) const {
     const Colors& color = fragment.color;
     const Vec4 straight = min(color.high * (255 / std::max(color.high[3], 1e-6F)), splat(255));
     const Vec4 behind = additive ? Vec4{} : under.high;
-    const Vec4 by_alpha = max(behind, abs(straight - behind)) * (freedom.rounding / 255);
+    const Vec4 by_alpha = max(behind, abs(straight - behind)) * (precision.rounding / 255);
     lean -= behind * (fragment.lean[3] / 255);
     const Int4 is_srgb = space == ColorSpace::linear ? kRgb : Int4{};
     if (color.low[3] < 254.99F) {
       sum = sum.widened(by_alpha);
-      error = freedom.rounding *
+      error = precision.rounding *
               ((is_srgb ? Vec4{} : splat(color.high[3] / 255)) + (additive ? 0.0F : 1.0F));
       drift +=
           behind * (fragment.drift[3] / 255) + (fragment.pooled ? error * 0.5F : by_alpha + error);
@@ -74,7 +74,7 @@ void Blender::blend(const Fragment& fragment, PixelBounds& pixel) const {
     if (space == ColorSpace::linear) {
       // An sRGB source is rounded by encoding and decoding it, as an NVIDIA H100 does.
       const Vec4 recoded =
-          kRgb ? srgb_step(color.high) * (freedom.rounding + freedom.srgb) : Vec4{};
+          kRgb ? srgb_step(color.high) * (precision.rounding + precision.srgb) : Vec4{};
       sum = sum.widened(recoded);
       drift += under.width() * kept.high * 0.5F + (fragment.pooled ? recoded * 0.5F : recoded);
     }
@@ -82,7 +82,7 @@ void Blender::blend(const Fragment& fragment, PixelBounds& pixel) const {
   Colors bytes = encode(sum, error);
   // Over anything opaque, alpha stays full however it is rounded.
   if (pixel.bytes.low[3] == 255 && alpha_fault < AlphaFault::multiplied_twice_rgba)
-    bytes.low[3] = std::max(bytes.low[3], 254.0F + (freedom.rounding < 0.9F));
+    bytes.low[3] = std::max(bytes.low[3], 254.0F + (precision.rounding < 0.9F));
   Colors unrounded = sum.clamped();
   if (!fragment.sure) {
     bytes.include(pixel.bytes);
@@ -91,12 +91,12 @@ void Blender::blend(const Fragment& fragment, PixelBounds& pixel) const {
 
   if (space == ColorSpace::linear) {
     const Vec4 step = srgb_step(sum.clamped().low);
-    drift = (drift + abs(lean) * 0.5F) / step + freedom.srgb / 2;
+    drift = (drift + abs(lean) * 0.5F) / step + precision.srgb / 2;
     lean /= step;
   }
   pixel.dithered = fragment.sure ? fragment.dithered : Int4{};
-  // What lies below may lean another way.
-  drift += (pixel.drift + abs(pixel.lean) * 0.5F) * kept.high + freedom.round_drift;
+  // The draws below may err in the other direction, so their lean cannot cancel this one's.
+  drift += (pixel.drift + abs(pixel.lean) * 0.5F) * kept.high + precision.round_drift;
   pixel.lean = pixel.dithered ? lean + pixel.lean * kept.high * 0.5F : Vec4{};
   pixel.drift = pixel.dithered
                     ? drift
@@ -113,12 +113,12 @@ PixelBounds Blender::clear(Vec4 color) const {
 }
 
 // No hardware blender has these modes, so a shader works them out, and tile.glsl's own formulas are
-// put to the corners of the intervals.
+// evaluated at the corners of the intervals.
 void Blender::mix_by_mode(const Fragment& fragment, PixelBounds& pixel) const {
   const records::Paint paint{.opacity = static_cast<int>(fragment.opacity * records::kUnitGain),
                              .additive = 1,
                              .blend = static_cast<int>(fragment.blend)};
-  Colors source = fragment.color.widened(splat(freedom.rounding)).clamped();
+  Colors source = fragment.color.widened(splat(precision.rounding)).clamped();
   if (fragment.color.low[3] > 254.99F) source.low[3] = 255;
   const auto corner = [](const Colors& of, int which) {
     return kRgb ? (which & 1 ? of.high : of.low) : (which & 2 ? of.high : of.low);

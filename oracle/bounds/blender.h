@@ -9,19 +9,19 @@ struct PixelBounds {
   Colors bytes;
   /// A tiled GPU may keep the colour unrounded from one draw to the next.
   Colors unrounded;
-  /// The most that frame minus exact frame may average to over many such pixels, in steps.
+  /// The largest mean difference from the exact frame over many such pixels, in byte values.
   Vec4 drift{};
   Vec4 lean{};      // as in Sample
-  Int4 dithered{};  // the channels that tell of `draw`'s bias
+  Int4 dithered{};  // the channels that count in the bias test of `draw`
   bool snapped = false;
-  int draw = -1;  // the top one that shows
+  int draw = -1;  // the topmost draw that shows
 };
 
 struct Blender {
   PixelBounds clear(Vec4 color) const;
   void blend(const Fragment& fragment, PixelBounds& pixel) const;
 
-  Freedom freedom;
+  Precision precision;
   ColorSpace space;  // of the target
   AlphaFault alpha_fault;
 

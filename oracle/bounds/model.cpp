@@ -17,7 +17,7 @@ namespace tileref::bounds {
 namespace {
 
 constexpr int kBlockBits = 5;
-constexpr int kMostTiles = 3;  // along an axis, to try one by one
+constexpr int kMostTiles = 3;  // along an axis; a pixel that may be on more is allowed any colour
 constexpr int kMostPicks = 64;
 const Prepared kNoRecords;
 
@@ -97,12 +97,12 @@ MipLevel straight_level(MipLevel mip, const MipLevel& colors, PixelVector<std::u
 
 }  // namespace
 
-Model::Model(const Scene& scene, const Region& region, const Freedom& freedom, Faults faults)
+Model::Model(const Scene& scene, const Region& region, const Precision& precision, Faults faults)
     : scene_(scene),
       region_(region),
-      freedom_(freedom),
+      precision_(precision),
       faults_(std::move(faults)),
-      blender_{freedom_, faults_.target.value_or(scene.color_space), faults_.alpha},
+      blender_{precision_, faults_.target.value_or(scene.color_space), faults_.alpha},
       block_columns_((region.width >> kBlockBits) + 1),
       blocks_(static_cast<std::size_t>(block_columns_) * ((region.height >> kBlockBits) + 1)) {
   const Region grown{region.x - 1, region.y - 1, region.width + 2, region.height + 2};
@@ -164,7 +164,7 @@ void Model::add(const Mapping& exact_mapping, const Tiling& tiling) {
         texture_of(sheet, faults_.mip_seams ? sheet.level_count() - 1 : mips.lowest());
     surfaces_.emplace_back(
         material_, faults_.colors.value_or(scene_.color_space),
-        Sampler{&freedom_, &faults_, &texture, SheetLayout(material_), material_.mipmap});
+        Sampler{&precision_, &faults_, &texture, SheetLayout(material_), material_.mipmap});
     if (material_.variants > 1 || material_.flip_chance > 0)
       pick_count_ = std::clamp(2 * material_.variants, pick_count_, kMostPicks);
   }
@@ -172,27 +172,27 @@ void Model::add(const Mapping& exact_mapping, const Tiling& tiling) {
   const double extent =
       std::max(scene_.width, scene_.height) + (mapping.is_affine() ? furthest_corner(mapping) : 0);
   const double noise = kFloatNoise * extent;
-  const double snapping = freedom_.coarse_grids ? snap_to_sixteenths(mapping, noise) : 0;
+  const double snapping = precision_.coarse_grids ? snap_to_sixteenths(mapping, noise) : 0;
   Quad quad{bounds,
             mapping,
             tiling,
             &surfaces_.back(),
             mips.texels(tiling.tiles),
-            freedom_.subpixel + noise + snapping,
+            precision_.subpixel + noise + snapping,
             {},
             mips.lowest(),
             draw_};
   if (mapping.is_affine())
     quad.lod =
         level_of_detail(quad, {{1, 1}, {mapping.u.x, mapping.v.x}, {mapping.u.y, mapping.v.y}, 1});
-  if (mapping.is_affine() && freedom_.coarse_grids) {  // the level may come from the CPU
+  if (mapping.is_affine() && precision_.coarse_grids) {  // the level may come from the CPU
     const Mapping& m = exact_mapping;
     const Interval unsnapped = level_of_detail(quad, {{1, 1}, {m.u.x, m.v.x}, {m.u.y, m.v.y}, 1});
     quad.lod = {std::min(quad.lod.low, unsnapped.low), std::max(quad.lod.high, unsnapped.high)};
   }
   quad.snapped = snapping > 0 || mapping.anchor != exact_mapping.anchor ||
                  mapping.u != exact_mapping.u || mapping.v != exact_mapping.v;
-  if (!mapping.is_affine() && freedom_.coarse_grids) quad.behind = furthest_behind(mapping);
+  if (!mapping.is_affine() && precision_.coarse_grids) quad.behind = furthest_behind(mapping);
   const int left = bounds.x - region_.x, top = bounds.y - region_.y;
   for (int row = top >> kBlockBits; row <= (top + bounds.height - 1) >> kBlockBits; ++row) {
     for (int column = left >> kBlockBits; column <= (left + bounds.width - 1) >> kBlockBits;
@@ -226,13 +226,13 @@ Interval Model::level_of_detail(const Quad& quad, const Place& place) const {
     const glm::dvec2 most = (glm::abs(slope) + error) * quad.texels;
     shortest = std::max({shortest, least.x, least.y});
     longest = std::max(
-        longest, freedom_.sums_slopes ? std::sqrt(2.0) * (most.x + most.y) : glm::length(most));
+        longest, precision_.sums_slopes ? std::sqrt(2.0) * (most.x + most.y) : glm::length(most));
   }
   shortest /= (1 + tilt) * (1 + tilt);
   longest /= (1 - tilt) * (1 - tilt);
   if (longest < 0.5) return {0, 0};
-  return {std::clamp(rough_log2(std::max(shortest, 0.5)) - freedom_.lod, 0.0, lowest),
-          std::clamp(std::log2(longest) + freedom_.lod, 0.0, lowest)};
+  return {std::clamp(rough_log2(std::max(shortest, 0.5)) - precision_.lod, 0.0, lowest),
+          std::clamp(std::log2(longest) + precision_.lod, 0.0, lowest)};
 }
 
 Sample Model::sample(const Quad& quad, Interval u, Interval v, Interval lod, int pick) const {
@@ -260,12 +260,12 @@ Sample Model::sample(const Quad& quad, Interval u, Interval v, Interval lod, int
       const glm::ivec2 chosen =
           pick == kByHash ? pick_of(tiling, variants, surface.flip_below, column, row)
                           : glm::ivec2(pick / 2 % variants, pick % 2 && surface.flip_below > 0);
-      CellSpot spot{cell_of(sampler.layout, tiling.frame_base + chosen.x),
-                    within(across, column, tiling.tiles.x), within(down, row, tiling.tiles.y)};
-      if (surface.flip_x != (chosen.y != 0)) spot.x = spot.x.mirrored();
-      if (surface.flip_y) spot.y = spot.y.mirrored();
-      if (surface.transpose) std::swap(spot.x, spot.y);
-      const Sample one = sampler.sample(spot, lod);
+      CellBox box{cell_of(sampler.layout, tiling.frame_base + chosen.x),
+                  within(across, column, tiling.tiles.x), within(down, row, tiling.tiles.y)};
+      if (surface.flip_x != (chosen.y != 0)) box.x = box.x.mirrored();
+      if (surface.flip_y) box.y = box.y.mirrored();
+      if (surface.transpose) std::swap(box.x, box.y);
+      const Sample one = sampler.sample(box, lod);
       if (row == top && column == left) {
         found = one;
       } else {

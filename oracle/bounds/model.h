@@ -20,12 +20,13 @@ using Layers = std::vector<Fragment>;
 
 class Model final : private QuadSink {
  public:
-  Model(const Scene& scene, const Region& region, const Freedom& freedom, Faults faults = {});
+  Model(const Scene& scene, const Region& region, const Precision& precision, Faults faults = {});
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
   static constexpr int kByHash = -1;
-  /// The canvas pixel. A `pick` below pick_count() stands in for the hash of every tile.
+  /// The bounds of a canvas pixel in the region. A `pick` below pick_count() replaces the hash:
+  /// every tile takes variant pick / 2, mirrored if `pick` is odd.
   PixelBounds at(int x, int y, Layers& layers, int pick = kByHash) const;
   int pick_count() const { return pick_count_; }
 
@@ -60,7 +61,7 @@ class Model final : private QuadSink {
 
   const Scene& scene_;
   Region region_;
-  Freedom freedom_;
+  Precision precision_;
   Faults faults_;
   Blender blender_;
   PixelBounds background_;

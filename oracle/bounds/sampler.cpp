@@ -10,8 +10,10 @@
 namespace tileref::bounds {
 namespace {
 
-constexpr int kMostCrossed = 4;   // texels along an axis, to follow the filter through
-constexpr int kMostScanned = 12;  // to take the extremes of
+constexpr int kMostCrossed = 4;     // texels along an axis; past this, only their extremes are used
+constexpr int kMostScanned = 12;    // past this, any colour is allowed
+constexpr float kTieDivisor = 200;  // within 1/200 of a texel of a tie counts as on it
+constexpr float kTieLod = 0.03F;    // likewise for a level of detail, in quarters of a level
 // NVIDIA's filter has no lerps: it rounds each tap's whole weight to 8 bits, keeping their sum.
 constexpr float kWeightError = 1.0F / 256;
 
@@ -142,18 +144,19 @@ Sample Sampler::anything() const {
   return sample_level({}, 0);
 }
 
-Sample Sampler::sample_level(const CellSpot& spot, int level) const {
+Sample Sampler::sample_level(const CellBox& box, int level) const {
   const auto& [mip, scale] = texture->levels[level];
   const bool linear = layout.filter == Filter::linear;
   const auto reach_along = [&, &scale = scale](int axis, Interval within, int size) {
     const double length = layout.cell[axis] * scale[axis];
-    const double start = layout.corner[axis] * scale[axis] + spot.cell[axis] * length;
+    const double start = layout.corner[axis] * scale[axis] + box.cell[axis] * length;
     const auto [first, last] = texels_of_cell(start, length, size, layout.edge);
     const double offset = faults->texel_offset[axis] * scale[axis];
     const double early = faults->offset_after_clamp ? 0 : offset;
     const double origin = start + layout.inset * length - 0.5 + early;
     const double span = length * (1 - 2 * layout.inset);
-    const double error = freedom->subtexel + (freedom->coarse_grids ? 0x1p-16 : kFloatNoise) * size;
+    const double error =
+        precision->subtexel + (precision->coarse_grids ? 0x1p-16 : kFloatNoise) * size;
     // The shader clamps to the cell; the sampler errs after that, and clamps to the sheet.
     const auto place = [&, first = first, last = last](double share, double by) {
       const double in_cell = std::clamp<double>(origin + share * span, first, last);
@@ -165,7 +168,7 @@ Sample Sampler::sample_level(const CellSpot& spot, int level) const {
     return Reach{from, to - from + 1, static_cast<float>(low - from),
                  static_cast<float>(high - from)};
   };
-  const Reach x = reach_along(0, spot.x, mip->width), y = reach_along(1, spot.y, mip->height);
+  const Reach x = reach_along(0, box.x, mip->width), y = reach_along(1, box.y, mip->height);
   const int longer = std::max(x.count, y.count);
   if (longer > kMostScanned) return anything();
   const Texels texels{&mip->texels[y.first * mip->width + x.first], mip->width, texture->light};
@@ -183,21 +186,21 @@ Sample Sampler::sample_level(const CellSpot& spot, int level) const {
         x.count == 2 && y.count == 2 ? filter_within(texels, x, y) : filter_across(texels, x, y);
     const Vec4 step = texels.light ? min(srgb_step(color.high), splat(1)) : splat(1);
     const Colors rounded =
-        color.widened(max(2 * freedom->lerp * step, taps.width() * kWeightError));
+        color.widened(max(2 * precision->lerp * step, taps.width() * kWeightError));
     if (texels.light) lost = lost_to_shared_exponent(taps);
     // However it rounds, a filter stays between its texels. This keeps flat areas tight.
     found = {{max(rounded.low, taps.low), min(rounded.high, taps.high)}, typical, taps.width()};
     const auto is_near = [](const Reach& reach, float parts) {
-      return off_grid(reach.middle(), parts) < parts / 200;
+      return off_grid(reach.middle(), parts) < parts / kTieDivisor;
     };
     found.on_texel = is_near(x, 1) && is_near(y, 1);
     // With weights in quarters, many results are ties, which may all go one way.
     const bool ties = (is_near(x, 4) && !is_near(x, 1)) || (is_near(y, 4) && !is_near(y, 1));
-    // All pixels may be moved alike, which shows as far as the slopes go one way.
-    found.drift = color.width() * freedom->slope_drift +
-                  min(step * (2 * freedom->lerp_drift + (ties ? 0.5F : 0)), found.contrast);
+    // Every sample may be moved the same way, which shifts the mean wherever there is a gradient.
+    found.drift = color.width() * precision->slope_drift +
+                  min(step * (2 * precision->lerp_drift + (ties ? 0.5F : 0)), found.contrast);
   }
-  if (freedom->other_mips && level > 0) {
+  if (precision->other_mips && level > 0) {
     const Vec4 step =
         kRgb ? (texels.light ? srgb_step(found.color.high) : splat(1)) : splat(mip->opaque ? 0 : 1);
     // Only a quarter of means are ties, and a level's errors are averaged in those below it.
@@ -205,23 +208,23 @@ Sample Sampler::sample_level(const CellSpot& spot, int level) const {
     found.drift += step * (0.25F * level);
   }
   if (texels.light) {
-    const Vec4 error = kRgb ? srgb_step(found.color.high) * freedom->srgb : Vec4{};
+    const Vec4 error = kRgb ? srgb_step(found.color.high) * precision->srgb : Vec4{};
     found.color = Colors{found.color.low - error - lost, found.color.high + error}.clamped();
     found.drift += error + lost;
   }
   return found;
 }
 
-Sample Sampler::sample(const CellSpot& spot, Interval lod) const {
+Sample Sampler::sample(const CellBox& box, Interval lod) const {
   if (mipmap == Mipmap::nearest)
     lod = {1.0 * ceil_to_int(lod.low - 0.5), 1.0 * round_to_int(lod.high)};
   int level = static_cast<int>(lod.low);
-  Sample upper = sample_level(spot, level);
+  Sample upper = sample_level(box, level);
   if (lod.high == level) return upper;
 
   Sample found{};
   for (bool is_first = true; level < lod.high; ++level, is_first = false) {
-    const Sample lower = sample_level(spot, level + 1);
+    const Sample lower = sample_level(box, level + 1);
     if (is_first) found = mixed(upper, lower, static_cast<float>(lod.low - level));
     const Sample end = mixed(upper, lower, static_cast<float>(std::min(lod.high - level, 1.0)));
     found.color.include(end.color);
@@ -231,12 +234,12 @@ Sample Sampler::sample(const CellSpot& spot, Interval lod) const {
     if (mipmap == Mipmap::linear) {
       Colors both = upper.color;
       both.include(lower.color);
-      const Colors rounded = found.color.widened(splat(freedom->lerp));
+      const Colors rounded = found.color.widened(splat(precision->lerp));
       found.color.include({max(rounded.low, both.low), min(rounded.high, both.high)});
       // Each level's weights may be rounded after they are scaled by the level's share.
       found.color = found.color.widened((upper.contrast + lower.contrast) * kWeightError).clamped();
       // A mix of two levels ties as often as their difference is odd.
-      if (off_grid(static_cast<float>(lod.low + lod.high) / 2, 4) < 0.03F && !found.on_texel)
+      if (off_grid(static_cast<float>(lod.low + lod.high) / 2, 4) < kTieLod && !found.on_texel)
         found.drift += min(splat(0.25F), both.width());
     }
     upper = lower;

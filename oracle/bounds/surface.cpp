@@ -1,4 +1,4 @@
-// No factor is negative, so each stage takes low ends to low ends.
+// No factor is negative, so each stage's lower bound follows from its input's lower bound.
 #include "bounds/surface.h"
 
 namespace tileref::bounds {
@@ -6,7 +6,7 @@ namespace {
 
 constexpr Vec4 kLuma{0.2126F, 0.7152F, 0.0722F, 0};
 constexpr float kSpillReach = 0.3F;
-// Of a distance or an alpha from 0 to 1: float arithmetic, and texels held in 16 bits.
+// The error in a key distance or an alpha (0 to 1), from floats and from texels held in 16 bits.
 constexpr float kThresholdError = 1e-4F;
 
 Vec4 rgb_of(const Color& color, ColorSpace space) {

@@ -11,7 +11,7 @@ struct Fragment {
   Vec4 drift{};      // as in Sample
   Vec4 lean{};       // likewise
   Int4 dithered{};   // the channels whose rounding averages out over the draw
-  bool sure = true;  // or it may as well be missing
+  bool sure = true;  // false if the GPU may also draw nothing here
   Blend blend = Blend::over;
   float opacity = 1;     // in `color` already; Blend::linear_dodge needs it again
   bool pooled = false;   // its alpha fades from pixel to pixel
@@ -31,7 +31,7 @@ class Surface {
   Fragment shade(const Sample& sample, Interval u, Interval v) const;
 
   Sampler sampler;
-  std::uint32_t flip_below;  // in 16 bits
+  std::uint32_t flip_below;  // a tile is mirrored if 16 bits of its hash are below this
   bool transpose, flip_x, flip_y;
 
  private:

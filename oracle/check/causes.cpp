@@ -14,8 +14,8 @@ namespace {
 constexpr std::size_t kSampleSize = 1000;
 constexpr double kLeastExplained = 0.9;
 constexpr std::size_t kMostMissingTried = 6;
-// A guess that only widens the bounds could explain fewer wrong pixels by luck, and would explain
-// any stray rounding: so this many must be more than a step out.
+// A guess that only widens the bounds can explain a few wrong pixels, or stray rounding, by luck.
+// It is tried only if this many pixels are outside their bounds by more than one byte value.
 constexpr std::int64_t kLeastForLooseGuess = 12;
 
 enum class Misreading { none, flipped, swapped, encoded, decoded, other_alpha, any_alpha };
@@ -216,10 +216,10 @@ Colors converted(Colors bytes, Misreading how) {
 
 class Trial {
  public:
-  Trial(const Evidence& evidence, const Freedom& freedom, const Guess& guess)
+  Trial(const Evidence& evidence, const Precision& precision, const Guess& guess)
       : evidence_(evidence),
         guess_(guess),
-        model_(evidence.scene, evidence.region, freedom, guess.faults) {}
+        model_(evidence.scene, evidence.region, precision, guess.faults) {}
 
   double share_unexplained(std::span<const glm::ivec2> pixels) const {
     Layers layers;
@@ -268,7 +268,7 @@ class Trial {
       if (misreading == Misreading::any_alpha) over[3] = 0;
       return sum(over) == 0;
     };
-    // The fault may lower the alpha of a frame that was saved as it is, being thought opaque.
+    // A frame that was assumed opaque may have been saved still premultiplied, with faulty alpha.
     return fits_with(alpha) ||
            (guess_.faults.alpha != AlphaFault::none && evidence_.scene.background.a == 1 &&
             fits_with(Alpha::premultiplied));
@@ -295,7 +295,7 @@ std::vector<glm::ivec2> sample_of(const Excess& excess, int width, bool wrong, s
 
 }  // namespace
 
-std::vector<Finding> find_causes(const Evidence& evidence, const Freedom& freedom,
+std::vector<Finding> find_causes(const Evidence& evidence, const Precision& precision,
                                  const Excess& excess, const std::vector<Suspect>& suspects) {
   const std::int64_t right = std::ranges::count(excess, 0), wrong = std::ssize(excess) - right;
   if (wrong == 0) return {};
@@ -310,7 +310,7 @@ std::vector<Finding> find_causes(const Evidence& evidence, const Freedom& freedo
     if (earlier != findings.end() && earlier->explained == 1) continue;
     const bool solved = std::ranges::count(findings, 1.0, &Finding::explained) > 0;
     if (guess.is_loose() && (solved || far_out < kLeastForLooseGuess)) continue;
-    const Trial trial(evidence, freedom, guess);
+    const Trial trial(evidence, precision, guess);
     if (trial.share_unexplained(wrong_sample) > 2 * (1 - kLeastExplained) ||
         trial.share_unexplained(right_sample) * right > 0.01 * right + wrong)
       continue;

@@ -55,7 +55,7 @@ Excess exact_excess(const Evidence& evidence) {
   return steps;
 }
 
-// Sets `wrong`, and `worst` as the exact contract has it.
+// Sets `wrong` and `worst`. The worst pixel's allowed range is set to the exact frame's value.
 void sum_up(const Evidence& evidence, const Excess& steps, Verdict& verdict) {
   const Region& region = evidence.region;
   int left = region.width, right = 0, top = region.height, bottom = 0;
@@ -79,13 +79,14 @@ void sum_up(const Evidence& evidence, const Excess& steps, Verdict& verdict) {
     verdict.wrong.bounds = {region.x + left, region.y + top, right - left, bottom - top};
 }
 
-// A frame comes from one GPU, so it must fit one kind of grid as a whole. Sets `coarse_grids`.
+// A frame comes from one GPU, so the whole of it must fit either 8 sub-pixel bits or 4. Sets
+// `coarse_grids`.
 Judgement judge_by_grid(const Evidence& evidence, Verdict& verdict) {
-  const Freedom freedom = freedom_of(evidence.options.profile);
-  Judgement fine = judge_float(evidence, Model(evidence.scene, evidence.region, freedom));
+  const Precision precision = precision_of(evidence.options.profile);
+  Judgement fine = judge_float(evidence, Model(evidence.scene, evidence.region, precision));
   if (fine.passed() || evidence.options.profile != Profile::usual) return fine;
   Judgement coarse =
-      judge_float(evidence, Model(evidence.scene, evidence.region, with_coarse_grids(freedom)));
+      judge_float(evidence, Model(evidence.scene, evidence.region, with_coarse_grids(precision)));
   // A faulty frame is put down to the coarse grid only if that explains most of its wrong pixels.
   verdict.coarse_grids = coarse.passed() || coarse.wrong_pixels < fine.wrong_pixels / 2;
   return std::move(verdict.coarse_grids ? coarse : fine);
@@ -97,7 +98,7 @@ Judgement judge_by_profile(const Evidence& evidence, Verdict& verdict) {
   constexpr int kMostExplained = 16;  // steps: two of a mip's, under the largest tint and sRGB
   if (found.passed() || std::ranges::max(found.excess) > kMostExplained) return found;
   Judgement other = judge_float(
-      evidence, Model(evidence.scene, evidence.region, with_other_mips(freedom_of(verdict))));
+      evidence, Model(evidence.scene, evidence.region, with_other_mips(precision_of(verdict))));
   verdict.other_mips = other.passed();
   return std::move(verdict.other_mips ? other : found);
 }
@@ -136,7 +137,7 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
     if (within_bounds) return verdict;
   }
 
-  const Model model(scene, region, freedom_of(verdict));
+  const Model model(scene, region, precision_of(verdict));
   if (!is_exact) {
     sum_up(evidence, judgement.excess, verdict);
     if (auto& worst = verdict.worst) {
@@ -148,9 +149,9 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
     }
     if (!options.diagnose) return verdict;
   }
-  // Rounding would bury a real fault, so it is looked into only where there is nothing else.
+  // Mere rounding differences would hide a real fault, so they count only if all is within bounds.
   verdict.suspects = find_suspects(evidence, model, within_bounds ? differences : judgement.excess);
-  verdict.causes = find_causes(evidence, freedom_of(verdict), judgement.excess, verdict.suspects);
+  verdict.causes = find_causes(evidence, precision_of(verdict), judgement.excess, verdict.suspects);
   return verdict;
 }
 

@@ -9,6 +9,7 @@ namespace {
 // A larger frame gives the bias test only some of its rows.
 constexpr std::int64_t kMostBiasPixels = 1 << 19;
 constexpr int kLeastBiasPixels = 64;
+constexpr double kChanceSteps = 1.5;  // the mean of n independent errors may be this / sqrt(n)
 constexpr float kWidestForBias = 16;  // steps; wider bounds would only add noise
 constexpr float kSumScale = 1024;     // sums are integers, so that their order does not matter
 
@@ -24,7 +25,7 @@ struct Tally {
     const Vec4 error = actual - exact;
     snapped |= bounds.snapped;
     const Int4 counts = bounds.dithered & (bounds.bytes.width() <= kWidestForBias);
-    // A stray pixel is the bounds' business.
+    // Clamped, as the per-pixel bounds already catch outliers.
     const Int4 steps = __builtin_convertvector(clamp(error, -kWidestForBias, kWidestForBias), Int4);
     const Int4 drift = __builtin_convertvector(clamp(bounds.drift, 0, 255) * kSumScale, Int4);
     const Int4 lean = __builtin_convertvector(bounds.lean * kSumScale, Int4);
@@ -48,9 +49,10 @@ std::optional<Bias> worst_bias(const Tally& tally) {
   for (int i = 0; i < 3; ++i) {
     const auto [pixels, error, drift, lean, values] = tally.channels[i];
     if (pixels < kLeastBiasPixels) continue;
-    // A whole row or column may round alike, so only about sqrt(pixels) errors are independent.
-    // So may all pixels of one value.
-    double chance = std::max(1.5 / std::sqrt(std::sqrt(pixels)), 1.0 / std::popcount(values));
+    // What the mean error may be by chance. A whole row or column may round alike, so only about
+    // sqrt(pixels) errors are independent. All pixels of one value may round alike too.
+    const double independent = std::sqrt(pixels);
+    double chance = std::max(kChanceSteps / std::sqrt(independent), 1.0 / std::popcount(values));
     // Moving a draw by 1/32 of a pixel changes its mean by what crosses its rim: up to 8 steps over
     // its width. A small draw may be all rim.
     if (tally.snapped) chance += 8 / std::sqrt(pixels) + 1500.0 / pixels;
@@ -93,7 +95,7 @@ Judgement judge_float(const Evidence& evidence, const Model& model) {
   Judgement found{Excess(pixels)};
   tbb::enumerable_thread_specific<std::vector<Tally>> tallies(scene.draws.size());
   for_each_row(region.height, [&](int y, Layers& layers) {
-    // Steps of the golden ratio fall in step with no tile size.
+    // Rows are chosen by the golden ratio, so that the choice repeats with no tile size.
     const bool for_bias = std::fmod(y * 0.6180339887, 1.0) < bias_share;
     std::vector<Tally>& by_draw = tallies.local();
     const Rgba *actual = evidence.frame.row(y), *exact = evidence.exact.row(y);
@@ -130,7 +132,7 @@ Judgement judge_float(const Evidence& evidence, const Model& model) {
   return found;
 }
 
-// A wrong pixel may lie under several draws. It is put down to the one that is wrong most often.
+// A wrong pixel may lie under several draws. The one that is wrong most often is blamed.
 std::vector<Suspect> find_suspects(const Evidence& evidence, const Model& model,
                                    const Excess& excess) {
   const Region& region = evidence.region;

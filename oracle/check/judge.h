@@ -55,7 +55,7 @@ void for_each_row(int height, const Row& row) {
 
 std::vector<Suspect> find_suspects(const Evidence& evidence, const Model& model,
                                    const Excess& excess);
-std::vector<Finding> find_causes(const Evidence& evidence, const Freedom& freedom,
+std::vector<Finding> find_causes(const Evidence& evidence, const Precision& precision,
                                  const Excess& excess, const std::vector<Suspect>& suspects);
 
 }  // namespace tileref::bounds

@@ -67,7 +67,7 @@ std::string bounded_pictures(const Scene& scene, ConstImageView expected, ConstI
                              const Verdict& verdict) {
   using namespace bounds;
   const Region& region = verdict.region;
-  const Model model(scene, region, freedom_of(verdict));
+  const Model model(scene, region, precision_of(verdict));
   Image lowest(expected), highest(expected), nearest(expected);
   for_each_row(region.height, [&](int y, Layers& layers) {
     for (int x = 0; x < region.width; ++x) {

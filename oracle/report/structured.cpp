@@ -82,26 +82,26 @@ std::string json_report(const Verdict& verdict) {
 
 std::string json_report(const Explanation& explanation) {
   Json draws = Json::array();
-  for (const Touch& touch : explanation.touches) {
+  for (const FragmentTrace& fragment : explanation.fragments) {
     Json texels = Json::array(), stages = Json::object();
-    for (const TexelRead& texel : touch.texels) {
+    for (const TexelRead& texel : fragment.texels) {
       texels.push_back({{"mip", texel.mip},
                         {"at", {texel.x, texel.y}},
                         {"color", to_array(texel.color)},
                         {"weight", texel.weight}});
     }
-    for (const auto& [stage, color] : touch.stages) stages[stage] = color;
-    draws.push_back({{"draw", touch.draw},
-                     {"material", touch.material},
-                     {"uv", {touch.u, touch.v}},
-                     {"tile", {touch.tile_x, touch.tile_y}},
-                     {"frame", touch.frame},
-                     {"mirrored", touch.mirrored},
-                     {"level_of_detail", touch.level_of_detail},
+    for (const auto& [stage, color] : fragment.stages) stages[stage] = color;
+    draws.push_back({{"draw", fragment.draw},
+                     {"material", fragment.material},
+                     {"uv", {fragment.u, fragment.v}},
+                     {"tile", {fragment.tile_x, fragment.tile_y}},
+                     {"frame", fragment.frame},
+                     {"mirrored", fragment.mirrored},
+                     {"level_of_detail", fragment.level_of_detail},
                      {"texels", texels},
                      {"stages", stages},
-                     {"cut_off", touch.cut_off},
-                     {"after", to_array(touch.after)}});
+                     {"cut_off", fragment.cut_off},
+                     {"after", to_array(fragment.after)}});
   }
   return dump({{"pixel", {explanation.x, explanation.y}},
                {"background", to_array(explanation.background)},

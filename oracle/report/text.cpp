@@ -107,7 +107,7 @@ std::string text_report(const Verdict& verdict) {
   text += list("At fault", verdict.suspects, [](const Suspect& suspect) {
     return fmt::format("{} of its {} visible pixels", suspect.wrong_pixels, suspect.visible_pixels);
   });
-  // Where a cause is known, biases are only its echo.
+  // A known cause explains the biases too, so they are left out.
   if (verdict.causes.empty()) {
     text += list("Biased", verdict.biases, [](const Bias& bias) {
       return fmt::format("{} is {:+.2f} steps off on average; rounding accounts for {:.2f}",
@@ -121,22 +121,22 @@ std::string text_report(const Explanation& explanation) {
   std::string text =
       fmt::format("Pixel {},{}. Colours are premultiplied RGBA, from 0 to 255.\nbackground {}\n",
                   explanation.x, explanation.y, bytes_of(explanation.background));
-  for (const Touch& touch : explanation.touches) {
-    text += fmt::format("{} at u {:.5f}, v {:.5f}\n", label(touch.draw, touch.material), touch.u,
-                        touch.v);
-    text += fmt::format("  tile    {},{}: frame {}{}, level of detail {:.3g}\n", touch.tile_x,
-                        touch.tile_y, touch.frame, touch.mirrored ? ", mirrored" : "",
-                        touch.level_of_detail);
-    for (const TexelRead& texel : touch.texels) {
+  for (const FragmentTrace& fragment : explanation.fragments) {
+    text += fmt::format("{} at u {:.5f}, v {:.5f}\n", label(fragment.draw, fragment.material),
+                        fragment.u, fragment.v);
+    text += fmt::format("  tile    {},{}: frame {}{}, level of detail {:.3g}\n", fragment.tile_x,
+                        fragment.tile_y, fragment.frame, fragment.mirrored ? ", mirrored" : "",
+                        fragment.level_of_detail);
+    for (const TexelRead& texel : fragment.texels) {
       text += fmt::format("  texel   {},{} of mip {}: {} x {:.4f}\n", texel.x, texel.y, texel.mip,
                           bytes_of(texel.color), texel.weight);
     }
-    for (const auto& [stage, c] : touch.stages)
+    for (const auto& [stage, c] : fragment.stages)
       text +=
           fmt::format("  {:7} ({:.2f}, {:.2f}, {:.2f}, {:.2f})\n", stage, c[0], c[1], c[2], c[3]);
-    text += touch.cut_off ? "  dropped by alpha_cutoff\n"
-                          : fmt::format("  blend   {}, {}\n", bytes_of(touch.after),
-                                        kBlendNames[static_cast<int>(touch.blend)]);
+    text += fragment.cut_off ? "  dropped by alpha_cutoff\n"
+                             : fmt::format("  blend   {}, {}\n", bytes_of(fragment.after),
+                                           kBlendNames[static_cast<int>(fragment.blend)]);
   }
   text += fmt::format("frame {}\n", bytes_of(explanation.frame));
   if (explanation.picture != explanation.frame)

@@ -384,7 +384,7 @@ class SuiteBuilder {
   }
 
   void add_combinations() {
-    const auto dressed = [](Material material) {
+    const auto all_stages = [](Material material) {
       material.flip_chance = 0.5;
       material.base_color = {1.1, 0.9, 0.7, 0.9};
       material.shade_bottom = 0.5;
@@ -397,9 +397,9 @@ class SuiteBuilder {
     };
     add("all_stages", "every stage at once, in its order",
         {{letters_(
-              dressed({.tiles_x = 4.5, .tiles_y = 3, .variants = 8, .seed = 7, .inset = 0.05})),
+              all_stages({.tiles_x = 4.5, .tiles_y = 3, .variants = 8, .seed = 7, .inset = 0.05})),
           kWall},
-         {props_(dressed({.key_mode = KeyMode::rgb, .alpha_cutoff = 0.3, .radial = 0.3})),
+         {props_(all_stages({.key_mode = KeyMode::rgb, .alpha_cutoff = 0.3, .radial = 0.3})),
           Rect{14, 26, 76, 76, 12}},
          {{.base_color = kClay, .radial = 1, .blend = Blend::add}, Rect{70, 0, 96, 80}}});
     add_linear("every stage at once, as light");

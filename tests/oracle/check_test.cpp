@@ -225,7 +225,7 @@ TEST(Bounds, HoldTheExactFrame) {
                                     : random_scene(seed, seed < 60 ? Extremes::no : Extremes::yes,
                                                    48, 32, 1 + seed % 4);
     const Image frame = reference_frame(scene);
-    const bounds::Model model(scene, scene.canvas(), bounds::freedom_of(Profile::usual));
+    const bounds::Model model(scene, scene.canvas(), bounds::precision_of(Profile::usual));
     bounds::Layers layers;
     int outside = 0;
     for (int y = 0; y < scene.height; ++y) {
@@ -253,20 +253,22 @@ TEST(Explain, AgreesWithTheFrameAndWithItself) {
     const Explanation found = explain(scene, x, y);
     ASSERT_EQ(found.frame, reference_frame(scene).at(x, y)) << seed;
     double under = found.background.g;
-    for (const Touch& touch : found.touches) {
-      double mixed = touch.texels.empty() ? 255 : 0;
-      for (const auto& [mip, at_x, at_y, color, weight] : touch.texels) {
+    for (const FragmentTrace& fragment : found.fragments) {
+      double mixed = fragment.texels.empty() ? 255 : 0;
+      for (const auto& [mip, at_x, at_y, color, weight] : fragment.texels) {
         const MipLevel& level =
-            scene.draws[touch.draw].material.base_color_texture.level(mip, ColorSpace::gamma);
+            scene.draws[fragment.draw].material.base_color_texture.level(mip, ColorSpace::gamma);
         ASSERT_TRUE(at_x >= 0 && at_x < level.width && at_y >= 0 && at_y < level.height) << seed;
         ASSERT_EQ(level.view().at(at_x, at_y), color) << seed;
         mixed += color.g * weight;
       }
-      EXPECT_NEAR(touch.stages.front().color[1], mixed, 0.05) << seed;
-      const auto& last = touch.stages.back().color;
-      const double blended = last[1] + under * (touch.blend == Blend::add ? 1 : 1 - last[3] / 255);
-      EXPECT_NEAR(touch.after.g, touch.cut_off ? under : std::min(blended, 255.0), 0.55) << seed;
-      under = touch.after.g;
+      EXPECT_NEAR(fragment.stages.front().color[1], mixed, 0.05) << seed;
+      const auto& last = fragment.stages.back().color;
+      const double blended =
+          last[1] + under * (fragment.blend == Blend::add ? 1 : 1 - last[3] / 255);
+      EXPECT_NEAR(fragment.after.g, fragment.cut_off ? under : std::min(blended, 255.0), 0.55)
+          << seed;
+      under = fragment.after.g;
     }
   }
 }
@@ -283,8 +285,8 @@ TEST(Explain, GivesTheTileAndTheFrame) {
         Rect{0, 0, 8, 1}}}};
   for (int x = 0; x < 8; ++x) {
     const Explanation found = explain(scene, x, 0);
-    EXPECT_EQ(found.touches.at(0).tile_x, x);
-    EXPECT_EQ(found.touches.at(0).frame, found.frame.r);
+    EXPECT_EQ(found.fragments.at(0).tile_x, x);
+    EXPECT_EQ(found.fragments.at(0).frame, found.frame.r);
   }
   EXPECT_EQ(error_of([&] { explain(scene, 8, 0); }), "pixel 8,0 is not on the 8x1 canvas");
 }

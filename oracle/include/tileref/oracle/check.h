@@ -16,7 +16,7 @@ enum class ShaderKind {
   floating,  ///< floats, a hardware sampler and blender: each pixel is within derived bounds
 };
 
-/// How much freedom a GPU has under the float contract.
+/// How precise a GPU must be under the float contract.
 enum class Profile {
   usual,           ///< 8 sub-pixel and sub-texel bits, rounding to nearest
   vulkan_minimum,  ///< the least that Vulkan demands: 4 bits, rounding either way

@@ -21,7 +21,7 @@ struct StageColor {
 };
 
 /// What one quad did to the pixel.
-struct Touch {
+struct FragmentTrace {
   int draw = 0;  ///< its index in the scene's draws
   std::string material;
   double u = 0, v = 0;         ///< on the quad
@@ -39,9 +39,9 @@ struct Touch {
 struct Explanation {
   int x = 0, y = 0;
   Rgba background;
-  std::vector<Touch> touches;  ///< in drawing order, hidden ones too
-  Rgba frame;                  ///< premultiplied
-  Rgba picture;                ///< with straight alpha
+  std::vector<FragmentTrace> fragments;  ///< in drawing order, hidden ones too
+  Rgba frame;                            ///< premultiplied
+  Rgba picture;                          ///< with straight alpha
 };
 
 /// Follows the exact shader through one pixel. Throws Error if it is not on the canvas.
