@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
 #include <sstream>
 
 namespace tileref::cli {
@@ -21,6 +22,7 @@ Shard parse_shard(const std::string& text) {
 
 std::vector<fs::path> outputs_in(const fs::path& folder, std::span<const std::string> inputs,
                                  const std::string& extension) {
+  assert(!inputs.empty());
   const auto whole = [](const std::string& input) {
     return fs::absolute(input).lexically_normal();
   };

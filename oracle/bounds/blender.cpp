@@ -3,6 +3,8 @@
 #include <tileref/prepare/detail/blend_stage.h>
 #include <tileref/scene/detail/srgb.h>
 
+#include <cassert>
+
 namespace tileref::bounds {
 
 Colors Blender::decode(const Colors& bytes) const {
@@ -10,6 +12,7 @@ Colors Blender::decode(const Colors& bytes) const {
   const auto& light = srgb_tables().light;
   Colors color = bytes;
   for (int i = 0; i < 3; ++i) {
+    assert(bytes.low[i] >= 0 && bytes.high[i] <= 255);
     color.low[i] = static_cast<float>(light[static_cast<int>(bytes.low[i])] * 255);
     color.high[i] = static_cast<float>(light[static_cast<int>(bytes.high[i])] * 255);
   }

@@ -7,6 +7,7 @@
 #include <tileref/scene/detail/mip_storage.h>
 #include <tileref/scene/detail/srgb.h>
 
+#include <cassert>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -337,6 +338,7 @@ bool Model::shade(const Quad& quad, int x, int y, int pick, Fragment& fragment) 
 }
 
 PixelBounds Model::at(int x, int y, Layers& layers, int pick) const {
+  assert(!intersection({x, y, 1, 1}, region_).empty());
   layers.clear();
   const auto& block =
       blocks_[((y - region_.y) >> kBlockBits) * block_columns_ + ((x - region_.x) >> kBlockBits)];

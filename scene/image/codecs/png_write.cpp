@@ -9,6 +9,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <cassert>
 #include <cmath>
 #include <cstring>
 
@@ -150,6 +151,7 @@ std::string PngFile::end() const {
 }
 
 int band_rows(int width) {
+  assert(width > 0);
   constexpr int kWantedPixels = 1 << 18, kMostPixels = 1 << 21;
   constexpr int kTileRows = 32;  // a band that cuts tiles prepares them twice
   return std::max(
