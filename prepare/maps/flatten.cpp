@@ -8,8 +8,6 @@
 #include <bit>
 #include <cstring>
 
-#include "maps/squares.h"
-
 namespace tileref {
 namespace {
 
@@ -95,11 +93,11 @@ class Flattener::Sums {
           std::max(picture.cell_size.x, picture.cell_size.y) <= Squares::kLongestSide;
       Squares squares(low, high, owner_.step_,
                       cell_fits ? picture.cell_size : glm::ivec2(Squares::kLongestSide),
-                      owner_.ground_);
+                      owner_.ground_, owner_.piles_.local());
       for_each_stamp(squares.area(), [&](const Stamp& stamp) { squares.add(stamp); });
       squares.paste_into(patch);
     }
-    if (!patch.is_blank()) gather(patch.view(), low, high);
+    if (!patch.is_blank()) gather(patch, low, high);
   }
 
   // A layer that is flattened by itself gets its mode and its opacity afterwards.
@@ -143,22 +141,7 @@ class Flattener::Sums {
     return true;
   }
 
-  // Adds a row of samples to `line`, as bytes in the gamma space and as light in the linear one.
-  void add_row(const Rgba* samples, std::uint16_t weight, std::span<std::uint32_t> line) const {
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(samples);
-    if (owner_.ground_.space == ColorSpace::gamma) {
-      for (std::size_t i = 0; i < line.size(); ++i)
-        line[i] += static_cast<std::uint16_t>(bytes[i] * weight);
-      return;
-    }
-    records::BlendStage stage(ColorSpace::linear);
-    for (std::size_t i = 0; i < line.size(); i += 4) {
-      const glm::ivec4 light = stage.unpack(std::bit_cast<Brush::Word>(*samples++));
-      for (int channel = 0; channel < 4; ++channel) line[i + channel] += light[channel] * weight;
-    }
-  }
-
-  void gather(ConstImageView patch, Point low, Point high) {
+  void gather(const Patch& patch, Point low, Point high) {
     sums_.resize(4 * columns_.size() * rows_.size());
     std::vector<int> starts;  // of each column's samples in a line, and of its weights
     std::vector<float> weights;
@@ -179,7 +162,7 @@ class Flattener::Sums {
     for (const Window& row : rows_) {
       std::fill_n(line.begin(), channels, 0);
       for_each_in(row, low.y, high.y, [&](std::int64_t y, std::uint16_t weight) {
-        add_row(patch.row(static_cast<int>(y - low.y)), weight, std::span(line).first(channels));
+        patch.add_row(y, weight, line.data());
       });
       const float share = unit / static_cast<float>(row.high - row.low);
       for (int i = 0; i < channels; ++i) means[i] = static_cast<float>(line[i]) * share;
@@ -219,7 +202,7 @@ Flattener::Flattener(const MapView& view, const Ground& ground, bool blends)
 // A sample that lies across the edge of a pixel blurs that edge, so then a pixel needs many more.
 // Tiles that interlock make too many different squares to gain anything.
 int Flattener::choose_step() const {
-  constexpr double kLeastSamples = 4, kLeastUnalignedSamples = 16;  // along a pixel's side
+  constexpr double kManySamples = 8 * kFewSamples;
   const MapPicture::Contents& picture = MapContents::of(*view_.picture);
   const glm::dvec2 size = bounds_.max - bounds_.min, pixel = 1.0 / view_.scale,
                    first_edge = bounds_.min - view_.origin * pixel;
@@ -228,9 +211,9 @@ int Flattener::choose_step() const {
     const double next = 2.0 * step;
     const bool is_aligned =
         glm::mod(pixel, next) == glm::dvec2(0) && glm::mod(first_edge, next) == glm::dvec2(0);
-    const double least = is_aligned ? kLeastSamples : kLeastUnalignedSamples;
-    if (size.x * size.y <= kFewSamples * step * step || std::min(pixel.x, pixel.y) < least * next)
-      break;
+    const double samples = size.x * size.y / (step * step);
+    const double least = is_aligned ? 4 : samples > kManySamples ? 8 : 16;  // along a pixel's side
+    if (samples <= kFewSamples || std::min(pixel.x, pixel.y) < least * next) break;
   }
   return step;
 }

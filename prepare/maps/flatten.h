@@ -5,8 +5,11 @@
 // half-transparent edges do not add up to a solid one, which shows as a seam.
 #pragma once
 
+#include <tbb/enumerable_thread_specific.h>
+
 #include <span>
 
+#include "maps/squares.h"
 #include "maps/wallpaper.h"
 
 namespace tileref {
@@ -44,6 +47,7 @@ class Flattener {
   Box bounds_;
   int step_;  // the world's pixels to a sample, each way
   Wallpaper wallpaper_;
+  mutable tbb::enumerable_thread_specific<Squares::Piles> piles_;
   /// Each pixel is summed by itself, and where it shows only wallpaper, without any samples.
   bool sums_wallpaper_ = false;
 };

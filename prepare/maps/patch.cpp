@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <numeric>
 
 namespace tileref {
 namespace {
@@ -35,6 +36,38 @@ void Patch::paste(ConstImageView samples, Point corner) {
     std::memcpy(at(from.x, y), &samples.at(from.x - corner.x, y - corner.y),
                 sizeof(Word) * (to.x - from.x));
   }
+}
+
+void Patch::add_row(std::int64_t y, std::uint16_t weight, std::uint32_t* __restrict sums) const {
+  const std::span row(&samples_[(y - low_.y) * width()], width());
+  if (ground_.space == ColorSpace::gamma) {
+    for (const std::byte byte : std::as_bytes(row))
+      *sums++ += static_cast<std::uint16_t>(static_cast<std::uint8_t>(byte) * weight);
+    return;
+  }
+  records::BlendStage stage(ColorSpace::linear);
+  for (const Word sample : row) {
+    const glm::ivec4 light = stage.unpack(sample);
+    for (int channel = 0; channel < 4; ++channel) *sums++ += light[channel] * weight;
+  }
+}
+
+Image Patch::shrunk(int factor) const {
+  records::BlendStage stage(ground_.space);
+  const std::uint16_t weight = stage.is_linear() ? 1 : records::kFull / 255;
+  Image image(view().width / factor, view().height / factor);
+  std::vector<glm::uvec4> columns(width());
+  for (int y = 0; y < image.height(); ++y) {
+    std::ranges::fill(columns, glm::uvec4(0));
+    for (int row = 0; row < factor; ++row)
+      add_row(low_.y + std::int64_t{y} * factor + row, weight, &columns[0].x);
+    auto column = columns.begin();
+    for (int x = 0; x < image.width(); ++x, column += factor) {
+      const glm::uvec4 sum = std::accumulate(column, column + factor, glm::uvec4(0));
+      image.at(x, y) = std::bit_cast<Rgba>(stage.pack(glm::ivec4(sum) / (factor * factor)));
+    }
+  }
+  return image;
 }
 
 // A texel to a sample, at the nearest whole position.

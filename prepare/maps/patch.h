@@ -26,6 +26,12 @@ class Patch {
   /// Replaces samples, from the one at `corner`; those outside the patch are left out.
   void paste(ConstImageView samples, Point corner);
 
+  /// Adds row `y`, times a weight of up to 256, to `sums`, which has four numbers for each sample:
+  /// bytes in the gamma space, and light as the shader holds it in the linear one.
+  void add_row(std::int64_t y, std::uint16_t weight, std::uint32_t* __restrict sums) const;
+  /// Each pixel is the mean of `factor` by `factor` samples, rounded once.
+  Image shrunk(int factor) const;
+
   /// It has no rows until something is drawn.
   bool is_blank() const { return samples_.empty(); }
   ConstImageView view() const {

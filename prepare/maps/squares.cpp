@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
-#include <unordered_map>
 
 namespace tileref {
 namespace {
@@ -28,36 +26,22 @@ Stamp seen_from(Stamp stamp, glm::dvec2 corner, glm::dvec2 side) {
   return stamp;
 }
 
-// Each pixel is the mean of `factor` by `factor`, rounded once.
-Image shrunk(ConstImageView pixels, int factor, ColorSpace space) {
-  if (factor == 1) return Image(pixels);
-  records::BlendStage stage(space);
-  Image image(pixels.width / factor, pixels.height / factor);
-  std::vector<glm::ivec4> columns(pixels.width);
-  for (int y = 0; y < image.height(); ++y) {
-    std::ranges::fill(columns, glm::ivec4(0));
-    for (int row = y * factor; row < (y + 1) * factor; ++row) {
-      for (int x = 0; x < pixels.width; ++x)
-        columns[x] += stage.unpack(std::bit_cast<Brush::Word>(pixels.at(x, row)));
-    }
-    for (int x = 0; x < image.width(); ++x) {
-      const auto first = columns.begin() + x * factor;
-      const glm::ivec4 sum = std::accumulate(first, first + factor, glm::ivec4(0));
-      image.at(x, y) = std::bit_cast<Rgba>(stage.pack(sum / (factor * factor)));
-    }
-  }
-  return image;
-}
-
 }  // namespace
 
-Squares::Squares(Point low, Point high, int step, glm::ivec2 side, const Ground& ground)
+Squares::Squares(Point low, Point high, int step, glm::ivec2 side, const Ground& ground,
+                 Piles& piles)
     : step_(step),
       side_(side),
       ground_(ground),
       first_(glm::floor(glm::dvec2(low) * (1.0 * step) / side_)),
       count_(Point(glm::ceil(glm::dvec2(high) * (1.0 * step) / side_)) - first_),
-      squares_(count_.x * count_.y) {}
+      squares_(count_.x * count_.y),
+      piles_(piles) {
+  constexpr double kMostBytes = 1 << 24;  // for each thread
+  const double pile_bytes =
+      sizeof(Piles::value_type) + sizeof(Rgba) * side_.x * side_.y / step / step;
+  if (static_cast<double>(piles.size()) * pile_bytes > kMostBytes) piles.clear();
+}
 
 Box Squares::area() const {
   return {glm::dvec2(first_) * side_, glm::dvec2(first_ + count_) * side_};
@@ -69,19 +53,19 @@ void Squares::add(const Stamp& stamp) {
               to = glm::ceil(glm::min(box.max, all.max) / side_);
   for (std::int64_t y = from.y; y < to.y; ++y) {
     for (std::int64_t x = from.x; x < to.x; ++x) {
-      const Pile*& pile = squares_[(y - first_.y) * count_.x + x - first_.x];
-      pile = &*piles_.insert({pile, seen_from(stamp, glm::dvec2(x, y) * side_, side_)}).first;
+      Piles::value_type*& square = squares_[(y - first_.y) * count_.x + x - first_.x];
+      const Stamp top = seen_from(stamp, glm::dvec2(x, y) * side_, side_);
+      square = &*piles_.try_emplace({square ? &square->first : nullptr, top}).first;
     }
   }
 }
 
 void Squares::paste_into(Patch& patch) const {
-  std::unordered_map<const Pile*, Image> drawn;
   const Point samples = side_ / (1.0 * step_);
   for (std::int64_t i = 0; i < std::ssize(squares_); ++i) {
     if (!squares_[i]) continue;
-    Image& image = drawn[squares_[i]];
-    if (image.width() == 0) image = samples_of(*squares_[i]);
+    auto& [pile, image] = *squares_[i];
+    if (image.width() == 0) image = samples_of(pile);
     patch.paste(image, (first_ + Point(i % count_.x, i / count_.x)) * samples);
   }
 }
@@ -98,7 +82,7 @@ Image Squares::samples_of(const Pile& pile) const {
   const int step = is_smooth ? step_ : 1;
   Patch patch({0, 0}, side_ / (1.0 * step), step, ground_);
   std::for_each(stamps.rbegin(), stamps.rend(), [&](const Stamp* stamp) { patch.draw(*stamp); });
-  return shrunk(patch.view(), step_ / step, ground_.space);
+  return step == step_ ? Image(patch.view()) : patch.shrunk(step_);
 }
 
 std::size_t Squares::Hash::operator()(const Pile& pile) const {
