@@ -143,13 +143,14 @@ bool is_in_earlier_export(const fs::path& path) try {
   const std::string name = path.filename().string();
   if (const auto sums = index.root().find("crc32"))
     return sums->at(name).number() == checksum_of_file(path);
-  // An index from release 0.1 has no checksums, and lists only the shaders.
+  // An index from release 0.1 has no checksums, and lists only the shaders. It was written last.
+  if (last_write_time(path) > last_write_time(index_path) + std::chrono::seconds(2)) return false;
   const JsonField shaders = index.root().at("shaders");
   for (std::size_t i = 0; i < shaders.size(); ++i) {
     if (shaders[i].string() == name) return true;
   }
   return std::ranges::count(shader_files(), name, &ShaderFile::name) == 0;
-} catch (const Error&) {
+} catch (const std::runtime_error&) {
   return false;
 }
 

@@ -21,6 +21,7 @@ constexpr std::size_t kLongestPath = 4096;
 
 enum class Use {
   unknown,      // a path only if it looks like one
+  image,        // the path of an image
   path,         // of a file that names no others, or of a terrain's folder
   document,     // the path of a file that names others
   ldtk_level,   // the same, but its paths start from the project's folder
@@ -152,12 +153,14 @@ class DocumentScan {
     std::string name(text);
     if (!taken_.emplace(name, use).second) return;
     std::ranges::replace(name, '\\', '/');
-    try {
-      const fs::path& found = finder_.find(name);
-      add(found, use);
-      note_spelling(document_.base.parent_path() / name, found);
-    } catch (const Error&) {  // a device or a pipe, which no output replaces
-    }
+    find_and_add(name, use);
+  }
+
+  void find_and_add(const fs::path& name, Use use) try {
+    const fs::path& found = finder_.find(name.string());
+    add(found, use);
+    note_spelling(document_.base.parent_path() / name, found);
+  } catch (const Error&) {  // a device or a pipe, which no output replaces
   }
 
   void add(const fs::path& path, Use use) {
@@ -167,7 +170,7 @@ class DocumentScan {
       if (use == Use::path) folders_.insert(path);
       return;
     }
-    named_.files.emplace(*id, input_);
+    (use == Use::unknown ? named_.mentioned : named_.files).emplace(*id, input_);
     if (use == Use::ldtk_level) documents_.push_back({path, document_.base});
     if (use == Use::document || (use == Use::grid && has_map_extension(path)))
       documents_.push_back({path, path});
@@ -183,7 +186,7 @@ class DocumentScan {
   }
 
   void add_terrain(const fs::path& folder) {
-    for (const std::string& sprite : sprites_) add(folder / sprite, Use::unknown);
+    for (const std::string& sprite : sprites_) find_and_add(absolute(folder) / sprite, Use::image);
     constexpr int kDeepest = 2;  // Grass/Water/spr_grass_top.png
     constexpr auto kOptions = fs::directory_options::follow_directory_symlink |
                               fs::directory_options::skip_permission_denied;
@@ -191,7 +194,7 @@ class DocumentScan {
     for (fs::recursive_directory_iterator at(folder, kOptions, error); at != end(at);
          at.increment(error)) {
       if (at.depth() == kDeepest) at.disable_recursion_pending();
-      if (at->path().filename().string().starts_with("spr_")) add(at->path(), Use::unknown);
+      if (folded(at->path().filename().string()).starts_with("spr_")) add(at->path(), Use::image);
     }
   }
 

@@ -50,11 +50,12 @@ std::optional<std::string> OutputGuard::objection(const Output& output) {
   if (output.has_fixed_name && is_foreign())
     return because("tileref did not write this file, or it has been changed since");
   if (inputs_.contains(*id)) return because("is an input");
-  if (const auto user = named().files.find(*id); user != named().files.end()) {
+  const auto is_used_by = [&](const fs::path& input) {
     return because(fmt::format("is {} that the input uses ({})",
-                               has_image_extension(path) ? "an image" : "a file",
-                               user->second.string()));
-  }
+                               has_image_extension(path) ? "an image" : "a file", input.string()));
+  };
+  if (named().files.contains(*id)) return is_used_by(named().files.at(*id));
+  if (named().mentioned.contains(*id) && is_foreign()) return is_used_by(named().mentioned.at(*id));
   if (const auto& unreadable = named().unreadable; unreadable && is_foreign()) {
     return because(fmt::format("may be a file that {} uses, which cannot be told ({})",
                                unreadable->input.string(), unreadable->error));

@@ -124,7 +124,7 @@ class PictureBuilder {
                                 options_.hide_image_layers};
     if (!passes(layer, options_.hide_layers, options_.show_layers) || kind_hidden[int(layer.kind)])
       return false;
-    if (layer.visible || options_.ignore_visibility) return true;
+    if (layer.visible || options_.ignore_visibility) return layer.color.a > 0;
     hidden_.insert(layer.name);
     return false;
   }

@@ -162,6 +162,16 @@ TEST_F(OutputRule, ATerrainsFolderKeepsItsImagesAndSprites) {
     expect_to_run_twice(fmt::format("render {} t/picture.png", input));
   }
   expect_refusal("render level.tmx t/t.png", kUsed);
+
+  art("t/trees/fir.png");
+  write("loose.json", scene_of(R"({"terrain": "t", "hierarchy": ["Grass"], "grid": [[1]],
+                                  "sprites": {"grid": [[0]], "names": ["Trees\\FIR.png"]}})"));
+  expect_refusal("render loose.json t/trees/fir.png", kUsed);
+}
+
+TEST_F(OutputRule, TextThatOnlyLooksLikeAPathDoesNotStopARerun) {
+  write("town.tmx", map_of(R"(<imagelayer name="town.png"/>)"));
+  expect_to_run_twice("render town.tmx town.png");
 }
 
 TEST_F(OutputRule, LinksLeadToTheSameFile) {
@@ -265,6 +275,10 @@ TEST_F(OutputRule, AnExportReplacesOnlyItsOwnFiles) {
   const std::string index = read_file(folder / "export.json");
   write("export.json", index.substr(0, index.find(",\n  \"crc32\"")) + "}");  // as 0.1 wrote it
   write("plain.json", tinted("#0000ff"));
+  const auto written = last_write_time(folder / "heap.bin");
+  last_write_time(folder / "heap.bin", written + std::chrono::hours(1));
+  expect_refusal("export plain.json .", kForeign);
+  last_write_time(folder / "heap.bin", written);
   expect_to_run_twice("export plain.json .");
 
   write("s.json", scene_of(textured("expected.png")));

@@ -16,6 +16,8 @@ struct NamedFiles {
   using Inputs = std::map<FileId, std::filesystem::path>;
 
   Inputs files;
+  /// By text that only looks like a path, such as a layer's name or a misspelt key's value.
+  Inputs mentioned;
   /// Files and folders that a name finds only because nothing has its exact spelling.
   Inputs loosely_spelt;
 
