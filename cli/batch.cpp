@@ -1,8 +1,8 @@
 #include "batch.h"
 
 #include <fmt/core.h>
+#include <tileref/base/detail/assert.h>
 
-#include <cassert>
 #include <sstream>
 
 namespace tileref::cli {
@@ -22,7 +22,7 @@ Shard parse_shard(const std::string& text) {
 
 std::vector<fs::path> outputs_in(const fs::path& folder, std::span<const std::string> inputs,
                                  const std::string& extension) {
-  assert(!inputs.empty());
+  TILEREF_ASSERT(!inputs.empty());
   const auto whole = [](const std::string& input) {
     return fs::absolute(input).lexically_normal();
   };

@@ -1,3 +1,4 @@
+#include <tileref/base/detail/assert.h>
 #include <tileref/base/detail/marks.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/scene/detail/codecs.h>
@@ -6,7 +7,6 @@
 #include <tileref/tilemap/sprite_ids.h>
 
 #include <bit>
-#include <cassert>
 
 #include "commands.h"
 #include "terminal.h"
@@ -62,7 +62,7 @@ AtlasLayout lay_out(const std::vector<Image>& images, int padding) {
 }
 
 Image compose(const std::vector<Image>& images, const AtlasLayout& layout) {
-  assert(layout.frames.size() == images.size());
+  TILEREF_ASSERT(layout.frames.size() == images.size());
   Image atlas(layout.size.x, layout.size.y);
   for (std::size_t i = 0; i < images.size(); ++i) {
     const CellRect& frame = layout.frames[i];

@@ -6,6 +6,7 @@ function(tileref_compile_options target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   # Pixels must not depend on whether the compiler fuses or reorders floating-point arithmetic.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+  target_compile_definitions(${target} PRIVATE TILEREF_ASSERTS=$<BOOL:${TILEREF_TESTS}>)
   if(PROJECT_IS_TOP_LEVEL)
     # Option structs are filled by name, with the rest left at their defaults.
     target_compile_options(${target} PRIVATE

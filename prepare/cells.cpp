@@ -1,5 +1,6 @@
 #include <tileref/prepare/detail/cells.h>
 
+#include <tileref/base/detail/assert.h>
 #include <tileref/base/detail/portable_math.h>
 #include <tileref/scene/detail/frames.h>
 
@@ -27,6 +28,7 @@ records::CellAxis cell_axis(const SheetLayout& layout, const MipLevel& level, in
     first = std::min(ceil_to_int(start - kExact), last);
     last = std::clamp(floor_to_int(start + length + kExact) - 1, first, last);
   }
+  TILEREF_ASSERT(first >= 0 && last < size);  // samplers read without a further check
   const double origin = start + layout.inset * length - (layout.filter == Filter::linear ? 0.5 : 0);
   const std::int64_t span = round_to_int(length * (1 - 2 * layout.inset) * kTexel);
   return {.origin = static_cast<int>(round_to_int(origin * kTexel)) + kRounding,
@@ -77,6 +79,7 @@ int CellTable::find(const Sheet& sheet, const SheetLayout& layout, const CellReq
 }
 
 const MipLevel& CellTable::level_of(const Sheet& sheet, int first_level, int mip) {
+  TILEREF_ASSERT(mip >= 0 && mip < sheet.level_count());
   const MipLevel*& level = prepared_.levels[first_level + mip];
   if (!level) level = &sheet.level(mip, prepared_.color_space);
   return *level;

@@ -11,7 +11,7 @@ namespace tileref {
 namespace {
 
 // Where the polynomial is exact. They were searched for the least error in steps of a byte, in
-// both colour spaces, over all powers.
+// both colour spaces, over all powers: see tools/fit_fade.py.
 constexpr std::array kNodes = {0.05, 0.11, 0.22, 0.39, 0.56, 0.72, 0.85, 0.95, 1.0};
 constexpr int kTerms = kNodes.size();
 

@@ -1,5 +1,6 @@
 #include <tileref/prepare/detail/paint.h>
 
+#include <tileref/base/detail/assert.h>
 #include <tileref/base/detail/portable_math.h>
 #include <tileref/scene/detail/srgb.h>
 
@@ -17,6 +18,7 @@ constexpr double kSpillReach = 0.3;
 constexpr int kLargestShort = kOne - 1;
 
 int fixed(double value, double one, int limit = kLargestShort) {
+  TILEREF_ASSERT(value >= 0);
   return static_cast<int>(std::min<std::int64_t>(round_to_int(value * one), limit));
 }
 

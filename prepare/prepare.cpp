@@ -1,5 +1,6 @@
 #include <tileref/prepare/prepare.h>
 
+#include <tileref/base/detail/assert.h>
 #include <tileref/base/detail/portable_math.h>
 #include <tileref/base/detail/standard_floats.h>
 #include <tileref/prepare/detail/cells.h>
@@ -33,6 +34,7 @@ struct AxisScale {
 
 AxisScale scale_for(double tiles) {
   if (tiles == 1) return {0x1p30, 30, 0};
+  TILEREF_ASSERT(tiles > 0 && tiles <= 0x1p30);
   int exponent = 0;
   double mantissa = std::frexp(tiles, &exponent);
   if (mantissa == 0.5) {

@@ -23,6 +23,7 @@ bool suits_blits(ImageView view) {
 }
 
 std::uint32_t* words_at(ImageView view, int x, int y) {
+  TILEREF_ASSERT(holds_words(view));
   return reinterpret_cast<std::uint32_t*>(&view.at(x, y));
 }
 
@@ -136,6 +137,7 @@ void BinDrawer::draw(const FramePlan& plan, int bin, const Kernel& kernel, Image
                      bool outgrows_cache) {
   const Prepared& prepared = plan.prepared();
   const Region region = pixels_.region = plan.bins().region_of(bin);
+  TILEREF_ASSERT(region.width <= BinPixels::kWidth && region.height <= BinPixels::kHeight);
   visible_.clear();
   rows_.clear();
   Occlusion occlusion(region.width);

@@ -1,6 +1,7 @@
 // Private: the vector code, behind an ordinary header.
 #pragma once
 
+#include <tileref/base/detail/assert.h>
 #include <tileref/prepare/prepare.h>
 #include <tileref/scene/detail/mip_storage.h>
 

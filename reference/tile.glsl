@@ -43,7 +43,7 @@ uint shifted(uint n, int exponent) {
   return exponent >= 0 ? n << exponent : n >> -exponent;
 }
 
-// log2(n) in 15 bits, for n from 1 to 2^24, to within 2^-13.
+// log2(n) in 15 bits, for n from 1 to 2^24, to within 2^-13. tools/fit_log2.py fits it.
 int log2_15(int n) {
   int whole = top_bit(n);
   int m = int(shifted(uint(n), 15 - whole)) - kOne;
@@ -109,19 +109,19 @@ int level_of_detail(Projection p, uvec2 pixel, int depth) {
 }
 
 // A pixel's position along u or v.
-struct Spot {
+struct TileCoord {
   int tile;
   uint within;  // the tile, in 32 bits
   int unit;     // the whole quad, in 30 bits
 };
 
-Spot repeat(Axis axis, uvec2 place) {
+TileCoord repeat(Axis axis, uvec2 place) {
   uint high = uint(clamp(int(place.y), 0, axis.last));
-  Spot spot;
-  spot.tile = int(high >> axis.tile_shift);
-  spot.within = high << (32 - axis.tile_shift) | place.x >> axis.tile_shift;
-  spot.unit = int(mul_high(high << 1, axis.to_unit));
-  return spot;
+  TileCoord coord;
+  coord.tile = int(high >> axis.tile_shift);
+  coord.within = high << (32 - axis.tile_shift) | place.x >> axis.tile_shift;
+  coord.unit = int(mul_high(high << 1, axis.to_unit));
+  return coord;
 }
 
 // ---- The material
@@ -160,14 +160,14 @@ ivec4 filter_row(int level, int row, Taps u) {
                 u.weight);
 }
 
-ivec4 sample_cell(Cell cell, Spot u, Spot v, ivec2 mirror, int weight_mask) {
+ivec4 sample_cell(Cell cell, TileCoord u, TileCoord v, ivec2 mirror, int weight_mask) {
   Taps across = find_taps(cell.u, u.within, mirror.x, weight_mask);
   Taps down = find_taps(cell.v, v.within, mirror.y, weight_mask);
   return lerp15(filter_row(cell.level, down.first, across),
                 filter_row(cell.level, down.second, across), down.weight);
 }
 
-ivec4 sample_sheet(Quad quad, Paint paint, Spot u, Spot v, int lod) {
+ivec4 sample_sheet(Quad quad, Paint paint, TileCoord u, TileCoord v, int lod) {
   ivec2 pick = vary(quad, paint, u.tile, v.tile);
   ivec2 mirror = ivec2(quad.u.mirror ^ pick.y, quad.v.mirror);
   int cell = quad.cells + (lod >> 15) * int(paint.variants) + pick.x;
@@ -240,8 +240,8 @@ int pool_at(Paint paint, int u_unit, int v_unit) {
 
 // Where a pixel is on the quad, and its mip level in 15 bits.
 struct Location {
-  Spot u;
-  Spot v;
+  TileCoord u;
+  TileCoord v;
   int lod;
 };
 

@@ -1,9 +1,8 @@
 #include "bounds/blender.h"
 
+#include <tileref/base/detail/assert.h>
 #include <tileref/prepare/detail/blend_stage.h>
 #include <tileref/scene/detail/srgb.h>
-
-#include <cassert>
 
 namespace tileref::bounds {
 
@@ -12,7 +11,7 @@ Colors Blender::decode(const Colors& bytes) const {
   const auto& light = srgb_tables().light;
   Colors color = bytes;
   for (int i = 0; i < 3; ++i) {
-    assert(bytes.low[i] >= 0 && bytes.high[i] <= 255);
+    TILEREF_ASSERT(bytes.low[i] >= 0 && bytes.high[i] <= 255);
     color.low[i] = static_cast<float>(light[static_cast<int>(bytes.low[i])] * 255);
     color.high[i] = static_cast<float>(light[static_cast<int>(bytes.high[i])] * 255);
   }

@@ -1,5 +1,6 @@
 #include "bounds/model.h"
 
+#include <tileref/base/detail/assert.h>
 #include <tileref/base/detail/portable_math.h>
 #include <tileref/prepare/detail/footprint.h>
 #include <tileref/prepare/detail/lod.h>
@@ -7,7 +8,6 @@
 #include <tileref/scene/detail/mip_storage.h>
 #include <tileref/scene/detail/srgb.h>
 
-#include <cassert>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -338,7 +338,7 @@ bool Model::shade(const Quad& quad, int x, int y, int pick, Fragment& fragment) 
 }
 
 PixelBounds Model::at(int x, int y, Layers& layers, int pick) const {
-  assert(!intersection({x, y, 1, 1}, region_).empty());
+  TILEREF_ASSERT(!intersection({x, y, 1, 1}, region_).empty());
   layers.clear();
   const auto& block =
       blocks_[((y - region_.y) >> kBlockBits) * block_columns_ + ((x - region_.x) >> kBlockBits)];

@@ -3,10 +3,10 @@
 // is linear in the level of detail likewise.
 #include "bounds/sampler.h"
 
+#include <tileref/base/detail/assert.h>
 #include <tileref/base/detail/portable_math.h>
 
 #include <array>
-#include <cassert>
 
 namespace tileref::bounds {
 namespace {
@@ -87,7 +87,7 @@ Vec4 filter_line(std::array<Vec4, kMostCrossed>& line, const Reach& reach) {
 }
 
 Filtered filter_across(const Texels& texels, const Reach& x, const Reach& y) {
-  assert(x.count <= kMostCrossed && y.count <= kMostCrossed);
+  TILEREF_ASSERT(x.count <= kMostCrossed && y.count <= kMostCrossed);
   Filtered found;
   std::array<std::array<Vec4, kMostCrossed>, kMostCrossed> columns;
   std::array<Vec4, kMostCrossed> line, middles;
@@ -147,7 +147,7 @@ Sample Sampler::anything() const {
 }
 
 Sample Sampler::sample_level(const CellBox& box, int level) const {
-  assert(level >= 0 && level < std::ssize(texture->levels));
+  TILEREF_ASSERT(level >= 0 && level < std::ssize(texture->levels));
   const auto& [mip, scale] = texture->levels[level];
   const bool linear = layout.filter == Filter::linear;
   const auto reach_along = [&, &scale = scale](int axis, Interval within, int size) {
@@ -174,7 +174,7 @@ Sample Sampler::sample_level(const CellBox& box, int level) const {
   const Reach x = reach_along(0, box.x, mip->width), y = reach_along(1, box.y, mip->height);
   const int longer = std::max(x.count, y.count);
   if (longer > kMostScanned) return anything();
-  assert(x.first + x.count <= mip->width && y.first + y.count <= mip->height);
+  TILEREF_ASSERT(x.first + x.count <= mip->width && y.first + y.count <= mip->height);
   const Texels texels{&mip->texels[y.first * mip->width + x.first], mip->width, texture->light};
 
   Sample found;

@@ -3,7 +3,7 @@
 // cancel, and the draw's mean error is held to the mean of that.
 #include "check/judge.h"
 
-#include <cassert>
+#include <tileref/base/detail/assert.h>
 
 namespace tileref::bounds {
 namespace {
@@ -138,7 +138,7 @@ Judgement judge_float(const Evidence& evidence, const Model& model) {
 std::vector<Suspect> find_suspects(const Evidence& evidence, const Model& model,
                                    const Excess& excess) {
   const Region& region = evidence.region;
-  assert(std::ssize(excess) == std::int64_t{region.width} * region.height);
+  TILEREF_ASSERT(std::ssize(excess) == std::int64_t{region.width} * region.height);
   // Indexed by draw + 1, so that the background is first.
   const std::size_t count = evidence.scene.draws.size() + 1;
   const auto count_by_draw = [&](bool wrong, const auto& choose) {

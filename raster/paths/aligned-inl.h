@@ -137,7 +137,7 @@ class AlignedQuad {
       }
     } else {
       fragments_.add(rows.first, rows.end, color_at, [&](int y) {
-        return Site::of(top + y * BinPixels::kStride, strip.width, strip.x, strip.y + y);
+        return Destination::of(top + y * BinPixels::kStride, strip.width, strip.x, strip.y + y);
       });
     }
   }

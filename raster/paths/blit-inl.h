@@ -57,6 +57,7 @@ template <class Space>
 HWY_NOINLINE void blit(const BlitPiece& piece) {
   const Region part = piece.part;
   const int width = piece.row.width, zoom = piece.row.zoom, last_vector = piece.bin_right - kLanes;
+  TILEREF_ASSERT(zoom >= 1 && zoom <= Blits::kMaxZoom && part.x + part.width <= piece.bin_right);
   const std::uint32_t* const sheet = piece.row.level->texels.data();
   for (const Blit tile : piece.tiles) {
     const int first = std::max(part.x - tile.left, 0),

@@ -1,9 +1,9 @@
 #include "paths/blits.h"
 
+#include <tileref/base/detail/assert.h>
 #include <tileref/reference/detail/shader.h>
 
 #include <algorithm>
-#include <cassert>
 #include <cstring>
 
 #include "kernel.h"
@@ -120,7 +120,7 @@ Blits::Copy Blits::find_copy(const records::Quad& quad) const {
 }
 
 std::span<const Blit> Blits::tiles_between(const BlitRow& row, int left, int right) const {
-  assert(row.first < row.end && left < tiles_[row.end - 1].left + row.width);
+  TILEREF_ASSERT(row.first < row.end && left < tiles_[row.end - 1].left + row.width);
   const Blit *first = &tiles_[row.first], *const end = tiles_.data() + row.end;
   for (std::size_t count = row.end - row.first; count > 1; count -= count / 2)  // without branches
     first += first[count / 2 - 1].left + row.width <= left ? count / 2 : 0;

@@ -12,19 +12,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
-// The Spots of a part's columns, or of its rows. Tiles start anywhere, so reads go up to a vector
-// past the end; those lanes are never used.
+// The TileCoords of a part's columns, or of its rows. Tiles start anywhere, so reads go up to a
+// vector past the end; those lanes are never used.
 template <int kLength>
-struct SpotLine {
-  HWY_INLINE SpotLine(const records::Axis& axis, std::uint64_t first, std::uint64_t step,
-                      int length)
+struct CoordLine {
+  HWY_INLINE CoordLine(const records::Axis& axis, std::uint64_t first, std::uint64_t step,
+                       int length)
       : count(length) {
+    TILEREF_ASSERT(length > 0 && length <= kLength);
     Stepper stepper(step);
     for (int i = 0; i < length; i += kLanes) {
-      Spot spot = repeat(axis, stepper.evaluate(first + step * i));
-      store(spot.tile, tile + i);
-      store(spot.within, within + i);
-      store(spot.high, high + i);
+      TileCoord coord = repeat(axis, stepper.evaluate(first + step * i));
+      store(coord.tile, tile + i);
+      store(coord.within, within + i);
+      store(coord.high, high + i);
     }
   }
 
@@ -46,7 +47,7 @@ struct SpotLine {
   int count;
 };
 
-// A Site's x and y count from the part's top left.
+// A Destination's x and y count from the part's top left.
 class AlignedSurface {
  public:
   HWY_INLINE AlignedSurface(const Piece& piece, BinPixels& bin)
@@ -84,11 +85,11 @@ class AlignedSurface {
   }
   HWY_INLINE int pixel_at(int x, int y) const { return first_pixel_ + y * BinPixels::kStride + x; }
 
-  HWY_INLINE Light light_of(Site site) const { return light_of_row(site.y); }
-  HWY_INLINE Ints squared_radius_of(Site site) const { return squared_radius_at(site.x, site.y); }
+  HWY_INLINE Light light_of(Destination to) const { return light_of_row(to.y); }
+  HWY_INLINE Ints squared_radius_of(Destination to) const { return squared_radius_at(to.x, to.y); }
 
-  SpotLine<BinPixels::kWidth> columns;
-  SpotLine<BinPixels::kHeight> rows;
+  CoordLine<BinPixels::kWidth> columns;
+  CoordLine<BinPixels::kHeight> rows;
 
  private:
   alignas(64) int light_[4][BinPixels::kHeight];

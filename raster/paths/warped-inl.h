@@ -48,7 +48,7 @@ struct Perspective {
   int along_x[BinPixels::kHeight + kLanes], along_y[BinPixels::kWidth + kLanes];
 };
 
-// A Site's x and y count from the bin's top left.
+// A Destination's x and y count from the bin's top left.
 template <class Space, bool kOpaque>
 class WarpedQuad {
  public:
@@ -71,6 +71,7 @@ class WarpedQuad {
   void draw() {
     const Region& part = piece_.part;
     const int left = part.x - bin_.region.x, top = part.y - bin_.region.y;
+    TILEREF_ASSERT(intersection(part, bin_.region) == part);  // so a Destination fits 16 bits
     int count = 0;
     for (int row = 0; row < part.height; ++row) {
       const RowSpan span = piece_.rows ? piece_.rows[row]
@@ -83,8 +84,8 @@ class WarpedQuad {
             span.right,
             (first_run + std::countr_zero(std::uint64_t{span.hidden} >> first_run)) * kRun);
         for (x = std::max(x, first_run * kRun); x < end; x += kLanes) {
-          sites_[count] = Site::of((top + row) * BinPixels::kStride + x,
-                                   std::min(kLanes, span.right - x), x, top + row);
+          destinations_[count] = Destination::of((top + row) * BinPixels::kStride + x,
+                                                 std::min(kLanes, span.right - x), x, top + row);
           if (++count == kBatch) draw_batch(std::exchange(count, 0));
         }
       }
@@ -92,13 +93,13 @@ class WarpedQuad {
     if (count > 0) draw_batch(count);
   }
 
-  // For Fragments, whose sites have their place in the batch as x.
-  HWY_INLINE Light light_of(Site site) const {
-    return light_at(paint_, unit_of(quad_.v, v_high_[site.x]));
+  // For Fragments, whose destinations have their place in the batch as x.
+  HWY_INLINE Light light_of(Destination to) const {
+    return light_at(paint_, unit_of(quad_.v, v_high_[to.x]));
   }
-  HWY_INLINE Ints squared_radius_of(Site site) const {
-    return off_centre(unit_of(quad_.u, u_high_[site.x])) +
-           off_centre(unit_of(quad_.v, v_high_[site.x]));
+  HWY_INLINE Ints squared_radius_of(Destination to) const {
+    return off_centre(unit_of(quad_.u, u_high_[to.x])) +
+           off_centre(unit_of(quad_.v, v_high_[to.x]));
   }
 
  private:
@@ -124,13 +125,15 @@ class WarpedQuad {
     } else {
       fragments_.add(
           0, count, [&](int i) HWY_ATTR { return colors_[i]; },
-          [&](int i) { return Site::of(sites_[i].pixel, sites_[i].lanes, i, 0); });
+          [&](int i) {
+            return Destination::of(destinations_[i].pixel, destinations_[i].lanes, i, 0);
+          });
       fragments_.finish();
     }
   }
 
   HWY_INLINE Place at(const RowGradient& gradient, int i) const {
-    return gradient.evaluate(sites_[i].x + to_quad_.x, sites_[i].y + to_quad_.y);
+    return gradient.evaluate(destinations_[i].x + to_quad_.x, destinations_[i].y + to_quad_.y);
   }
 
   template <class PlacesAt>
@@ -140,7 +143,7 @@ class WarpedQuad {
     const Mask mirrored = everywhere_if(quad.u.mirror);
     for (int i = 0; i < count; ++i) {
       auto [u_place, v_place] = places_at(i);
-      Spot u = repeat(quad.u, u_place), v = repeat(quad.v, v_place);
+      TileCoord u = repeat(quad.u, u_place), v = repeat(quad.v, v_place);
       spots_[i] = {u.within, v.within, {hn::Zero(kInts), mirrored}};
       u_high_[i] = u.high;
       v_high_[i] = v.high;
@@ -159,7 +162,7 @@ class WarpedQuad {
   HWY_NOINLINE void locate_affine(int count) {
     std::uint32_t starts[kBatch][4];
     for (int i = 0; i < count; ++i) {
-      const int x = sites_[i].x + to_quad_.x, y = sites_[i].y + to_quad_.y;
+      const int x = destinations_[i].x + to_quad_.x, y = destinations_[i].y + to_quad_.y;
       const std::uint64_t both[2] = {u_.slope.at(x, y), v_.slope.at(x, y)};
       std::memcpy(starts[i], both, sizeof(both));
     }
@@ -187,10 +190,10 @@ class WarpedQuad {
     const Perspective& p = *perspective_;
     const records::Projection record = p.record;
     for (int i = 0; i < count; ++i) {
-      const Words longer =
-          hn::Max(as_words(ints(p.along_x[sites_[i].y])), as_words(load(p.along_y + sites_[i].x)));
+      const Words longer = hn::Max(as_words(ints(p.along_x[destinations_[i].y])),
+                                   as_words(load(p.along_y + destinations_[i].x)));
       const Ints lod = level_of_detail(record, longer, depth_[i]);
-      lod_[i] = hn::IfThenElse(first_lanes(sites_[i].lanes), lod,
+      lod_[i] = hn::IfThenElse(first_lanes(destinations_[i].lanes), lod,
                                ints(hn::GetLane(lod)));  // so that spare lanes add no level
     }
   }
@@ -241,8 +244,8 @@ class WarpedQuad {
     std::uint32_t* const pixels = bin_.words;
     const auto with = [&](const auto& light_at_site) HWY_ATTR {
       for (int i = 0; i < count; ++i) {
-        std::uint32_t* target = pixels + sites_[i].pixel;
-        store(hn::IfThenElse(first_lanes(sites_[i].lanes),
+        std::uint32_t* target = pixels + destinations_[i].pixel;
+        store(hn::IfThenElse(first_lanes(destinations_[i].lanes),
                              Opaque::apply(space, light_at_site(i), colors_[i]), load(target)),
               target);
       }
@@ -261,7 +264,7 @@ class WarpedQuad {
   const RowGradient u_, v_;
   std::optional<Perspective> perspective_;
   Fragments<Space, WarpedQuad> fragments_;
-  Site sites_[kBatch];
+  Destination destinations_[kBatch];
   const Piece& piece_;
   const records::Quad& quad_;
   const records::Paint& paint_;

@@ -12,14 +12,14 @@ HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
 // Where a vector of pixels goes.
-struct Site {
+struct Destination {
   std::int16_t pixel;  // its index in the bin
   std::int16_t lanes;  // that are drawn
   std::int16_t x, y;   // whatever the quad's path needs to find its light and its pool
 
-  static Site of(int pixel, int lanes, int x, int y) {
-    return std::bit_cast<Site>(std::uint64_t{static_cast<std::uint32_t>(x | y << 16)} << 32 |
-                               (pixel | lanes << 16));
+  static Destination of(int pixel, int lanes, int x, int y) {
+    return std::bit_cast<Destination>(std::uint64_t{static_cast<std::uint32_t>(x | y << 16)} << 32 |
+                                      (pixel | lanes << 16));
   }
 };
 
@@ -45,16 +45,16 @@ HWY_INLINE void blend(Gamma /*space*/, bool additive, const Colors& c, int lanes
 constexpr int kMostBlended = 96;
 
 // Each blends up to kMostBlended vectors, whose drawn lanes must not overlap.
-HWY_INLINE void blend_all(Gamma space, bool additive, const Colors* colors, const Site* sites,
-                          int count, std::uint32_t* pixels) {
+HWY_INLINE void blend_all(Gamma space, bool additive, const Colors* colors,
+                          const Destination* destinations, int count, std::uint32_t* pixels) {
   for (int i = 0; i < count; ++i)
-    blend(space, additive, colors[i], sites[i].lanes, pixels + sites[i].pixel);
+    blend(space, additive, colors[i], destinations[i].lanes, pixels + destinations[i].pixel);
 }
 
 // Decoding and encoding are most of the work. Each is a short loop of its own, in which two vectors
 // of pixels share one of greens.
 HWY_NOINLINE void blend_all(Linear /*space*/, bool additive, const Colors* colors,
-                            const Site* sites, int count, std::uint32_t* pixels) {
+                            const Destination* destinations, int count, std::uint32_t* pixels) {
   Pairs channels[kMostBlended / 2 * 3], alphas[kMostBlended];
   const auto for_each_two = [&](const auto& visit) HWY_ATTR {
     Pairs* three = channels;
@@ -63,8 +63,8 @@ HWY_NOINLINE void blend_all(Linear /*space*/, bool additive, const Colors* color
   const int channel_count = (count + 1) / 2 * 3;
 
   for_each_two([&](int a, int b, Pairs* three) HWY_ATTR {
-    const Pairs first = as_pairs(load(pixels + sites[a].pixel)),
-                second = as_pairs(load(pixels + sites[b].pixel));
+    const Pairs first = as_pairs(load(pixels + destinations[a].pixel)),
+                second = as_pairs(load(pixels + destinations[b].pixel));
     three[0] = hn::ShiftLeft<8>(first);
     three[1] = hn::ShiftLeft<8>(second);
     three[2] = low_halves(first, second) & pairs(0xFF00);
@@ -90,9 +90,9 @@ HWY_NOINLINE void blend_all(Linear /*space*/, bool additive, const Colors* color
   for (int i = 0; i < channel_count; ++i) channels[i] = srgb_encode(channels[i]);
   for_each_two([&](int a, int b, const Pairs* three) HWY_ATTR {
     const auto put = [&](int i, Pairs red_blue, Pairs green) HWY_ATTR {
-      std::uint32_t* target = pixels + sites[i].pixel;
-      store(hn::IfThenElse(first_lanes(sites[i].lanes), Linear::join(red_blue, green, alphas[i]),
-                           load(target)),
+      std::uint32_t* target = pixels + destinations[i].pixel;
+      store(hn::IfThenElse(first_lanes(destinations[i].lanes),
+                           Linear::join(red_blue, green, alphas[i]), load(target)),
             target);
     };
     put(b, three[1], high_half(three[2]));
@@ -109,7 +109,7 @@ class Blender {
   HWY_INLINE void add(const Colors& c, int pixel, int lanes) {
     if constexpr (Space::kIsLinear) {
       colors_[count_] = c;
-      sites_[count_] = Site::of(pixel, lanes, 0, 0);
+      destinations_[count_] = Destination::of(pixel, lanes, 0, 0);
       if (++count_ == kEnough) finish();
     } else {
       blend(Space(), additive_, c, lanes, pixels_ + pixel);
@@ -118,14 +118,14 @@ class Blender {
 
   HWY_INLINE void finish() {
     if constexpr (Space::kIsLinear)
-      blend_all(Space(), additive_, colors_, sites_, std::exchange(count_, 0), pixels_);
+      blend_all(Space(), additive_, colors_, destinations_, std::exchange(count_, 0), pixels_);
   }
 
  private:
   static constexpr int kEnough = Space::kIsLinear ? 32 : 1;
 
   Colors colors_[kEnough];
-  Site sites_[kEnough];
+  Destination destinations_[kEnough];
   int count_ = 0;
   bool additive_;
   std::uint32_t* pixels_;

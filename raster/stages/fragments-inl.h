@@ -20,7 +20,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
-// A Surface has light_of(Site) and squared_radius_of(Site).
+// A Surface has light_of(Destination) and squared_radius_of(Destination).
 template <class Space, class Surface>
 class Fragments {
  public:
@@ -30,15 +30,17 @@ class Fragments {
   Fragments(const Piece& piece, const Surface& surface, BinPixels& bin)
       : piece_(piece), paint_(piece.paint()), surface_(surface), bin_(bin) {}
 
-  /// Adds the vectors color_at(i), bound for site_at(i), for i from `first` to before `end`.
-  template <class ColorAt, class SiteAt>
-  HWY_INLINE void add(int first, int end, const ColorAt& color_at, const SiteAt& site_at) {
+  /// Adds the vectors color_at(i), bound for destination_at(i), for i from `first` to before `end`.
+  template <class ColorAt, class DestinationAt>
+  HWY_INLINE void add(int first, int end, const ColorAt& color_at,
+                      const DestinationAt& destination_at) {
+    TILEREF_ASSERT(end - first <= kBurst);
     int count = count_;
     const auto queue = [&](const auto& shows) HWY_ATTR {
       for (int i = first; i < end; ++i) {
         Colors c = color_at(i);
         colors_[count] = c;
-        sites_[count] = site_at(i);
+        destinations_[count] = destination_at(i);
         count += !none(shows(c));
       }
     };
@@ -60,7 +62,7 @@ class Fragments {
     light(count);
     if (piece_.stages.has(Stage::pool)) pool(count);
     if (piece_.stages.has(Stage::blend_mode)) return blend_with_shader(count);
-    blend_all(Space(), paint_.additive, colors_, sites_, count, bin_.words);
+    blend_all(Space(), paint_.additive, colors_, destinations_, count, bin_.words);
   }
 
  private:
@@ -73,8 +75,8 @@ class Fragments {
       std::uint16_t red_blue[2 * kLanes], green_alpha[2 * kLanes];
       hn::StoreU(hn::BitCast(kUnsignedPairs, colors_[i].red_blue), kUnsignedPairs, red_blue);
       hn::StoreU(hn::BitCast(kUnsignedPairs, colors_[i].green_alpha), kUnsignedPairs, green_alpha);
-      std::uint32_t* pixel = bin_.words + sites_[i].pixel;
-      for (int half = 0; half < 2 * sites_[i].lanes; half += 2, ++pixel) {
+      std::uint32_t* pixel = bin_.words + destinations_[i].pixel;
+      for (int half = 0; half < 2 * destinations_[i].lanes; half += 2, ++pixel) {
         *pixel = shader.blend(
             paint_, {red_blue[half], green_alpha[half], red_blue[half + 1], green_alpha[half + 1]},
             *pixel);
@@ -85,8 +87,9 @@ class Fragments {
   HWY_NOINLINE void pool(int count) {
     Pairs factors[kMostBlended / 2];
     for (int i = 0; i < count; i += 2) {
-      factors[i / 2] = pool_radius(surface_.squared_radius_of(sites_[i]),
-                                   surface_.squared_radius_of(sites_[std::min(i + 1, count - 1)]));
+      factors[i / 2] =
+          pool_radius(surface_.squared_radius_of(destinations_[i]),
+                      surface_.squared_radius_of(destinations_[std::min(i + 1, count - 1)]));
     }
     pool_fade(paint_.fade, factors, (count + 1) / 2);
     for (int i = 0; i < count; ++i)
@@ -105,13 +108,13 @@ class Fragments {
       }
     };
     if (piece_.stages.has(Stage::sky_light))
-      return with([&](int i) HWY_ATTR { return surface_.light_of(sites_[i]); });
+      return with([&](int i) HWY_ATTR { return surface_.light_of(destinations_[i]); });
     with([even = even_light(paint_)](int /*i*/) HWY_ATTR { return even; });
   }
 
   Colors colors_[kMostBlended];
   Ints squared_gaps_[kMostBlended];
-  Site sites_[kMostBlended];
+  Destination destinations_[kMostBlended];
   const Piece& piece_;
   const records::Paint& paint_;
   const Surface& surface_;

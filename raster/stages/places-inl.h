@@ -62,16 +62,16 @@ HWY_INLINE Ints level_of_detail(const records::Projection& p, Words squared, Int
   return p.lod_nearest ? (lod + ints(kOne / 2 - 1)) & ints(-kOne) : lod;
 }
 
-struct Spot {
+struct TileCoord {
   Ints tile, within, high;
 };
 
-// The shader's Spot::unit, which only light and pools need.
+// The shader's TileCoord::unit, which only light and pools need.
 HWY_INLINE Ints unit_of(const records::Axis& axis, Ints high) {
   return mul_high(high + high, ints(axis.to_unit));
 }
 
-HWY_INLINE Spot repeat(const records::Axis& axis, const Place& place) {
+HWY_INLINE TileCoord repeat(const records::Axis& axis, const Place& place) {
   const Ints high = clamp(place.high, hn::Zero(kInts), ints(axis.last));
   return {hn::ShiftRightSame(high, axis.tile_shift),
           hn::ShiftLeftSame(high, 32 - axis.tile_shift) |

@@ -1,9 +1,9 @@
+#include <tileref/base/detail/assert.h>
 #include <tileref/scene/detail/mips.h>
 
 #include <tileref/scene/detail/srgb.h>
 
 #include <bit>
-#include <cassert>
 
 namespace tileref {
 namespace {
@@ -79,13 +79,13 @@ void halve_with(const Average& average, ConstImageView above, ImageView out) {
 }  // namespace
 
 void premultiply(ConstImageView picture, ColorSpace space, ImageView out) {
-  assert(out.width <= picture.width && out.height <= picture.height);
+  TILEREF_ASSERT(out.width <= picture.width && out.height <= picture.height);
   if (space == ColorSpace::linear) return premultiply_with(LinearTexels(), picture, out);
   premultiply_with([](Word texel) { return premultiply_gamma(texel); }, picture, out);
 }
 
 void halve(ConstImageView above, ColorSpace space, ImageView out) {
-  assert(2 * out.width <= above.width && 2 * out.height <= above.height);
+  TILEREF_ASSERT(2 * out.width <= above.width && 2 * out.height <= above.height);
   if (space == ColorSpace::linear) return halve_with(LinearTexels(), above, out);
   halve_with([](auto... texels) { return average_gamma(texels...); }, above, out);
 }

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/assert.h>
 #include <tileref/base/detail/files.h>
 #include <tileref/base/detail/standard_floats.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/tilemap/detail/map_readers.h>
 
 #include <algorithm>
-#include <cassert>
 #include <charconv>
 #include <tuple>
 
@@ -16,7 +16,7 @@ namespace tileref {
 namespace fs = std::filesystem;
 
 void MapCells::add(const CellRect& area, std::vector<TileId> cells) {
-  assert(cells.size() == std::size_t(area.width()) * area.height());
+  TILEREF_ASSERT(cells.size() == std::size_t(area.width()) * area.height());
   constexpr int kLongestGap = 8;  // a longer one costs more than a new run
   const std::size_t base = ids.size();
   TileId* kept = cells.data();

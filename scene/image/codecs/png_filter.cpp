@@ -1,9 +1,9 @@
 // The loops are plain so that the compiler vectorises them, once for each instruction set.
 #include "image/codecs/png_filter.h"
 
-#include <cassert>
 #include <cstring>
 
+#include <tileref/base/detail/assert.h>
 #include <tileref/base/detail/instruction_sets.h>
 
 #undef HWY_TARGET_INCLUDE
@@ -71,7 +71,7 @@ void drop_alpha(const Rgba* row, int width, Byte* out) {
 }  // namespace
 
 std::span<const Byte> PngRowFilter::apply(ConstImageView rows, int channels, PngFilter filter) {
-  assert((channels == 3 || channels == 4) && filter != PngFilter::average);
+  TILEREF_ASSERT((channels == 3 || channels == 4) && filter != PngFilter::average);
   const std::size_t size = std::size_t{1} * rows.width * channels, total = (size + 1) * rows.height;
   filtered_.resize(std::max(filtered_.size(), total + kOverrun));
   packed_.resize(2 * (size + kOverrun));

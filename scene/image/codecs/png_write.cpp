@@ -1,5 +1,6 @@
 // Each band is raw deflate that ends on a byte and refers to nothing before it, so the bands in
 // order, after a zlib header, are one stream. Its checksum is combined from theirs.
+#include <tileref/base/detail/assert.h>
 #include <tileref/scene/detail/png_write.h>
 
 #include <isa-l/crc.h>
@@ -9,7 +10,6 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include <cassert>
 #include <cmath>
 #include <cstring>
 
@@ -151,7 +151,7 @@ std::string PngFile::end() const {
 }
 
 int band_rows(int width) {
-  assert(width > 0);
+  TILEREF_ASSERT(width > 0);
   constexpr int kWantedPixels = 1 << 18, kMostPixels = 1 << 21;
   constexpr int kTileRows = 32;  // a band that cuts tiles prepares them twice
   return std::max(
