@@ -8,6 +8,7 @@
 #include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
 #include <tileref/base/detail/files.h>
+#include <tileref/base/detail/printable.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/base/error.h>
 
@@ -257,7 +258,8 @@ std::string JsonField::place() const {
 }
 
 void JsonField::fail(std::string_view cause) const {
-  throw Error(fmt::format("{}: {}", place(), cause));
+  // Escaped here, as a name may hold a NUL, at which what() would end.
+  throw Error(printable(fmt::format("{}: {}", place(), cause)));
 }
 
 void JsonField::fail_expecting(std::string_view what) const {
