@@ -61,8 +61,7 @@ void Heap::fill(const Prepared& prepared) {
   };
   const auto texels_of = [&](int index) {
     const MipLevel* level = prepared.levels[index];
-    return level ? std::span(level->texels).first(level->width * level->height)
-                 : std::span<const std::uint32_t>();
+    return level ? level->texels : std::span<const std::uint32_t>();
   };
   const std::uint32_t header[kHeaderWords] = {
       static_cast<std::uint32_t>(prepared.region.x),

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <map>
+#include <algorithm>
 #include <sstream>
-#include <utility>
 
 namespace tileref {
 namespace {
@@ -30,75 +29,65 @@ std::string fill_in(std::string_view source, std::string_view mark, std::string_
   return std::string(source).replace(source.find(mark), mark.size(), text);
 }
 
-// Reads the structs from their GLSL, so that the order of a record's words is stated only once.
-class Records {
- public:
-  Records() {
-    std::string name;
-    std::istringstream lines(fmt::format("{}\n{}", kRecords, kHeap));
-    for (std::string line; std::getline(lines, line);) {
-      std::string first, second;
-      std::istringstream(line.substr(0, line.find("//"))) >> first >> second;
-      if (first == "struct") {
-        name = second;
-      } else if (first == "};") {
-        names_.push_back(std::exchange(name, ""));
-      } else if (!name.empty() && !first.empty()) {
-        members_[name].push_back({first, second.substr(0, second.find(';'))});
-      }
-    }
-  }
-
-  const std::vector<std::string>& names() const { return names_; }
-
-  RecordLayout layout(const std::string& type) const {
-    RecordLayout layout{type};
-    constructor(type, "", layout);
-    return layout;
-  }
-
-  // `T loadT(int table, int index)`
-  std::string loader(const std::string& type) const {
-    RecordLayout layout;
-    const std::string value = constructor(type, "", layout);
-    const std::size_t fours = (layout.words.size() + 3) / 4;
-    std::string text = fmt::format("{0} load{0}(int table, int index) {{\n", type);
-    for (std::size_t i = 0; i < fours; ++i)
-      text += fmt::format("  uvec4 w{0} = heap_at(table + index * {1} + {0});\n", i, fours);
-    return fmt::format("{}  return {};\n}}\n", text, value);
-  }
-
- private:
+struct Record {
   struct Member {
     std::string type, name;
   };
 
-  // The expression that builds a value from the words after those in `layout`, which it adds.
-  std::string constructor(const std::string& type, const std::string& path,
-                          RecordLayout& layout) const {
-    const auto members = members_.find(type);
-    if (members == members_.end()) {
-      const std::size_t word = layout.words.size();
-      layout.words.push_back({path, type});
-      return fmt::format("{}(w{}.{})", type, word / 4, "xyzw"[word % 4]);
-    }
-    std::vector<std::string> arguments;
-    const std::string prefix = path.empty() ? "" : path + ".";
-    for (const Member& member : members->second)
-      arguments.push_back(constructor(member.type, prefix + member.name, layout));
-    return fmt::format("{}({})", type, fmt::join(arguments, ", "));
-  }
-
-  std::vector<std::string> names_;
-  std::map<std::string, std::vector<Member>> members_;
+  std::string name;
+  std::vector<Member> members;
 };
+
+// Reads the structs from their GLSL, so that the order of a record's words is stated only once.
+std::vector<Record> read_records() {
+  std::vector<Record> records;
+  bool in_struct = false;
+  std::istringstream lines(fmt::format("{}\n{}", kRecords, kHeap));
+  for (std::string line; std::getline(lines, line);) {
+    std::string first, second;
+    std::istringstream(line.substr(0, line.find("//"))) >> first >> second;
+    if (first == "struct") records.push_back({second});
+    if (first == "struct" || first == "};") {
+      in_struct = first == "struct";
+    } else if (in_struct && !first.empty()) {
+      records.back().members.push_back({first, second.substr(0, second.find(';'))});
+    }
+  }
+  return records;
+}
+
+// The expression that builds a value from the words after those in `layout`, which it adds.
+std::string constructor(const std::string& type, const std::string& path, RecordLayout& layout) {
+  static const std::vector<Record> records = read_records();
+  const auto record = std::ranges::find(records, type, &Record::name);
+  if (record == records.end()) {
+    const std::size_t word = layout.words.size();
+    layout.words.push_back({path, type});
+    return fmt::format("{}(w{}.{})", type, word / 4, "xyzw"[word % 4]);
+  }
+  std::vector<std::string> arguments;
+  const std::string prefix = path.empty() ? "" : path + ".";
+  for (const Record::Member& member : record->members)
+    arguments.push_back(constructor(member.type, prefix + member.name, layout));
+  return fmt::format("{}({})", type, fmt::join(arguments, ", "));
+}
+
+// `T loadT(int table, int index)`
+std::string loader(const std::string& type) {
+  RecordLayout layout;
+  const std::string value = constructor(type, "", layout);
+  const std::size_t fours = (layout.words.size() + 3) / 4;
+  std::string text = fmt::format("{0} load{0}(int table, int index) {{\n", type);
+  for (std::size_t i = 0; i < fours; ++i)
+    text += fmt::format("  uvec4 w{0} = heap_at(table + index * {1} + {0});\n", i, fours);
+  return fmt::format("{}  return {};\n}}\n", text, value);
+}
 
 }  // namespace
 
 std::string heap_shader_source() {
-  const Records records;
   std::string loaders;
-  for (const std::string& name : records.names()) loaders += records.loader(name);
+  for (const Record& record : read_records()) loaders += loader(record.name);
   return fmt::format("{}\n{}", kRecords,
                      fill_in(fill_in(kHeap, "// LOADERS\n", loaders), "// SHADER\n", kShader));
 }
@@ -118,9 +107,9 @@ std::string compute_shader_source() {
 }
 
 std::vector<RecordLayout> record_layouts() {
-  const Records records;
   std::vector<RecordLayout> layouts;
-  for (const std::string& name : records.names()) layouts.push_back(records.layout(name));
+  for (const Record& record : read_records())
+    constructor(record.name, "", layouts.emplace_back(RecordLayout{record.name}));
   return layouts;
 }
 

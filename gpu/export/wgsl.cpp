@@ -31,12 +31,11 @@ std::string identifier(Text name) {
       "NULL Self abstract alias array as asm_fragment async await become binding_array bitcast "
       "column_major compile compile_fragment const_assert continuing crate debugger demote "
       "demote_to_helper diagnostic enable extends f16 f32 fallthrough final finally fn from "
-      "fxgroup "
-      "get groupshared i32 impl implements import instanceof let loop macro macro_rules match meta "
-      "mod module move mut nil nointerpolation non_coherent noncoherent null of override package "
-      "packoffset pass pixelfragment precise premerge priv pub ref regardless require select self "
-      "set shared snorm std super target trait type typeof u32 unless unorm unsafe unsized use var "
-      "wgsl where with yield";
+      "fxgroup get groupshared i32 impl implements import instanceof let loop macro macro_rules "
+      "match meta mod module move mut nil nointerpolation non_coherent noncoherent null of "
+      "override package packoffset pass pixelfragment precise premerge priv pub ref regardless "
+      "require select self set shared snorm std super target trait type typeof u32 unless unorm "
+      "unsafe unsized use var wgsl where with yield";
   return std::string(name) + (is_one_of(name, kTaken) ? "_" : "");
 }
 
