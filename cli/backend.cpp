@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <tbb/global_control.h>
-#include <tileref/raster/rasterizer.h>
 #include <tileref/reference/reference.h>
 
 #if TILEREF_GL
@@ -14,6 +13,12 @@
 
 namespace tileref::cli {
 namespace {
+
+constexpr const char* kNoGl =
+    "this build has no OpenGL back end: install libepoxy and configure with -DTILEREF_GL=ON";
+constexpr const char* kNoVulkan =
+    "this build has no Vulkan back end: install libvulkan-dev, glslang-dev and glslang-tools, "
+    "and configure again";
 
 Backend open_fast(const BackendArguments& arguments) {
   std::shared_ptr<tbb::global_control> limit;
@@ -39,31 +44,18 @@ Backend open_gpu() {
           }};
 }
 
-Backend open_gl() {
-#if TILEREF_GL
-  return open_gpu<GlRenderer>();
-#else
-  throw Error(
-      "this build has no OpenGL back end: install libepoxy and configure with -DTILEREF_GL=ON");
-#endif
-}
-
-Backend open_vulkan() {
-#if TILEREF_VULKAN
-  return open_gpu<VulkanRenderer>();
-#else
-  throw Error(
-      "this build has no Vulkan back end: install libvulkan-dev, glslang-dev and glslang-tools, "
-      "and configure again");
-#endif
-}
-
 }  // namespace
 
 Backend open_backend(const BackendArguments& arguments) {
+  if (arguments.name == "fast") return open_fast(arguments);
   if (arguments.name == "reference") return {"scalar, on 1 thread", draw_reference};
-  if (arguments.name == "vulkan") return open_vulkan();
-  return arguments.name == "gl" ? open_gl() : open_fast(arguments);
+#if TILEREF_GL
+  if (arguments.name == "gl") return open_gpu<GlRenderer>();
+#endif
+#if TILEREF_VULKAN
+  if (arguments.name == "vulkan") return open_gpu<VulkanRenderer>();
+#endif
+  throw Error(arguments.name == "gl" ? kNoGl : kNoVulkan);
 }
 
 }  // namespace tileref::cli

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <tileref/prepare/prepare.h>
-#include <tileref/scene/map_picture.h>
 
 #include "commands.h"
 

@@ -56,6 +56,7 @@ void describe(CLI::App& app, MapArguments& map) {
   const auto flag = [&](const char* name, bool& value, const char* help) {
     app.add_flag(name, value, help)->group("Maps");
   };
+  MapOptions& chosen = map.options;
   const CLI::Range side(1, 1 << 30);
   option("-s,--scale", map.scale, "FACTOR", "Scale the map")->check(check_scale);
   option("-t,--tilesize", map.tile_size, "PIXELS", "Scale a cell to this size; overrides --scale")
@@ -68,16 +69,16 @@ void describe(CLI::App& app, MapArguments& map) {
   app.add_flag("-a,--anti-aliasing")
       ->description("Accepted, and changes nothing: shapes are not drawn")
       ->group("Maps");
-  option("--level", map.level, "NAME", "Only this LDtk level, or this map of a Tiled world");
-  option("--world", map.world, "NAME", "This world of an LDtk project (default: the first)");
-  flag("--ignore-visibility", map.ignore_visibility, "Draw hidden layers too");
-  option("--hide-layer", map.hide_layers, "NAME", "Leave out a layer or group; may be repeated");
-  option("--show-layer", map.show_layers, "NAME", "Draw only such layers; may be repeated");
-  option("--hide-object", map.hide_objects, "NAME", "Leave out such objects; may be repeated");
-  option("--show-object", map.show_objects, "NAME", "Draw only such objects; may be repeated");
-  flag("--hide-tile-layers", map.hide_tile_layers, "Leave out tile layers");
-  flag("--hide-object-layers", map.hide_object_layers, "Leave out object and entity layers");
-  flag("--hide-image-layers", map.hide_image_layers, "Leave out image layers");
+  option("--level", map.part.level, "NAME", "Only this LDtk level, or this map of a Tiled world");
+  option("--world", map.part.world, "NAME", "This world of an LDtk project (default: the first)");
+  flag("--ignore-visibility", chosen.ignore_visibility, "Draw hidden layers too");
+  option("--hide-layer", chosen.hide_layers, "NAME", "Leave out a layer or group; may be repeated");
+  option("--show-layer", chosen.show_layers, "NAME", "Draw only such layers; may be repeated");
+  option("--hide-object", chosen.hide_objects, "NAME", "Leave out such objects; may be repeated");
+  option("--show-object", chosen.show_objects, "NAME", "Draw only such objects; may be repeated");
+  flag("--hide-tile-layers", chosen.hide_tile_layers, "Leave out tile layers");
+  flag("--hide-object-layers", chosen.hide_object_layers, "Leave out object and entity layers");
+  flag("--hide-image-layers", chosen.hide_image_layers, "Leave out image layers");
   option("--advance-animations", map.time, "MS", "Show animated tiles at this time")
       ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 53));
 }

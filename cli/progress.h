@@ -14,9 +14,6 @@ namespace tileref::cli {
 /// A bar on standard error, which appears only on a terminal and only once work has taken a while.
 class Progress {
  public:
-  Progress() = default;
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
   ~Progress() { erase(); }
 
   /// Adds a share of the whole job.

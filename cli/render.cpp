@@ -2,15 +2,16 @@
 #include <tbb/task_arena.h>
 #include <tileref/base/detail/marks.h>
 #include <tileref/raster/detail/pyramid_tiles.h>
+#include <tileref/raster/output.h>
 #include <tileref/scene/detail/fixed_files.h>
 
 #include <atomic>
 #include <cstring>
 #include <mutex>
+#include <sstream>
 #include <utility>
 
 #include "backend.h"
-#include "batch.h"
 #include "input.h"
 #include "progress.h"
 
@@ -35,6 +36,35 @@ std::string extension_for(const RenderCommand& command) {
 
 ImageFormat format_for(const RenderCommand& command) {
   return image_format_of(fs::path("any").replace_extension(extension_for(command)));
+}
+
+Shard parse_shard(const std::string& text) {
+  Shard shard;
+  char slash = 0;
+  std::istringstream in(text);
+  if (!(in >> shard.index >> slash >> shard.count) || !in.eof() || slash != '/' ||
+      shard.index < 1 || shard.index > shard.count) {
+    throw Error(fmt::format("--shard: expected I/N with I from 1 to N, not \"{}\"", text));
+  }
+  return shard;
+}
+
+// For each input, its path below the inputs' common folder, put in `folder` and given `extension`.
+std::vector<fs::path> outputs_in(const fs::path& folder, std::span<const std::string> inputs,
+                                 const std::string& extension) {
+  const auto whole = [](const std::string& input) {
+    return fs::absolute(input).lexically_normal();
+  };
+  fs::path common = whole(inputs.front()).parent_path();
+  for (const std::string& input : inputs) {
+    while (*whole(input).lexically_relative(common).begin() == "..") common = common.parent_path();
+  }
+  std::vector<fs::path> outputs;
+  for (const std::string& input : inputs) {
+    outputs.push_back(folder /
+                      whole(input).lexically_relative(common).replace_extension(extension));
+  }
+  return outputs;
 }
 
 // For all the shards.

@@ -41,7 +41,7 @@ MapArguments map_arguments_of(const tileref_load_options* options) {
   if (time < 0 || time > kLatest) {
     throw Error(fmt::format("options: time must be from 0 to {}; it is {}", kLatest, time));
   }
-  return {.scale = scale == 0 ? 1 : scale, .time = time, .level = level ? level : ""};
+  return {.scale = scale == 0 ? 1 : scale, .time = time, .part = {level ? level : ""}};
 }
 
 Region region_of(const tileref_region* region, const Scene& scene) {

@@ -2,25 +2,16 @@
 
 #include <fmt/core.h>
 #include <tileref/base/detail/text.h>
-#include <tileref/scene/map_picture.h>
 
 namespace tileref {
 namespace {
 
 Scene load_as_map(const std::string& path, const MapArguments& map, bool hide_background,
                   SheetCache& sheets) {
-  const MapOptions options{.hide_layers = map.hide_layers,
-                           .show_layers = map.show_layers,
-                           .hide_objects = map.hide_objects,
-                           .show_objects = map.show_objects,
-                           .ignore_visibility = map.ignore_visibility,
-                           .hide_tile_layers = map.hide_tile_layers,
-                           .hide_object_layers = map.hide_object_layers,
-                           .hide_image_layers = map.hide_image_layers,
-                           .hide_background = hide_background,
-                           .fit_content = map.bounds == "content"};
-  const auto picture =
-      std::make_shared<MapPicture>(load_world(path, {map.level, map.world}), options, sheets);
+  MapOptions options = map.options;
+  options.hide_background = hide_background;
+  options.fit_content = map.bounds == "content";
+  const auto picture = std::make_shared<MapPicture>(load_world(path, map.part), options, sheets);
   Scene scene = with_context(path, [&] {
     return map_scene(picture, {map.scale, map.tile_size, map.size});
   });

@@ -4,8 +4,6 @@
 #include <tileref/base/detail/own_tasks.h>
 #include <tileref/tilemap/detail/map_readers.h>
 
-#include <algorithm>
-
 namespace tileref {
 namespace {
 
@@ -91,8 +89,7 @@ const Art& ArtStore::tile(const MapTileset& tileset, TileId id, const Place& pla
 
 const Art& ArtStore::whole(const MapImage& image, const Place& place) {
   Art*& art = known_[{&image, kTileFlags}];
-  if (art) return *art;
-  art = &ask_for({&image, nullptr, 0, place});
+  if (!art) art = &ask_for({&image, nullptr, 0, place});
   return *art;
 }
 

@@ -2,14 +2,13 @@
 #include <fmt/core.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/tilemap/detail/map_readers.h>
+#include <tileref/tilemap/detail/tiled_node.h>
 
 #include <algorithm>
 #include <array>
 #include <glm/common.hpp>
 #include <set>
 #include <utility>
-
-#include <tileref/tilemap/detail/tiled_node.h>
 
 namespace tileref {
 namespace {

@@ -4,12 +4,11 @@
 #include <tileref/base/detail/standard_floats.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/tilemap/detail/map_readers.h>
+#include <tileref/tilemap/detail/tiled_node.h>
 
 #include <algorithm>
 #include <charconv>
 #include <tuple>
-
-#include <tileref/tilemap/detail/tiled_node.h>
 
 namespace tileref {
 

@@ -2,6 +2,7 @@
 
 #define ZLIB_CONST
 #include <fmt/core.h>
+#include <tileref/base/detail/text.h>
 #include <tileref/base/error.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -13,8 +14,6 @@
 #include <cstring>
 #include <memory>
 #include <vector>
-
-#include <tileref/base/detail/text.h>
 
 namespace tileref {
 namespace {

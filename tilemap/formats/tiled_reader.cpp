@@ -1,13 +1,10 @@
 // Tiled's maps, tilesets and templates, from XML or JSON.
 #include <fmt/core.h>
-#include <tileref/base/detail/json.h>
 #include <tileref/tilemap/detail/map_readers.h>
+#include <tileref/tilemap/detail/tiled_node.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <glm/common.hpp>
-
-#include <tileref/tilemap/detail/tiled_node.h>
 
 namespace tileref {
 namespace {

@@ -4,13 +4,12 @@
 #include <pcre2.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/tilemap/detail/map_readers.h>
+#include <tileref/tilemap/detail/tiled_node.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>
-
-#include <tileref/tilemap/detail/tiled_node.h>
 
 namespace tileref {
 namespace {

@@ -1,24 +1,19 @@
 // Private: a file that may be a scene or a map, as the program and the C library take it.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
+#include <tileref/scene/map_picture.h>
 
 namespace tileref {
-
-class SheetCache;
-struct Scene;
 
 /// For a Tiled or LDtk file. Only `time` applies to a scene file too.
 struct MapArguments {
   double scale = 1;
   int tile_size = 0, size = 0;
-  bool no_smoothing = false, ignore_visibility = false;
-  std::vector<std::string> hide_layers, show_layers, hide_objects, show_objects;
-  bool hide_tile_layers = false, hide_object_layers = false, hide_image_layers = false;
+  bool no_smoothing = false;
   std::int64_t time = 0;  // milliseconds
-  std::string bounds = "map", level, world;
+  std::string bounds = "map";
+  WorldOptions part;
+  MapOptions options;  // but for hide_background and fit_content
 
   bool operator==(const MapArguments&) const = default;
 };
