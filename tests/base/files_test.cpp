@@ -4,8 +4,6 @@
 namespace tileref {
 namespace {
 
-namespace fs = std::filesystem;
-
 TEST(Files, WritingReplacesTheFileAndLeavesNothingElse) {
   const ScratchFolder folder;
   folder.write("a", "old");
@@ -30,7 +28,7 @@ TEST(Files, FilesThatBelongTogetherAreReplacedTogether) {
   const ScratchFolder folder;
   const std::array<FileContents, 2> files = {
       {{folder.write("a", "old"), "new"}, {folder / "b/c", "too"}}};
-  EXPECT_THAT(error_of([&] { write_files(files); }), HasSubstr("/b/c: cannot write"));
+  EXPECT_ERROR(write_files(files), "/b/c: cannot write");
   EXPECT_EQ(read_file(folder / "a"), "old");
   make_folder(folder / "b");
   write_files(files);
@@ -42,18 +40,17 @@ TEST(Files, TextMayBeUtf16) {
   const ScratchFolder folder;
   for (const auto bytes : {"\xFF\xFE\x31\0\xC1\x58"sv, "\xFE\xFF\0\x31\x58\xC1"sv, "1壁"sv})
     EXPECT_EQ(read_text(folder.write("a", bytes)), "1壁");
-  EXPECT_THAT(error_of([&] { read_text(folder.write("a", "\xFF\xFE\x31\0\x31"sv)); }),
-              HasSubstr("a: byte 4: not valid UTF-16"));
+  EXPECT_ERROR(read_text(folder.write("a", "\xFF\xFE\x31\0\x31"sv)), "a: byte 4: not valid UTF-16");
   EXPECT_EQ(read_text(folder.write("a.txt", "\xFF\xFE\x31\0\t\0\x32\0\r\0\n\0"sv)), "1\t2\r\n");
 }
 
 TEST(Files, ErrorsNameTheFileAndTheCause) {
   const ScratchFolder folder;
-  EXPECT_THAT(error_of([&] { read_file(folder / "a"); }), HasSubstr("/a: cannot read: No such"));
-  EXPECT_THAT(error_of([&] { read_file(folder.path()); }), HasSubstr("Is a directory"));
-  EXPECT_THAT(error_of([&] { write_file(folder / "b/c", ""); }), HasSubstr("/b/c: cannot write"));
+  EXPECT_ERROR(read_file(folder / "a"), "/a: cannot read: No such");
+  EXPECT_ERROR(read_file(folder.path()), "Is a directory");
+  EXPECT_ERROR(write_file(folder / "b/c", ""), "/b/c: cannot write");
   fs::resize_file(folder.write("huge", ""), kMaxFileBytes + 1);
-  EXPECT_THAT(error_of([&] { read_file(folder / "huge"); }), HasSubstr("limit of 1024 MiB"));
+  EXPECT_ERROR(read_file(folder / "huge"), "limit of 1024 MiB");
 }
 
 }  // namespace

@@ -34,9 +34,9 @@ TEST(Json, OnlyAnArrayOfWordsIsPacked) {
                           {"data": 1}, [5], {"data": []}])",
                       "a", {.packed_keys = kPacked});
   const JsonField& root = file.root();
-  EXPECT_THAT(root[0].at("data").words(), testing::ElementsAre(1, UINT32_MAX));
-  EXPECT_THAT(root[1].at("data").words(), testing::ElementsAre(1, 2, 3));
-  EXPECT_THAT(error_of([&] { root[2].at("data").words(); }), HasSubstr("[2].data[1]: expected"));
+  EXPECT_THAT(root[0].at("data").words(), ElementsAre(1, UINT32_MAX));
+  EXPECT_THAT(root[1].at("data").words(), ElementsAre(1, 2, 3));
+  EXPECT_ERROR(root[2].at("data").words(), "[2].data[1]: expected");
   EXPECT_EQ(root[4][0].number(), 5);
   EXPECT_TRUE(root[5].at("data").words().empty());
 }

@@ -10,8 +10,6 @@
 namespace tileref {
 namespace {
 
-using testing::StartsWith;
-
 constexpr int kWidth = 37, kHeight = 21;
 
 tileref_frame frame_of(Image& image, std::uint64_t flags = 0) {
@@ -26,8 +24,7 @@ std::string error_from(tileref_status status) {
 
 class CApi : public testing::Test {
  protected:
-  tileref_scene* load(const std::filesystem::path& file,
-                      const tileref_load_options* options = nullptr) {
+  tileref_scene* load(const fs::path& file, const tileref_load_options* options = nullptr) {
     tileref_scene* loaded = nullptr;
     EXPECT_EQ(tileref_scene_load(file.c_str(), options, &loaded), TILEREF_OK)
         << tileref_last_error();
@@ -42,7 +39,7 @@ class CApi : public testing::Test {
   }
 
   ScratchFolder folder;
-  const std::filesystem::path path = folder.write("scène 街.json", R"({
+  const fs::path path = folder.write("scène 街.json", R"({
     "version": 1, "size": [37, 21], "background": "#20408060", "draws": [
       {"rect": [2, 1, 30, 9], "base_color": "#c08040", "shade_bottom": 0.6},
       {"rect": [10, 4, 20, 16], "base_color": "#ff6020", "radial": 1}]})");
@@ -90,8 +87,8 @@ TEST_F(CApi, EachContractIsLooserThanTheLast) {
   std::vector<int> met(16);
   for (int error = 0; error < 16; ++error) met[error] = strictest_met(-error);
   met.erase(std::unique(met.begin(), met.end()), met.end());
-  EXPECT_THAT(met, testing::ElementsAre(TILEREF_EXACT, TILEREF_FLOAT, TILEREF_FLOAT_VULKAN_MINIMUM,
-                                        3 /* none */));
+  EXPECT_THAT(
+      met, ElementsAre(TILEREF_EXACT, TILEREF_FLOAT, TILEREF_FLOAT_VULKAN_MINIMUM, 3 /* none */));
 }
 
 TEST_F(CApi, AVerdictOutlivesItsSceneAndFrame) {
@@ -119,7 +116,7 @@ TEST_F(CApi, AVerdictOutlivesItsSceneAndFrame) {
               HasSubstr("is an input"));
   EXPECT_EQ(read_file(path), text);
   for (const tileref_verdict* verdict : {wrong, small}) {
-    std::filesystem::remove(page);
+    fs::remove(page);
     ASSERT_EQ(tileref_verdict_save_report(verdict, page.c_str()), TILEREF_OK);
     EXPECT_THAT(read_file(page), HasSubstr("FAIL"));
   }
@@ -130,7 +127,7 @@ TEST_F(CApi, LoadsMapsWithTheirOptionsAndNotes) {
   Image tiles(4, 2, {255, 0, 0, 255});
   for (int i = 0; i < 4; ++i) tiles.at(2 + i % 2, i / 2) = {0, 0, 255, 255};
   save_image(tiles, folder / "tiles.png");
-  const std::filesystem::path map = folder.write("level.tmx", R"(
+  const fs::path map = folder.write("level.tmx", R"(
     <map orientation="orthogonal" width="1" height="1" tilewidth="2" tileheight="2">
       <tileset firstgid="1" name="t" tilewidth="2" tileheight="2" tilecount="2" columns="2">
         <image source="tiles.png" width="4" height="2"/>
@@ -156,14 +153,14 @@ TEST_F(CApi, LoadsMapsWithTheirOptionsAndNotes) {
   EXPECT_EQ(picture({.scale = 3, .time = 150}), Image(6, 6, {0, 0, 255, 255}));
   EXPECT_THAT(tileref_scene_notes(scene), HasSubstr("shape"));
 
-  const std::filesystem::path world = folder.write("all.world", R"({"type": "world", "maps": [
+  const fs::path world = folder.write("all.world", R"({"type": "world", "maps": [
     {"fileName": "level.tmx", "x": 0, "y": 0, "width": 2, "height": 2}]})");
   const tileref_load_options options{.struct_size = sizeof options, .level = "cellar"};
   EXPECT_THAT(error_from(tileref_scene_load(world.c_str(), &options, &scene)), HasSubstr("cellar"));
 }
 
 TEST_F(CApi, BadFilesAndOptionsAreErrors) {
-  const auto error = [](const std::filesystem::path& file, tileref_load_options options) {
+  const auto error = [](const fs::path& file, tileref_load_options options) {
     auto* loaded = reinterpret_cast<tileref_scene*>(&options);
     std::string message = error_from(tileref_scene_load(file.c_str(), &options, &loaded));
     EXPECT_EQ(loaded, nullptr);

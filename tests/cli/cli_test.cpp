@@ -7,7 +7,7 @@ namespace {
 constexpr const char* kDemo = TILEREF_SOURCE_DIR "/images/demo/street.json";
 
 std::string scene_with(const std::string& draw) {
-  return R"({"version": 1, "size": [4, 3], "draws": [{"rect": [1, 1, 2, 1], )" + draw + "}]}";
+  return scene_of(R"({"rect": [1, 1, 2, 1], )" + draw + "}", "4, 3");
 }
 
 TEST_F(Program, RendersTheDemoTheSameOnEachBackEnd) {
@@ -45,8 +45,7 @@ TEST_F(Program, BadInputExitsWith2AndLeavesTheOutput) {
   folder.write("out.png", "precious");
   for (const auto& [scene, message] : cases) {
     folder.write("a.json", scene);
-    EXPECT_EQ(run("render a.json out.png"), 2);
-    EXPECT_THAT(err, HasSubstr(message));
+    expect_failure("render a.json out.png", message);
     EXPECT_EQ(read_file(folder / "out.png"), "precious");
   }
 }
@@ -63,8 +62,7 @@ TEST_F(Program, BadArgumentsExitWith2) {
     EXPECT_NE(err, "") << arguments;
   }
   EXPECT_FALSE(exists(folder / "a.png"));
-  EXPECT_EQ(run("render a.json a.png --region 010,0,1,1"), 2);
-  EXPECT_THAT(err, HasSubstr("region 10,0,1,1"));
+  expect_failure("render a.json a.png --region 010,0,1,1", "region 10,0,1,1");
 }
 
 TEST_F(Program, WritesToStandardOutput) {
@@ -78,12 +76,10 @@ TEST_F(Program, WritesToStandardOutput) {
 }
 
 TEST_F(Program, ABatchKeepsItsFoldersApartAndGoesOnPastAFailure) {
-  for (const char* name : {"in/a", "in/b"}) create_directories(folder / name);
   folder.write("in/a/map.json", scene_with(R"("base_color": "#010000")"));
   folder.write("in/b/map.json", scene_with(R"("base_color": "#020000")"));
   folder.write("in/bad.json", "{");
-  EXPECT_EQ(run("render in/bad.json in/a/map.json in/b/map.json out"), 2);
-  EXPECT_THAT(err, HasSubstr("bad.json"));
+  expect_failure("render in/bad.json in/a/map.json in/b/map.json out", "bad.json");
   EXPECT_EQ(load_image(folder / "out/a/map.png").at(1, 1).r, 1);
   EXPECT_EQ(load_image(folder / "out/b/map.png").at(1, 1).r, 2);
   folder.write("in/b/map.json", scene_with(R"("base_color": "#030000")"));
@@ -95,20 +91,7 @@ TEST_F(Program, ABatchKeepsItsFoldersApartAndGoesOnPastAFailure) {
   EXPECT_EQ(run("render in/a/map.json in/b/map.json in/bad.json"), 2);  // a glob, with no output
   EXPECT_EQ(read_file(folder / "in/bad.json"), "{");
   folder.write("in/a/map.txt", "");
-  EXPECT_EQ(run("render in/a/map.json in/a/map.txt out"), 2);
-  EXPECT_THAT(err, HasSubstr("would both be written to out/map.png"));
-}
-
-TEST_F(Program, NoPictureReplacesAnInputsArt) {
-  save_image(Image(4, 4, kMagenta), folder / "wall.png");
-  folder.write("wall.json", scene_with(R"("angle": 0)"));
-  folder.write("z.json", scene_with(R"("base_color_texture": "./wall.png")"));
-  for (const char* arguments : {"render z.json wall.png", "render wall.json z.json . --threads 1",
-                                "render wall.json z.json . --shard 1/2"}) {
-    EXPECT_EQ(run(arguments), 2);
-    EXPECT_THAT(err, HasSubstr("wall.png: is an image that the input uses"));
-    EXPECT_EQ(load_image(folder / "wall.png").at(0, 0), kMagenta);
-  }
+  expect_failure("render in/a/map.json in/a/map.txt out", "would both be written to out/map.png");
 }
 
 TEST_F(Program, WritesTheFramesOfAnAnimation) {
@@ -154,8 +137,7 @@ TEST_F(Program, DiffCountsBoundsAndPicturesTheDifference) {
   EXPECT_TRUE(same_pixels(load_image(folder / "d.png"), image));
   EXPECT_EQ(run("diff a.png b.png --json"), 1);
   EXPECT_THAT(out, HasSubstr(R"("pixels": 2, "worst_step": 100, "bounds": [2, 3, 5, 3])"));
-  EXPECT_EQ(run("diff a.png b.png -o ./a.png"), 2);
-  EXPECT_THAT(err, HasSubstr("a.png: is an input"));
+  expect_failure("diff a.png b.png -o ./a.png", "a.png: is an input");
   EXPECT_EQ(run("diff a.png c.png"), 1);
   EXPECT_THAT(out, HasSubstr("a.png is 9x8, c.png is 9x7"));
 }
@@ -196,10 +178,8 @@ TEST_F(Program, DrawsAMapWithTmxrasterizersFlags) {
   EXPECT_EQ(err, "tileref: a.tmx: left out 1 shape or text object (editor markup)\n");
   EXPECT_EQ(run("bench a.tmx --frames 1"), 0);
   folder.write("s.json", scene_with(R"("angle": 0)"));
-  EXPECT_EQ(run("render s.json a.png -s 2"), 2);
-  EXPECT_THAT(err, HasSubstr("do not apply to a scene file"));
-  EXPECT_EQ(run("render two.png b.png"), 2);
-  EXPECT_THAT(err, HasSubstr("taken for a scene file: a map's name ends in .tmx"));
+  expect_failure("render s.json a.png -s 2", "do not apply to a scene file");
+  expect_failure("render two.png b.png", "taken for a scene file: a map's name ends in .tmx");
 }
 
 TEST_F(Program, WritesTheSuiteAndChecksCapturesOfIt) {

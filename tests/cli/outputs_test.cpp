@@ -13,21 +13,9 @@
 namespace tileref {
 namespace {
 
-namespace fs = std::filesystem;
-using testing::AllOf;
-using testing::Not;
-
 constexpr Rgba kArt{1, 2, 3, 255};
 constexpr const char* kUsed = "that the input uses";
 constexpr const char* kForeign = "tileref did not write this file";
-
-std::string scene_of(std::string_view draws, std::string_view size = "4, 4") {
-  return fmt::format(R"({{"version": 1, "size": [{}], "draws": [{}]}})", size, draws);
-}
-
-std::string textured(std::string_view file) {
-  return fmt::format(R"({{"rect": [0, 0, 4, 4], "base_color_texture": "{}"}})", file);
-}
 
 std::string tinted(std::string_view color) {
   return scene_of(fmt::format(R"({{"rect": [0, 0, 4, 4], "base_color": "{}"}})", color));
@@ -52,15 +40,8 @@ class OutputRule : public Program {
     art("art.png");
   }
 
-  void write(const std::string& name, std::string_view text) const {
-    make_folder((folder / name).parent_path());
-    folder.write(name, text);
-  }
-
-  void art(const std::string& name) const {
-    make_folder((folder / name).parent_path());
-    save_image(Image(4, 4, kArt), folder / name);
-  }
+  void write(const std::string& name, std::string_view text) const { folder.write(name, text); }
+  void art(const std::string& name) const { save_image(Image(4, 4, kArt), folder.place(name)); }
 
   // With each file's inode, so that writing the same bytes again shows too.
   std::map<fs::path, std::string> everything() const {
@@ -76,8 +57,7 @@ class OutputRule : public Program {
 
   void expect_refusal(const std::string& arguments, const std::string& cause) {
     const auto before = everything();
-    EXPECT_EQ(run(arguments), 2) << arguments;
-    EXPECT_THAT(err, HasSubstr(cause)) << arguments;
+    expect_failure(arguments, cause);
     EXPECT_TRUE(everything() == before) << arguments;
   }
 
@@ -89,7 +69,7 @@ class OutputRule : public Program {
   }
 };
 
-TEST_F(OutputRule, NoFrameOrTileReplacesASheet) {
+TEST_F(OutputRule, NoPictureFrameOrTileReplacesASheet) {
   art("b1.png");
   write("b.json", tinted("#00ff00"));
   write("z.json", scene_of(textured("b1.png")));
@@ -97,6 +77,11 @@ TEST_F(OutputRule, NoFrameOrTileReplacesASheet) {
     expect_refusal(fmt::format("render b.json z.json . --frames 2 --shard {}", shard),
                    "b1.png: is an image that the input uses (z.json)");
   }
+  write("art.json", tinted("#00ff00"));
+  write("y.json", scene_of(textured("./art.png")));
+  for (const char* paths :
+       {"y.json art.png", "art.json y.json . --threads 1", "art.json y.json . --shard 1/2"})
+    expect_refusal(fmt::format("render {}", paths), "art.png: is an image that the input uses");
   art("p/0/0/0.png");
   write("s.json", scene_of(textured("p/0/0/0.png"), "600, 600"));
   for (const char* shard : {"1/1", "1/2"})
@@ -111,11 +96,7 @@ TEST_F(OutputRule, FilesThatAreNamedButNotDrawnAreKept) {
   write("levels/one.ldtkl", R"({"bgRelPath": "art.png"})");
   const std::string external = R"(<tileset firstgid="1" source="sets\a.tsx"/>)";
   write("external.tmx", map_of(external));
-  const std::string cells = [] {
-    std::string text = "0";
-    for (int i = 1; i < 400; ++i) text += ", 0";
-    return text;
-  }();
+  const std::string cells = "0" + repeated(", 0", 399);
   const std::pair<const char*, std::string> inputs[] = {
       {"unused.tmx", map_of(external)},
       {"template.tmx", map_of(R"(<objectgroup><object template="sets/a.tx"/></objectgroup>)")},
@@ -258,10 +239,7 @@ TEST_F(OutputRule, AnExportReplacesOnlyItsOwnFiles) {
   for (const std::string name : {"tile.frag", "export.json", "heap.bin"}) {
     write(name, "mine");
     expect_refusal("export plain.json .", name + ": " + kForeign);
-    EXPECT_THAT(error_of([&] {
-                  write_export(prepare({1, 1}), folder.path());
-                }),
-                HasSubstr(kForeign));
+    EXPECT_ERROR(write_export(prepare({1, 1}), folder.path()), kForeign);
     write(name, "");
   }
   expect_to_run_twice("export plain.json .");
@@ -298,7 +276,7 @@ TEST_F(OutputRule, TheSuiteReplacesOnlyItsOwnFiles) {
   write("index.json", read_file(folder / "index.json") + "\n");
   EXPECT_EQ(run("suite ."), 0) << err;
   art("expected/fog.png");
-  EXPECT_THAT(error_of([&] { write_suite(folder.path()); }), HasSubstr(kForeign));
+  EXPECT_ERROR(write_suite(folder.path()), kForeign);
 }
 
 TEST_F(OutputRule, TheSuitesReportsLeaveOtherPagesAndTheCaptures) {
@@ -313,8 +291,7 @@ TEST_F(OutputRule, TheSuitesReportsLeaveOtherPagesAndTheCaptures) {
 
   for (const char* name : {"s/expected/fog.png", "s/expected/tint.png"}) art(name);
   expect_refusal(check, "docs/fog.html: tileref did not write");
-  EXPECT_THAT(error_of([&] { check_suite(folder / "s/expected", {.reports = folder / "docs"}); }),
-              HasSubstr(kForeign));
+  EXPECT_ERROR(check_suite(folder / "s/expected", {.reports = folder / "docs"}), kForeign);
   EXPECT_EQ(run(check + " --junit j.xml"), 2);
   EXPECT_FALSE(exists(folder / "j.xml"));  // it told of a pass
   fs::remove(folder / "docs/fog.html");
@@ -374,7 +351,7 @@ TEST_F(OutputRule, APyramidThatShrinksRemovesOnlyItsOwnTiles) {
 TEST_F(OutputRule, TheLibraryTakesNoAtlasOrOtherFileForASprite) {
   ASSERT_EQ(run("sprites ."), 0) << err;
   write("b.WebP", "");
-  EXPECT_THAT(find_sprite_files(folder.path()), testing::ElementsAre("art.png", "b.WebP"));
+  EXPECT_THAT(find_sprite_files(folder.path()), ElementsAre("art.png", "b.WebP"));
 }
 
 TEST(Printable, EscapesControlsAndNothingElse) {

@@ -12,23 +12,6 @@
 namespace tileref {
 namespace {
 
-namespace fs = std::filesystem;
-
-std::string repeat(std::string_view text, std::size_t count) {
-  std::string all;
-  all.reserve(text.size() * count);
-  while (count-- > 0) all += text;
-  return all;
-}
-
-std::string scene_of(std::string_view draws, std::string_view size = "8, 8") {
-  return fmt::format(R"({{"version": 1, "size": [{}], "draws": [{}]}})", size, draws);
-}
-
-std::string textured(std::string_view file) {
-  return fmt::format(R"({{"rect": [0, 0, 300, 300], "base_color_texture": "{}"}})", file);
-}
-
 class Limits : public Program {
  protected:
   void SetUp() override {
@@ -39,8 +22,7 @@ class Limits : public Program {
                       const std::string& command = "render s.json out.png --threads 2",
                       int cap_mib = 2048) {
     folder.write("s.json", scene);
-    EXPECT_EQ(run(command, fmt::format("ulimit -v {};", cap_mib << 10)), 2) << cause;
-    EXPECT_THAT(err, HasSubstr(cause));
+    expect_failure(command, cause, fmt::format("ulimit -v {};", cap_mib << 10));
     EXPECT_FALSE(exists(folder / "out.png"));
   }
 
@@ -81,9 +63,9 @@ TEST_F(Limits, OfImagesAreCheckedBeforeTheyAreUnpacked) {
 }
 
 TEST_F(Limits, OfASceneFile) {
-  expect_refusal(scene_of(repeat("{},", kMaxDraws) + "{}"),
+  expect_refusal(scene_of(repeated("{},", kMaxDraws) + "{}"),
                  "draws: more than the limit of 2097152");
-  expect_refusal(scene_of(repeat("[", 1'000'000)), "nested over 200 deep");
+  expect_refusal(scene_of(repeated("[", 1'000'000)), "nested over 200 deep");
   expect_refusal(scene_of(R"({"rect": [0, 0, 1e31, 1]})"), "at most 1e+30");
   expect_refusal(scene_of(R"({"rect": [0, 0, 1, 1], "tiles_x": 2e8})"), "at most 100000000");
   expect_refusal(scene_of(R"({"rect": [0, 0, 1, 1], "variants": 65537})"), "from 1 to 65536");
@@ -104,7 +86,8 @@ TEST_F(Limits, OfTheFramesInUse) {
 }
 
 TEST_F(Limits, OfTheQuadsPreparedAtOnce) {
-  folder.write("g.csv", repeat(repeat("1,2,", 1024) + "\n" + repeat("2,1,", 1024) + "\n", 1024));
+  folder.write("g.csv",
+               repeated(repeated("1,2,", 1024) + "\n" + repeated("2,1,", 1024) + "\n", 1024));
   const std::string layer = R"({"grid": "g.csv", "cell": [1, 1], "frames_x": 2})";
   expect_refusal(scene_of(fmt::format("{0},{0},{0}", layer), "2048, 2048"), "over 8 million quads",
                  "export s.json out");
@@ -112,12 +95,12 @@ TEST_F(Limits, OfTheQuadsPreparedAtOnce) {
 
 TEST_F(Limits, OfATextGrid) {
   const std::pair<std::string, const char*> cases[] = {
-      {repeat("1,", (1 << 20) + 1), "1048576 cells a side"},
-      {repeat("1\n", (1 << 20) + 1), "1048576 cells a side"},
-      {repeat("\n", 5 << 20), "more than the limit of 1048576 rows"},
+      {repeated("1,", (1 << 20) + 1), "1048576 cells a side"},
+      {repeated("1\n", (1 << 20) + 1), "1048576 cells a side"},
+      {repeated("\n", 5 << 20), "more than the limit of 1048576 rows"},
       {std::string(33 << 20, '1'), "line 1: longer than the limit of 32 MiB"},
-      {repeat("1,", 20000) + repeat("\n1,", 20000), "pass the limit of 268435456 cells"},
-      {repeat("#", 20000) + repeat("\n#", 20000), "at most 268435456 in all"}};
+      {repeated("1,", 20000) + repeated("\n1,", 20000), "pass the limit of 268435456 cells"},
+      {repeated("#", 20000) + repeated("\n#", 20000), "at most 268435456 in all"}};
   for (const auto& [text, cause] : cases) {
     folder.write("g.csv", text);
     expect_refusal(scene_of(R"({"grid": "g.csv"})"), cause);
@@ -137,7 +120,7 @@ TEST_F(Limits, RunningOutOfMemoryWithinThemIsAnError) {
   write_png_claiming("big.png", 16000, 16000);
   const std::string render = "render s.json out.png --threads 1";
   expect_refusal(scene_of(textured("big.png")), "s.json: out of memory", render, 256);
-  expect_refusal(scene_of(R"({"grid": [[)" + repeat("0,", 9'000'000) + "0]]}"),
+  expect_refusal(scene_of(R"({"grid": [[)" + repeated("0,", 9'000'000) + "0]]}"),
                  "s.json: out of memory", render, 256);
   expect_refusal(scene_of("", "30000, 30000"), "out of memory", "export s.json out");
 }
@@ -159,7 +142,7 @@ class Outputs : public Program {
   void SetUp() override {
     for (const char* name : {"out", "icons"}) make_folder(folder / name);
     for (const char* name : {"a.json", "b.json"})
-      folder.write(name, scene_of(textured("art.png"), "300, 300"));
+      folder.write(name, scene_of(textured("art.png", 300), "300, 300"));
     save_image(Image(300, 300), folder / "flat.png");
     paint(1);
     for (const char* command : kCommands) ASSERT_LE(run(command), 1) << command << err;
@@ -187,8 +170,7 @@ class Outputs : public Program {
 
   void expect_all_to_fail(const std::string& prefix, const char* cause) {
     for (const char* command : kCommands) {
-      EXPECT_EQ(run(command, prefix), 2) << command;
-      EXPECT_THAT(err, HasSubstr(cause)) << command;
+      expect_failure(command, cause, prefix);
       EXPECT_TRUE(std::exchange(older, files()) == older) << command;
     }
   }
@@ -215,10 +197,8 @@ TEST_F(Program, AClosedOrFullStandardOutputIsAnError) {
   shell(R"({ "$tileref" render a.json - --format rgba; echo "exit $?" >&2; } | head -c 1)");
   EXPECT_THAT(err, testing::EndsWith("standard output: cannot write: Broken pipe\nexit 2\n"));
   for (const char* command :
-       {"render a.json -", "explain a.json 0,0", "render a.json --pyramid t --region 0,0,9,9"}) {
-    EXPECT_EQ(run(command + std::string(" >/dev/full")), 2) << command;
-    EXPECT_THAT(err, HasSubstr("No space left on device")) << command;
-  }
+       {"render a.json -", "explain a.json 0,0", "render a.json --pyramid t --region 0,0,9,9"})
+    expect_failure(command + std::string(" >/dev/full"), "No space left on device");
 }
 
 TEST_F(Outputs, NoEarlierPassOutlivesACheckThatCannotWrite) {
@@ -238,17 +218,14 @@ TEST_F(Outputs, NeverReplaceAnInput) {
   for (const char* name : {"export.json", "bare"}) copy(folder / "a.json", folder / name);
   for (const char* command :
        {"export c.json .", "export export.json .", "render bare bare",
-        "check a.json flat.png --report art.png", "check a.json flat.png --junit art.png"}) {
-    EXPECT_EQ(run(command), 2) << command;
-    EXPECT_THAT(err, HasSubstr("write the result elsewhere")) << command;
-  }
+        "check a.json flat.png --report art.png", "check a.json flat.png --junit art.png"})
+    expect_failure(command, "write the result elsewhere");
 }
 
 TEST_F(Program, AMapIsDrawnThroughALinkAndWithNoStandardError) {
-  make_folder(folder / "real/maps");
   create_directory_symlink("real/maps", folder / "link");
   const Image right(1, 1, {1, 2, 3, 255});
-  save_image(right, folder / "real/art.png");
+  save_image(right, folder.place("real/art.png"));
   save_image(Image(1, 1, {9, 9, 9, 255}), folder / "art.png");
   folder.write("real/maps/a.tmx",
                R"(<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">
@@ -262,7 +239,6 @@ TEST_F(Program, AMapIsDrawnThroughALinkAndWithNoStandardError) {
 
 TEST_F(Program, CtrlCLeavesOnlyWholeFiles) {
   folder.write("a.json", scene_of("", "400000, 400000"));
-  make_folder(folder / "out");
   folder.write("out/a.png", "precious");
   for (const char* output : {"out/a.png", "--pyramid out/tiles", "--pyramid out/tiles"}) {
     EXPECT_EQ(run(fmt::format("render a.json {}", output), "timeout --preserve-status -s INT 0.2"),

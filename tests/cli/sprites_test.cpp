@@ -7,15 +7,12 @@
 namespace tileref {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr Rgba kRed{255, 0, 0, 255}, kGreen{0, 255, 0, 255}, kBlue{0, 0, 255, 255};
 
 class Sprites : public Program {
  protected:
   void add(const std::string& file, const Image& image) {
-    fs::create_directories((folder / "art" / file).parent_path());
-    save_image(image, folder / "art" / file);
+    save_image(image, folder.place("art/" + file));
   }
 
   std::string header() const { return read_file(folder / "art/sprites.h"); }
@@ -32,10 +29,8 @@ class Sprites : public Program {
 
 TEST_F(Sprites, TheNamespaceIsNoKeyword) {
   add("a.png", Image(1, 1));
-  for (const char* name : {"class", "game::new", "std"}) {
-    EXPECT_EQ(run(fmt::format("sprites art --namespace {}", name)), 2);
-    EXPECT_THAT(err, HasSubstr("is not a namespace"));
-  }
+  for (const char* name : {"class", "game::new", "std"})
+    expect_failure(fmt::format("sprites art --namespace {}", name), "is not a namespace");
   EXPECT_EQ(run("sprites art --namespace classic::news"), 0) << err;
 }
 
@@ -81,8 +76,7 @@ TEST_F(Sprites, RerunsTouchNothingAndNeverPackAnAtlas) {
 
 TEST_F(Sprites, BadInputIsNamedAndNothingIsWritten) {
   const auto expect_refusal = [&](const char* arguments, const char* message) {
-    EXPECT_EQ(run(arguments), 2) << arguments;
-    EXPECT_THAT(err, HasSubstr(message));
+    expect_failure(arguments, message);
     EXPECT_FALSE(fs::exists(folder / "art/sprite_ids.json")) << arguments;
   };
   expect_refusal("sprites art", "art: cannot list");

@@ -9,8 +9,9 @@
 namespace editor {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace tileref;
+
+const fs::path kArtFolder = fs::path(TILEREF_EDITOR).parent_path() / "art";
 
 int count_of(const Grid& grid, TileId id) { return int(std::ranges::count(grid.ids(), id)); }
 
@@ -80,7 +81,7 @@ class EditorWindow : public testing::Test {
   fs::path path = folder / "level.tmj";
   glm::ivec2 new_size = kDefaultLevelSize;
   const Editor layout{Document(path), kDefaultWindow};
-  const Art art{fs::path(TILEREF_EDITOR).parent_path() / "art"};
+  const Art art{kArtFolder};
   std::optional<Box> walker;
   std::unique_ptr<Desktop> desktop;
   std::unique_ptr<Process> program;
@@ -208,17 +209,17 @@ void paint_wall(Editor& editor, int x) {
 
 const fs::path kSampleFolder = TILEREF_SOURCE_DIR "/examples/editor";
 
-Tilesets painted_tilesets() {
-  return tilesets_of(Art(fs::path(TILEREF_EDITOR).parent_path() / "art"));
-}
-
 void replace_in_file(const fs::path& path, const std::string& from, const std::string& to) {
   std::string text = read_file(path);
   write_file(path, text.replace(text.find(from), from.size(), to));
 }
 
-TEST(EditorFiles, KeepsWhatAnotherProgramSavedMeanwhile) {
+class EditorFiles : public testing::Test {
+ protected:
   const ScratchFolder folder;
+};
+
+TEST_F(EditorFiles, KeepsWhatAnotherProgramSavedMeanwhile) {
   const fs::path path = folder / "cave.tmx";
   Editor first(Document(path), kDefaultWindow);
   first.act(Command::save);
@@ -241,8 +242,7 @@ TEST(EditorFiles, KeepsWhatAnotherProgramSavedMeanwhile) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
-TEST(EditorFiles, RescuesEditsThatTheFileCanNoLongerTake) {
-  const ScratchFolder folder;
+TEST_F(EditorFiles, RescuesEditsThatTheFileCanNoLongerTake) {
   const fs::path path = folder / "cave.tmj";
   Editor editor(Document(path), kDefaultWindow);
   paint_wall(editor, 0);
@@ -256,10 +256,9 @@ TEST(EditorFiles, RescuesEditsThatTheFileCanNoLongerTake) {
   EXPECT_EQ(count_of(load_grid(folder / "cave.unsaved.tmj", "walls"), 1), 1);
 }
 
-TEST(EditorFiles, ATilesetThatWasMovedToItsOwnFileStays) {
-  const ScratchFolder folder;
+TEST_F(EditorFiles, ATilesetThatWasMovedToItsOwnFileStays) {
   const fs::path path = folder / "cave.tmx";
-  const Tilesets tilesets = painted_tilesets();
+  const Tilesets tilesets = tilesets_of(Art(kArtFolder));
   Document(path).save(tilesets);
   const std::string map = read_file(path);
   const std::size_t start = map.find("name=\"terrain\""), end = map.find("</tileset>");
@@ -270,10 +269,9 @@ TEST(EditorFiles, ATilesetThatWasMovedToItsOwnFileStays) {
   EXPECT_FALSE(load_level(path).layers[0].tileset);
 }
 
-TEST(EditorFiles, TheSampleAndItsArtAreWhatSavingMakes) {
-  const ScratchFolder folder;
+TEST_F(EditorFiles, TheSampleAndItsArtAreWhatSavingMakes) {
   fs::copy(kSampleFolder / "island.tmj", folder.path());
-  Document(folder / "island.tmj").save(painted_tilesets());
+  Document(folder / "island.tmj").save(tilesets_of(Art(kArtFolder)));
   EXPECT_EQ(read_file(folder / "island.tmj"), read_file(kSampleFolder / "island.tmj"));
   std::size_t images = 0;
   for (const fs::path& made : fs::recursive_directory_iterator(folder / "editor_tiles")) {
@@ -285,22 +283,20 @@ TEST(EditorFiles, TheSampleAndItsArtAreWhatSavingMakes) {
   EXPECT_EQ(images, terrain_set().files().size() + 1 + kLayers.size());
 }
 
-TEST(EditorFiles, APictureOfALevelIsWhatTheEditorShows) {
+TEST_F(EditorFiles, APictureOfALevelIsWhatTheEditorShows) {
   const Image picture = render(map_scene(load_map(kSampleFolder / "island.tmj")));
   const glm::ivec2 corner(kPaletteWidth, kToolbarHeight), size(picture.width(), picture.height());
   Editor editor(Document(kSampleFolder / "island.tmj"), corner + size + kStatusHeight);
   editor.origin = corner;
   editor.cell = kTile;
   editor.walker = {{-9, -9}, {-8, -8}};  // out of sight
-  const Art art(fs::path(TILEREF_EDITOR).parent_path() / "art");
+  const Art art(kArtFolder);
   EXPECT_TRUE(render(scene_of(editor, art), {corner.x, corner.y, size.x, size.y}) == picture);
 }
 
-TEST(EditorFiles, ALevelMovesWithTheImagesThatTiledShows) {
-  const ScratchFolder folder;
-  fs::create_directory(folder / "old");
-  Document(folder / "old/cave.tmj").save();  // with no tilesets
-  const Tilesets tilesets = painted_tilesets();
+TEST_F(EditorFiles, ALevelMovesWithTheImagesThatTiledShows) {
+  Document(folder.place("old/cave.tmj")).save();  // with no tilesets
+  const Tilesets tilesets = tilesets_of(Art(kArtFolder));
   Document(folder / "old/cave.tmj").save(tilesets);
   fs::rename(folder / "old", folder / "new");
   const Level level = load_level(folder / "new/cave.tmj");
@@ -316,16 +312,14 @@ TEST(EditorFiles, ALevelMovesWithTheImagesThatTiledShows) {
 
   Document reopened(folder / "new/cave.tmj");
   EXPECT_THAT(read_file(reopened.path()), HasSubstr("\n \"tilewidth\": 64,"));
-  EXPECT_THAT(read_file(reopened.path()), testing::Not(HasSubstr("\"ids\"")));
+  EXPECT_THAT(read_file(reopened.path()), Not(HasSubstr("\"ids\"")));
   folder.write("new/editor_tiles/walls.png", "repainted");
   reopened.save(tilesets);
   EXPECT_EQ(read_file(folder / "new/editor_tiles/walls.png"), "repainted");
 }
 
-TEST(EditorFiles, AFailedSaveOrReopenKeepsTheWork) {
-  const ScratchFolder folder;
-  fs::create_directory(folder / "levels");
-  Editor editor(Document(folder / "levels/cave.tmj"), kDefaultWindow);
+TEST_F(EditorFiles, AFailedSaveOrReopenKeepsTheWork) {
+  Editor editor(Document(folder.place("levels/cave.tmj")), kDefaultWindow);
   paint_wall(editor, 0);
   fs::remove(folder / "levels");
   editor.act(Command::quit);
@@ -333,7 +327,6 @@ TEST(EditorFiles, AFailedSaveOrReopenKeepsTheWork) {
   EXPECT_FALSE(editor.done);
   EXPECT_THAT(editor.message, HasSubstr("cave.tmj: cannot write"));
 
-  fs::create_directory(folder / "levels");
   folder.write("levels/cave.tmj", "{");
   editor.act(Command::reopen);
   editor.act(Answer::discard);
@@ -344,17 +337,16 @@ TEST(EditorFiles, AFailedSaveOrReopenKeepsTheWork) {
   EXPECT_EQ(editor.document.grid(Layer::walls).at(0, 0), kAir);
 }
 
-TEST(EditorFiles, OpensItsSampleAndRefusesWhatItCannotShow) {
+TEST_F(EditorFiles, OpensItsSampleAndRefusesWhatItCannotShow) {
   EXPECT_GT(count_of(Document(kSampleFolder / "island.tmj").grid(Layer::walls), 1), 0);
-  const ScratchFolder folder;
   save_grid(folder / "plain.tmj", Grid(2, 2));
-  EXPECT_THAT(error_of([&] { Document(folder / "plain.tmj"); }),
-              HasSubstr("not a level of this editor: no tile layer is named \"terrain\""));
-  EXPECT_THAT(error_of([&] { Document(folder / "new.txt"); }), HasSubstr("must end in .tmj"));
+  EXPECT_ERROR(Document(folder / "plain.tmj"),
+               "not a level of this editor: no tile layer is named \"terrain\"");
+  EXPECT_ERROR(Document(folder / "new.txt"), "must end in .tmj");
   Document odd(folder / "odd.tmj");
   odd.grid(Layer::props).set(0, 0, 99);
   odd.save();
-  EXPECT_THAT(error_of([&] { Document(folder / "odd.tmj"); }), HasSubstr("\"props\" has id 99"));
+  EXPECT_ERROR(Document(folder / "odd.tmj"), "\"props\" has id 99");
 }
 
 TEST(EditorWalker, CrossesWaterOnlyByBridgeAndStaysOnTheMap) {

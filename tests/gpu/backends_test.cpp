@@ -40,23 +40,19 @@ class Gpu : public Backend {};
 // Those with 8 sub-pixel bits. SwiftShader has 4, which moves quads by up to 1/32 of a pixel.
 class FineGpu : public Backend {};
 
+// Ordered so that each suite takes one back end and all those after it.
+const std::vector<std::string> kBackends = {"reference", "fast",          "swiftshader",
+                                            "llvmpipe",  "softpipe",      "default_gl",
+                                            "lavapipe",  "default_vulkan"};
+auto backends_from(const char* first) {
+  return testing::ValuesIn(std::ranges::find(kBackends, first), kBackends.end());
+}
+
 const auto kByName = [](const auto& test) { return test.param; };
-INSTANTIATE_TEST_SUITE_P(On, Backend,
-                         testing::Values("reference", "fast", "llvmpipe", "softpipe", "default_gl",
-                                         "lavapipe", "swiftshader", "default_vulkan"),
-                         kByName);
-INSTANTIATE_TEST_SUITE_P(On, Peer,
-                         testing::Values("fast", "llvmpipe", "softpipe", "default_gl", "lavapipe",
-                                         "swiftshader", "default_vulkan"),
-                         kByName);
-INSTANTIATE_TEST_SUITE_P(On, Gpu,
-                         testing::Values("llvmpipe", "softpipe", "default_gl", "lavapipe",
-                                         "swiftshader", "default_vulkan"),
-                         kByName);
-INSTANTIATE_TEST_SUITE_P(On, FineGpu,
-                         testing::Values("llvmpipe", "softpipe", "default_gl", "lavapipe",
-                                         "default_vulkan"),
-                         kByName);
+INSTANTIATE_TEST_SUITE_P(On, Backend, backends_from("reference"), kByName);
+INSTANTIATE_TEST_SUITE_P(On, Peer, backends_from("fast"), kByName);
+INSTANTIATE_TEST_SUITE_P(On, Gpu, backends_from("swiftshader"), kByName);
+INSTANTIATE_TEST_SUITE_P(On, FineGpu, backends_from("llvmpipe"), kByName);
 
 const Material kCounter{.base_color = {0.2, 0, 0}, .blend = Blend::add};
 constexpr Rgba kHitOnce{51, 0, 0, 255};

@@ -59,14 +59,14 @@ TEST(Suite, TakesCapturesInEachFormAndFailsTheRest) {
   };
   EXPECT_THAT(failures(), testing::IsEmpty());
 
-  std::filesystem::rename(folder / "seed.bgra", folder / "Seed.BGRA");
-  std::filesystem::rename(folder / "frames.bgra", folder / "ramps.bgra");
-  std::filesystem::copy(folder / "tint.bgra", folder / "tint.rgba");
+  fs::rename(folder / "seed.bgra", folder / "Seed.BGRA");
+  fs::rename(folder / "frames.bgra", folder / "ramps.bgra");
+  fs::copy(folder / "tint.bgra", folder / "tint.rgba");
   folder.write("fog.bgra", "short");
-  EXPECT_THAT(failures(), testing::ElementsAre("ramps: wrong", HasSubstr("frames.png: no capture"),
-                                               HasSubstr("tint.bgra: there is also tint.rgba"),
-                                               HasSubstr("fog.bgra: 160x112 pixels")));
-  EXPECT_THAT(error_of([&] { check_suite(folder / "none"); }), HasSubstr("none: cannot read"));
+  EXPECT_THAT(failures(), ElementsAre("ramps: wrong", HasSubstr("frames.png: no capture"),
+                                      HasSubstr("tint.bgra: there is also tint.rgba"),
+                                      HasSubstr("fog.bgra: 160x112 pixels")));
+  EXPECT_ERROR(check_suite(folder / "none"), "none: cannot read");
 }
 
 // Puts one property back to its default, as a renderer that ignores it would.
@@ -137,7 +137,7 @@ TEST_F(Export, ItsIndexLocatesTheRecordsBinsAndMips) {
   EXPECT_EQ(number(bins.at("rows")), (region.height + side - 1) / side);
   const int bin =
       number(bins.at("start")) + (38 - region.y) / side * columns + (45 - region.x) / side;
-  EXPECT_THAT(std::vector(&heap[heap[bin]], &heap[heap[bin + 1]]), testing::ElementsAre(0, 1));
+  EXPECT_THAT(std::vector(&heap[heap[bin]], &heap[heap[bin + 1]]), ElementsAre(0, 1));
 
   const JsonField mips = index.at("mips"), mip = mips[mips.size() - 1];
   const ConstImageView texels{reinterpret_cast<const Rgba*>(&heap[number(mip.at("start"))]), 2, 2};
@@ -153,12 +153,9 @@ TEST_F(Export, ItsIndexLocatesTheRecordsBinsAndMips) {
 TEST_F(Export, OneThatFailsLeavesTheOlderOne) {
   write_export(prepare({4, 4}), folder.path());
   const std::string index = read_file(folder / "export.json");
-  std::filesystem::remove(folder / "tile.wgsl");
+  fs::remove(folder / "tile.wgsl");
   make_folder(folder / "tile.wgsl");
-  EXPECT_THAT(error_of([&] {
-                write_export(prepare({8, 8}), folder.path());
-              }),
-              HasSubstr("tile.wgsl: cannot write"));
+  EXPECT_ERROR(write_export(prepare({8, 8}), folder.path()), "tile.wgsl: cannot write");
   EXPECT_EQ(read_file(folder / "export.json"), index);
   EXPECT_EQ(read_file(folder / "expected.rgba").size(), 4 * 4 * 4);
 }
@@ -212,7 +209,7 @@ fn f_2(v_in: vec2u, n: i32) -> vec2u {
 TEST(Wgsl, RefusesWhatItDoesNotKnow) {
   const auto error_in = [](const char* glsl) { return error_of([&] { glsl_to_wgsl(glsl); }); };
   EXPECT_THAT(error_in("\nint f(int a) { return findMSB(a); }"),
-              testing::AllOf(HasSubstr("line 2"), HasSubstr("findMSB")));
+              AllOf(HasSubstr("line 2"), HasSubstr("findMSB")));
   EXPECT_THAT(error_in("void f(out int a) { a = 1; }"), HasSubstr("\"out\" is not known"));
   EXPECT_THAT(error_in("int f(int a) { return a++; }"), HasSubstr("expected ;"));
   EXPECT_THAT(error_in("int f(int a) { return"), HasSubstr("line 1"));

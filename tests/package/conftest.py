@@ -38,30 +38,18 @@ def project(build, tmp_path):
 
 
 @pytest.fixture
-def checkout(build, tmp_path):
+def checkout(tmp_path):
     """A git repository of the sources as they are now, committed or not."""
     folder = tmp_path / "tileref"
 
     def left_out(parent, names):
-        paths = (Path(parent, name) for name in names)
-        return [p.name for p in paths if p.name in (".git", ".cache") or is_build(p)]
-
-    def is_build(path):
-        return path == build or (path / "CMakeCache.txt").exists()
+        builds = [name for name in names if Path(parent, name, "CMakeCache.txt").exists()]
+        return [".git", ".cache", *builds]
 
     shutil.copytree(SOURCE, folder, ignore=left_out, symlinks=True)
-    git = (
-        "git",
-        "-C",
-        folder,
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=",
-        "-c",
-        "commit.gpgsign=0",
-    )
+    git = ("git", "-C", folder)
+    author = ("-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=0")
     run(*git, "init", "--initial-branch=main")
     run(*git, "add", ".")
-    run(*git, "commit", "--no-verify", "--message=All")
+    run(*git, *author, "commit", "--no-verify", "--message=All")
     return folder

@@ -8,8 +8,6 @@
 namespace tileref {
 namespace {
 
-namespace fs = std::filesystem;
-
 class SaveScene : public testing::Test {
  protected:
   Scene round_trip(const Scene& scene) const {
@@ -90,9 +88,9 @@ TEST_F(SaveScene, WritesAnImageOnceAndReplacesNoOther) {
   fs::remove(path);
   ASSERT_EQ(files().size(), 1U);
   const fs::path image = files()[0];
-  EXPECT_THAT(error_of([&] { save_scene(scene, image); }), HasSubstr("would both be written"));
+  EXPECT_ERROR(save_scene(scene, image), "would both be written");
   write_file(image, "painted over");
-  EXPECT_THAT(error_of([&] { save_scene(scene, path); }), HasSubstr("did not write this file"));
+  EXPECT_ERROR(save_scene(scene, path), "did not write this file");
   EXPECT_EQ(read_file(image), "painted over");
   EXPECT_FALSE(exists(path));
 }
@@ -107,8 +105,7 @@ TEST_F(SaveScene, RefusesWhatCouldNotBeLoadedAndWritesNothing) {
       {{{}, GridLayer{random_grid(9)}}, "grid: cell"}};
   for (const auto& [draw, cause] : refused) {
     const Scene scene{.width = 1, .height = 1, .draws = {{{noise(4)}}, draw}};
-    EXPECT_THAT(error_of([&] { save_scene(scene, path); }),
-                HasSubstr("scene.json: draws[1]: " + cause));
+    EXPECT_ERROR(save_scene(scene, path), "scene.json: draws[1]: " + cause);
     EXPECT_THAT(files(), testing::IsEmpty());
   }
 }

@@ -172,13 +172,12 @@ TEST_F(LayerFile, ErrorsNameTheFieldAndTheCell) {
       {R"("grid": [[1]], "cell": [0, 4])", "draws[0]: cell: must be above 0"},
       {R"("grid": [[1]], "hierarchy": [])", R"(hierarchy: does not go with "grid")"},
       {R"("terrain": ".", "hierarchy": ["Water"], "grid": [[1]])", "spr_water"}};
-  for (const auto& test : cases)
-    EXPECT_THAT(error_of([&] { load(test.first); }), HasSubstr(test.second));
+  for (const auto& test : cases) EXPECT_ERROR(load(test.first), test.second);
 }
 
 TEST_F(LayerFile, TheRealTerrainTilesetDrawsItsOwnImages) {
   REQUIRE_CORPUS();
-  const std::filesystem::path tiles = corpus() / "terrain";
+  const fs::path tiles = corpus() / "terrain";
   const Scene scene = load(fmt::format(
       R"("terrain": "{}", "hierarchy": ["Water", "Grass", "Sand", "Snow"], "grid": [[1, 1, 1], [2, 2, 2], [2, 2, 2]])",
       tiles.string()));

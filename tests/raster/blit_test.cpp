@@ -33,37 +33,12 @@ Material random_tiles(Random& random, glm::ivec2 cell) {
 // One change that rules out a blit.
 void spoil(Random& random, Draw& draw) {
   Material& m = draw.material;
-  switch (random.integer(0, 9)) {
-    case 0:
-      m.base_color.g = 0.9F;
-      break;
-    case 1:
-      m.flip_x = true;
-      break;
-    case 2:
-      m.flip_y = true;
-      break;
-    case 3:
-      m.transpose = true;
-      break;
-    case 4:
-      m.flip_chance = 0.5;
-      break;
-    case 5:
-      m.inset = 0.1;
-      break;
-    case 6:
-      m.top_light = 0.5;
-      break;
-    case 7:
-      m.tiles_y = 2;
-      break;
-    case 8:
-      m.blend = Blend::add;
-      break;
-    default:
-      m.source->x -= 0.5;
-  }
+  const std::function<void()> changes[] = {
+      [&] { m.base_color.g = 0.9F; }, [&] { m.flip_x = true; },     [&] { m.flip_y = true; },
+      [&] { m.transpose = true; },    [&] { m.flip_chance = 0.5; }, [&] { m.inset = 0.1; },
+      [&] { m.top_light = 0.5; },     [&] { m.tiles_y = 2; },       [&] { m.blend = Blend::add; },
+      [&] { m.source->x -= 0.5; }};
+  changes[random.integer(0, std::size(changes) - 1)]();
 }
 
 void add_layer(Random& random, Scene& scene) {

@@ -59,8 +59,7 @@ TEST(Stream, AVeryWidePictureLosesNothing) {
   const Scene scene = random_scene(4, Extremes::no, 70'400, 70, 8);
   EXPECT_TRUE(
       same_pixels(decode_png(stream_of(scene, scene.canvas(), ImageFormat::png)), render(scene)));
-  EXPECT_THAT(error_of([&] { stream_of(scene, scene.canvas(), ImageFormat::jpeg); }),
-              HasSubstr("70400x70 is too large"));
+  EXPECT_ERROR(stream_of(scene, scene.canvas(), ImageFormat::jpeg), "70400x70 is too large");
 }
 
 TEST(PngFilter, PaethIsTheSpecificationsOnEveryThreeBytes) {
@@ -86,9 +85,9 @@ TEST(PngFilter, PaethIsTheSpecificationsOnEveryThreeBytes) {
   }
 }
 
-std::map<std::string, Image> tiles_in(const std::filesystem::path& folder) {
+std::map<std::string, Image> tiles_in(const fs::path& folder) {
   std::map<std::string, Image> tiles;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     if (entry.is_regular_file()) tiles[relative(entry.path(), folder)] = load_image(entry.path());
   }
   return tiles;

@@ -1,12 +1,9 @@
 #include <tileref/raster/rasterizer.h>
 
-#include <thread>
-
 #include "bench/random_scene.h"
 #include "bench/workloads.h"
 #include "tests/raster/every_rasterizer.h"
 #include "tests/support/allocations.h"
-#include "tests/support/frames.h"
 
 namespace tileref {
 namespace {
@@ -195,37 +192,16 @@ TEST(Rasterizer, AllocatesNothingOnceWarm) {
 TEST(Rasterizer, RefusesAWrongFrameOrOption) {
   const Scene scene{8, 8};
   Image frame(8, 8), small(8, 7);
-  EXPECT_THAT(error_of([&] { Rasterizer().draw(scene, small); }),
-              HasSubstr("cannot draw 8x8 pixels into a frame of 8x7"));
-  EXPECT_THAT(error_of([&] {
-                Rasterizer().draw(scene, {&frame.at(0, 0), 8, 8, 8});
-              }),
-              HasSubstr("stride of 8 bytes"));
-  EXPECT_THAT(error_of([] { Rasterizer({.instruction_set = "abacus"}); }),
-              HasSubstr("\"abacus\" is not one of"));
-}
-
-TEST(Rasterizer, SeveralShareASceneWhoseMipsAreNotBuiltYet) {
-  const Scene scene = random_scene(1, Extremes::no, 300, 200, 30);
-  std::vector<Image> frames(4, Image(300, 200));
-  {
-    std::vector<std::jthread> threads;
-    threads.reserve(frames.size());
-    for (Image& frame : frames) threads.emplace_back([&] { Rasterizer().draw(scene, frame); });
-  }
-  for (const Image& frame : frames) EXPECT_TRUE(same_pixels(frame, reference_frame(scene)));
+  EXPECT_ERROR(Rasterizer().draw(scene, small), "cannot draw 8x8 pixels into a frame of 8x7");
+  EXPECT_ERROR(Rasterizer().draw(scene, {&frame.at(0, 0), 8, 8, 8}), "stride of 8 bytes");
+  EXPECT_ERROR(Rasterizer({.instruction_set = "abacus"}), "\"abacus\" is not one of");
 }
 
 TEST(Render, GivesStraightAlphaAndKeepsAddedLight) {
-  const Scene scene{2,
-                    1,
-                    {0, 0, 0, 0},
-                    ColorSpace::gamma,
-                    {},
-                    {{{.base_color = {1, 0, 0, 0.4}}, Rect{0, 0, 1, 1}},
-                     {{.base_color = {0, 0.2, 0}, .blend = Blend::add}, Rect{1, 0, 1, 1}}}};
-  EXPECT_THAT(render(scene).pixels(),
-              testing::ElementsAre(Rgba{255, 0, 0, 102}, Rgba{0, 255, 0, 51}));
+  const Draw red{{.base_color = {1, 0, 0, 0.4}}, Rect{0, 0, 1, 1}};
+  const Draw light{{.base_color = {0, 0.2, 0}, .blend = Blend::add}, Rect{1, 0, 1, 1}};
+  const Scene scene{.width = 2, .height = 1, .background = {0, 0, 0, 0}, .draws = {red, light}};
+  EXPECT_THAT(render(scene).pixels(), ElementsAre(Rgba{255, 0, 0, 102}, Rgba{0, 255, 0, 51}));
 }
 
 }  // namespace

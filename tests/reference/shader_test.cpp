@@ -6,8 +6,6 @@
 namespace tileref {
 namespace {
 
-using testing::ElementsAre;
-
 constexpr Rgba grey(std::uint8_t value) { return {value, value, value, 255}; }
 Sheet sheet_of(int width, std::initializer_list<Rgba> texels) {
   return Sheet(image_of(width, texels));

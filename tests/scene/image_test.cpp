@@ -41,13 +41,12 @@ TEST(ImageFile, EveryFormatIsReadWholeAndRefusedWhenCutShort) {
         << name;
     const std::string bytes = read_file(folder / name);
     for (const std::size_t kept : {bytes.size() - 5, bytes.size() / 2, std::size_t{0}}) {
-      EXPECT_THAT(error_of([&] { load_image(folder.write(name, bytes.substr(0, kept))); }),
-                  HasSubstr(name + std::string(": damaged")))
+      EXPECT_ERROR(load_image(folder.write(name, bytes.substr(0, kept))),
+                   name + std::string(": damaged"))
           << kept;
     }
   }
-  EXPECT_THAT(error_of([&] { save_image(image, folder / "a.webp"); }),
-              HasSubstr("a.webp: cannot write .webp files"));
+  EXPECT_ERROR(save_image(image, folder / "a.webp"), "a.webp: cannot write .webp files");
 }
 
 TEST(ImageFile, ATgaIsReadAsItsHeaderSays) {
@@ -57,11 +56,11 @@ TEST(ImageFile, ATgaIsReadAsItsHeaderSays) {
   tga[14] = 1;
   tga += std::string(4, '\xFF') + std::string(124, 0);
   EXPECT_EQ(decode_with_stb(tga).at(0, 0), kWhite);
-  EXPECT_THAT(error_of([&] { decode_with_stb(tga.substr(0, 130)); }), HasSubstr("ends too soon"));
+  EXPECT_ERROR(decode_with_stb(tga.substr(0, 130)), "ends too soon");
   tga[17] = 0x10;
   EXPECT_EQ(decode_with_stb(tga).at(31, 0), kWhite);
   tga[13] = tga[15] = 64;
-  EXPECT_THAT(error_of([&] { decode_with_stb(tga); }), HasSubstr("too short for 16416x16385"));
+  EXPECT_ERROR(decode_with_stb(tga), "too short for 16416x16385");
 }
 
 TEST(ImageFile, AJpegCutShortAnywhereIsRefused) {
@@ -76,24 +75,30 @@ TEST(ImageFile, AJpegCutShortAnywhereIsRefused) {
   for (const std::string& whole : wholes) EXPECT_EQ(decode_image(whole), decode_image(jpeg));
 }
 
+std::string png_word(std::uint32_t n) {
+  return {char(n >> 24), char(n >> 16), char(n >> 8), char(n)};
+}
+
 std::string png_chunk(const std::string& type_and_data) {
-  const auto word = [](std::uint32_t n) {
-    return std::string{char(n >> 24), char(n >> 16), char(n >> 8), char(n)};
-  };
-  return word(type_and_data.size() - 4) + type_and_data +
-         word(crc32(0, reinterpret_cast<const Bytef*>(type_and_data.data()), type_and_data.size()));
+  return png_word(type_and_data.size() - 4) + type_and_data +
+         png_word(
+             crc32(0, reinterpret_cast<const Bytef*>(type_and_data.data()), type_and_data.size()));
+}
+
+std::string deflated(const std::string& bytes, int level = Z_DEFAULT_COMPRESSION) {
+  std::string packed(compressBound(bytes.size()), 0);
+  uLongf size = packed.size();
+  EXPECT_EQ(compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
+                      reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), level),
+            Z_OK);
+  return packed.substr(0, size);
 }
 
 // Two pixels, the second of which is magenta and clear.
 std::string indexed_png(const std::string& transparency) {
-  const std::string rows = "\0\0\1"s;
-  std::string packed(64, 0);
-  uLongf size = packed.size();
-  compress(reinterpret_cast<Bytef*>(packed.data()), &size,
-           reinterpret_cast<const Bytef*>(rows.data()), rows.size());
   return "\x89PNG\r\n\x1a\n" + png_chunk("IHDR\0\0\0\2\0\0\0\1\x08\3\0\0\0"s) +
          png_chunk("tEXtComment\0hello"s) + png_chunk("PLTE\xFF\xFF\xFF\xFF\0\xFF"s) +
-         png_chunk("tRNS" + transparency) + png_chunk("IDAT" + packed.substr(0, size)) +
+         png_chunk("tRNS" + transparency) + png_chunk("IDAT" + deflated("\0\0\1"s)) +
          png_chunk("IEND");
 }
 
@@ -133,7 +138,7 @@ TEST(ImageFile, AWebpIsReadWholeAndRefusedWhenCutShort) {
   EXPECT_EQ(decode_image(webp), image);
   EXPECT_EQ(size_of_image(webp), glm::ivec2(19, 7));
   for (const std::size_t kept : {size - 5, std::size_t{14}})
-    EXPECT_THAT(error_of([&] { decode_image(webp.substr(0, kept)); }), HasSubstr("damaged WebP"));
+    EXPECT_ERROR(decode_image(webp.substr(0, kept)), "damaged WebP");
 }
 
 TEST(ImageFile, AnotherFormatIsRefusedByItsName) {
@@ -147,10 +152,8 @@ TEST(ImageFile, AnotherFormatIsRefusedByItsName) {
       {"<?xml version=\"1.0\"?>\n<svg>", "cannot read SVG"},
       {"version https://git-lfs.github.com/spec/v1", "cannot read Git LFS pointer"},
       {"a shopping list", "not a PNG, WebP"}};
-  for (const auto& file : files) {
-    EXPECT_THAT(error_of([&] { decode_image(file.first + std::string(40, ' ')); }),
-                HasSubstr(file.second));
-  }
+  for (const auto& file : files)
+    EXPECT_ERROR(decode_image(file.first + std::string(40, ' ')), file.second);
 }
 
 TEST(ImageFile, APngsChunksAreReadAsTheSpecificationSays) {
@@ -160,20 +163,17 @@ TEST(ImageFile, APngsChunksAreReadAsTheSpecificationSays) {
   const auto with = [&](const std::string& chunks) {
     return decode_png(std::string(png).insert(33, chunks));
   };
-  std::string comments;
-  for (int i = 0; i < 5000; ++i) comments += png_chunk("tEXtComment\0hello"s);
-  EXPECT_EQ(with(comments), image);
+  EXPECT_EQ(with(repeated(png_chunk("tEXtComment\0hello"s), 5000)), image);
   EXPECT_EQ(with(png_chunk("zTXtnot\0\0deflate"s) + png_chunk("gAMA") + png_chunk("miNe")), image);
   EXPECT_EQ(with(png_chunk("IDAT")), image);
   EXPECT_EQ(decode_png(png + "after the end"), image);
-  EXPECT_THAT(error_of([&] { with(png_chunk("MINE")); }), HasSubstr("unknown critical chunk"));
+  EXPECT_ERROR(with(png_chunk("MINE")), "unknown critical chunk");
 
   const std::string key = png_chunk("tRNS\0\xFF\0\0\0\xFF"s);
   EXPECT_EQ(with(key), cut_out);
   EXPECT_EQ(with(png_chunk("tRNS\xFF\xFF\1\0\0\xFF"s)), cut_out);  // unused bits do not count
-  EXPECT_THAT(error_of([&] { with(png_chunk("tRNS\0\xFF"s)); }), HasSubstr("its tRNS chunk"));
-  EXPECT_THAT(error_of([&] { decode_png(std::string(png).insert(png.size() - 12, key)); }),
-              HasSubstr("its tRNS chunk"));
+  EXPECT_ERROR(with(png_chunk("tRNS\0\xFF"s)), "its tRNS chunk");
+  EXPECT_ERROR(decode_png(std::string(png).insert(png.size() - 12, key)), "its tRNS chunk");
 }
 
 Image decode_png_with_stb(const std::string& bytes) {
@@ -196,20 +196,12 @@ TEST(ImageFile, PngDataInAnyChunksReadsAsAnotherDecoderReadsIt) {
       for (int x = 0; x < width * channels; ++x)
         rows += static_cast<char>(random.integer(0, i % 3 ? 255 : 2));
     }
-    std::string data(compressBound(rows.size()), 0);
-    uLongf size = data.size();
-    ASSERT_EQ(compress2(reinterpret_cast<Bytef*>(data.data()), &size,
-                        reinterpret_cast<const Bytef*>(rows.data()), rows.size(), i % 10),
-              Z_OK);
-    data.resize(size);
-    const auto u32 = [](int n) {
-      return std::string{0, 0, static_cast<char>(n >> 8), static_cast<char>(n)};
-    };
+    std::string data = deflated(rows, i % 10);
     const std::string header =
-        u32(width) + u32(height) + std::string{8, channels == 3 ? '\2' : '\6', 0, 0, 0};
+        png_word(width) + png_word(height) + std::string{8, channels == 3 ? '\2' : '\6', 0, 0, 0};
     const auto file = [&] {
       std::string png = "\x89PNG\r\n\x1a\n" + png_chunk("IHDR" + header);
-      for (std::size_t at = 0, length = 0; at < size; at += length) {
+      for (std::size_t at = 0, length = 0; at < data.size(); at += length) {
         length = random.integer(at == 0, i % 4 ? 900 : 2);
         png += png_chunk("IDAT" + data.substr(at, length));
       }
@@ -217,15 +209,14 @@ TEST(ImageFile, PngDataInAnyChunksReadsAsAnotherDecoderReadsIt) {
     };
     EXPECT_TRUE(same_pixels(decode_png(file()), decode_png_with_stb(file()))) << i;
     data.back() ^= 1;
-    EXPECT_THAT(error_of([&] { decode_png(file()); }), HasSubstr("its pixels fail their checksum"))
-        << i;
+    EXPECT_ERROR(decode_png(file()), "its pixels fail their checksum") << i;
   }
 }
 
 TEST(ImageFile, PngSuiteReadsAsAnotherDecoderReadsIt) {
   REQUIRE_CORPUS();
   int count = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus() / "pngsuite")) {
+  for (const auto& entry : fs::recursive_directory_iterator(corpus() / "pngsuite")) {
     if (entry.path().extension() != ".png") continue;
     EXPECT_TRUE(same_pixels(load_image(entry.path()), decode_png_with_stb(read_file(entry.path()))))
         << entry.path();
@@ -246,9 +237,9 @@ TEST(Sheet, MipsArePremultipliedBoxesThatDropOddEdges) {
 }
 
 TEST(Sheet, SizesPastTheLimitsAreRefused) {
-  EXPECT_THAT(error_of([] { return Sheet(Image(32768, 1)); }), HasSubstr("cannot be 32768x1"));
-  EXPECT_THAT(error_of([] { return Sheet(Image()); }), HasSubstr("cannot be 0x0"));
-  EXPECT_THAT(error_of([] { return Image(40000, 40000); }), HasSubstr("the limit is"));
+  EXPECT_ERROR(Sheet(Image(32768, 1)), "cannot be 32768x1");
+  EXPECT_ERROR(Sheet(Image()), "cannot be 0x0");
+  EXPECT_ERROR(Image(40000, 40000), "the limit is");
 }
 
 TEST(StraightAlpha, PremultiplyingAgainGivesTheFrame) {

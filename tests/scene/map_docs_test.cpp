@@ -1,4 +1,4 @@
-// The examples of docs/maps.md and docs/collision.md. maps.cmake cuts the C++ out of the pages.
+// The examples of docs/maps.md and docs/collision.md. The build cuts the C++ out of the pages.
 #include "examples/includes.inc"
 #include "tests/scene/map_texts.h"
 
@@ -22,12 +22,10 @@ std::vector<std::string> blocks_of(const std::string& language) {
 class MapsPage : public Maps {
  protected:
   MapsPage() {
-    folder.write(
-        "level.tmx",
-        tmx(2, 1,
-            R"(<tileset firstgid="1" tilewidth="1" tileheight="1" tilerendersize="grid"><image source="dots.png"/></tileset>)" +
-                layer(2, 1, "0,4", R"(name="Walls")") + layer(2, 1, "0,1", R"(name="Collision")"),
-            "", 400));
+    const std::string layers =
+        layer(2, 1, "0,4", R"(name="Walls")") + layer(2, 1, "0,1", R"(name="Collision")");
+    const std::string tileset = sheet_tileset("dots.png", 1, R"(tilerendersize="grid")");
+    folder.write("level.tmx", tmx(2, 1, tileset + layers, "", 400));
     const std::string walls = ldtk_layer("Collisions", "IntGrid", R"("intGridCsv": [3, 0])");
     folder.write("game.ldtk", ldtk(R"("levels": [)" + ldtk_level("Hill", "") + "," +
                                    ldtk_level("Cave", walls) + "]"));

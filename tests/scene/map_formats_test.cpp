@@ -10,14 +10,11 @@ TEST_F(Maps, EveryFormOfAMapGivesTheSamePicture) {
   const std::string json =
       R"({"width": 2, "height": 1, "tilewidth": 1, "tileheight": 1, "layers": [{"type": "group", "layers":)"
       R"( [{"type": "tilelayer", "width": 2, "height": 1, "data": [3, 1]}]}], "tilesets": [{"firstgid": 1, )";
-  fs::create_directory(folder / "sets");
   folder.write("sets/a.tsx",
                R"(<tileset tilewidth="1" tileheight="1"><image source="..\dots.png"/></tileset>)");
   folder.write("sets/a.tsj", R"({"tilewidth": 1, "tileheight": 1, "image": "../dots.png"})");
-  const auto data = [](const char* inside) {
-    return tmx(
-        2, 1,
-        kDots + fmt::format(R"(<layer width="2" height="1"><data {}</data></layer>)", inside));
+  const auto data = [](const std::string& inside) {
+    return tmx(2, 1, kDots + R"(<layer width="2" height="1"><data )" + inside + "</data></layer>");
   };
   for (const std::string& text : {
            "\xEF\xBB\xBF\r\n" + tmx(2, 1, kDots + layer(2, 1, "\r\n 3, 1,\r\n")),
@@ -33,18 +30,14 @@ TEST_F(Maps, EveryFormOfAMapGivesTheSamePicture) {
 
 TEST_F(Maps, WhatTheFormatLetsAFileLeaveOutTakesItsDefault) {
   EXPECT_EQ(drawn(tmx(2, 1, R"(<layer width="2" height="1"/>)")), "..");
+  const std::string empty_attributes =
+      R"(<layer width="1" height="1" opacity=""><data encoding=""><tile gid="2"/></data></layer>)";
   EXPECT_EQ(
-      drawn(tmx(
-          1, 1,
-          R"(<tileset firstgid="1" source="" tilewidth="1" tileheight="1" margin=""><image source="dots.png"/></tileset>)"
-          R"(<layer width="1" height="1" opacity=""><data encoding=""><tile gid="2"/></data></layer>)")),
+      drawn(tmx(1, 1, sheet_tileset("dots.png", 1, R"(source="" margin="")") + empty_attributes)),
       "g");
-  EXPECT_EQ(
-      drawn(tmx(
-          2, 2,
-          R"(<tileset firstgid="1"><tile id="0" x="1" width="1"><image source="dots.png"/></tile></tileset>)" +
-              layer(2, 2, "0,0,1,0"))),
-      "g./w.");
+  const std::string no_height =
+      R"(<tileset firstgid="1"><tile id="0" x="1" width="1"><image source="dots.png"/></tile></tileset>)";
+  EXPECT_EQ(drawn(tmx(2, 2, no_height + layer(2, 2, "0,0,1,0"))), "g./w.");
 }
 
 TEST_F(Maps, AJsonLayersDataBeginsAtItsStart) {
@@ -57,7 +50,6 @@ TEST_F(Maps, AJsonLayersDataBeginsAtItsStart) {
 }
 
 TEST_F(Maps, FilesAsWindowsSavesThemGiveTheCleanPicture) {
-  fs::create_directory(folder / "Été 地図");
   const auto save = [&](const std::string& name, const std::string& text) {
     std::string bytes = "\xEF\xBB\xBF";
     for (const char c : text + '\n') bytes += c == '\n' ? "\r\n" : std::string(1, c);
@@ -70,13 +62,10 @@ TEST_F(Maps, FilesAsWindowsSavesThemGiveTheCleanPicture) {
        "<tileset tilewidth=\"1\" tileheight=\"1\">\n<image source=\"..\\DOTS.PNG\"/></tileset>");
   save("Été 地図/ü.TJ", R"({"tileset": {"firstgid": 1, "source": ".\\set.tsx"},
       "object": {"gid": 3}})");
-  EXPECT_EQ(
-      picture(save(
-          "Ä.TMX",
-          tmx(2, 1,
-              R"(<tileset firstgid="1" source="Été 地図\Set.tsx"/>)" + layer(2, 1, "\n2,\n0\n") +
-                  R"(<objectgroup><object template="Été 地図\ü.tj" x="1" y="1"/></objectgroup>)"))),
-      "gb");
+  const std::string body =
+      R"(<tileset firstgid="1" source="Été 地図\Set.tsx"/>)" + layer(2, 1, "\n2,\n0\n") +
+      R"(<objectgroup><object template="Été 地図\ü.tj" x="1" y="1"/></objectgroup>)";
+  EXPECT_EQ(picture(save("Ä.TMX", tmx(2, 1, body))), "gb");
   EXPECT_EQ(picture(save("Été 地図/a.World", R"({"maps": [{"fileName": "..\\Ä.tmx"}]})")), "gb");
   save("Été 地図/b.LDTKL", ldtk_level("B", ldtk_layer("W", "IntGrid", R"("intGridCsv": [3, 0])")));
   const std::string project = ldtk(
@@ -96,20 +85,15 @@ TEST_F(Maps, FilesAsWindowsSavesThemGiveTheCleanPicture) {
 
 TEST_F(Maps, ANameInAnotherCaseMustMeanOneFile) {
   save_image(Image(1, 1, kBlue), folder / "DOTS.png");
-  const auto map = [](const std::string& name) {
-    return tmx(1, 1, "<imagelayer><image source=\"" + name + "\"/></imagelayer>");
-  };
+  const auto map = [](const char* name) { return tmx(1, 1, image_layer(name)); };
   EXPECT_EQ(drawn(map("dots.png")), "rg/bw");
   EXPECT_EQ(drawn(map("DOTS.png")), "b");
-  EXPECT_THAT(error_of([&] { drawn(map("Dots.png")); }), HasSubstr("Dots.png: cannot read"));
+  EXPECT_ERROR(drawn(map("Dots.png")), "Dots.png: cannot read");
 }
 
 TEST_F(Maps, ANameFindsAFileWhoseAccentsAreComposedAnotherWay) {
-  const auto shown = [&](const std::string& name) {
-    return drawn(tmx(1, 1, "<imagelayer><image source=\"" + name + "\"/></imagelayer>"));
-  };
-  make_folder(folder / "fore\u0302t");
-  save_image(Image(1, 1, kRed), folder / "fore\u0302t/e\u0301te\u0301.png");
+  const auto shown = [&](const char* name) { return drawn(tmx(1, 1, image_layer(name))); };
+  save_image(Image(1, 1, kRed), folder.place("fore\u0302t/e\u0301te\u0301.png"));
   EXPECT_EQ(shown("for\u00EAt/\u00E9t\u00E9.png"), "r");
   EXPECT_EQ(shown("FOR\u00CAT/\u00C9T\u00C9.PNG"), "r");
   save_image(Image(1, 1, kBlue), folder / "fore\u0302t/\u00C9t\u00E9.png");
@@ -121,10 +105,10 @@ TEST_F(Maps, ANameFindsAFileWhoseAccentsAreComposedAnotherWay) {
 }
 
 TEST_F(Maps, AFolderIsListedAgainOnceItHasChanged) {
-  const std::string map = tmx(1, 1, R"(<imagelayer><image source="art/NEW.png"/></imagelayer>)");
+  const std::string map = tmx(1, 1, image_layer("art/NEW.png"));
   make_folder(folder / "art");
   fs::last_write_time(folder / "art", fs::file_time_type::clock::now() - std::chrono::hours(1));
-  EXPECT_THAT(error_of([&] { drawn(map); }), HasSubstr("NEW.png: cannot read"));
+  EXPECT_ERROR(drawn(map), "NEW.png: cannot read");
   save_image(Image(1, 1, kRed), folder / "art/new.png");
   EXPECT_EQ(drawn(map), "r");
 }
@@ -144,13 +128,17 @@ TEST_F(Maps, OnlyFilesThatAreDrawnMustBeThere) {
       {R"(<imagelayer><image source="gone.png" width="9" height="9"/></imagelayer>)", "gone.png"},
       {R"(<objectgroup><object gid="10"/></objectgroup>)", "gone.tsx: cannot read"},
       {R"(<objectgroup><object template="gone.tx"/></objectgroup>)", "gone.tx: cannot read"}};
-  for (const auto& [hidden, cause] : layers) {
-    const std::string map = tmx(
-        1, 1,
-        fmt::format(R"({}{}<group visible="0">{}</group>)", tilesets, layer(1, 1, "1"), hidden));
+  for (const auto& [inside, cause] : layers) {
+    const std::string hidden = R"(<group visible="0">)" + inside + "</group>";
+    const std::string map = tmx(1, 1, tilesets + layer(1, 1, "1") + hidden);
     EXPECT_EQ(drawn(map), "r") << hidden;
-    EXPECT_THAT(error_of([&] { drawn(map, {.ignore_visibility = true}); }), HasSubstr(cause));
+    EXPECT_ERROR(drawn(map, {.ignore_visibility = true}), cause);
   }
+}
+
+TEST_F(Maps, AVisibleLayerWithNoOpacityNeedsNoImage) {
+  const std::string clear = image_layer("gone.png", R"(visible="1" opacity="0")");
+  EXPECT_EQ(drawn(tmx(1, 1, kDots + layer(1, 1, "1") + clear)), "r");
 }
 
 TEST_F(Maps, TheEditorsBuiltInIconsAreLeftOut) {
@@ -161,7 +149,7 @@ TEST_F(Maps, TheEditorsBuiltInIconsAreLeftOut) {
       {tmx(2, 1,
            kDots + R"(<tileset firstgid="9" source=":/automap-tiles.tsx"/>)" + layer(2, 1, "1,9")),
        "r."},
-      {ldtk(R"("levels": [)" + ldtk_level("A", icons) + "]"), "..../...."}};
+      {project_of(icons), "..../...."}};
   for (const auto& [map, expected] : maps) {
     EXPECT_EQ(drawn(map), expected);
     EXPECT_THAT(notes(scene_of(map)), ElementsAre(HasSubstr("built-in icons")));
@@ -169,25 +157,16 @@ TEST_F(Maps, TheEditorsBuiltInIconsAreLeftOut) {
 }
 
 TEST_F(Maps, ReadsAnImageThatIsStoredInTheMap) {
-  // A TGA file of one green pixel.
-  EXPECT_EQ(
-      drawn(tmx(
-          1, 1,
-          R"(<imagelayer><image><data encoding="base64">AAACAAAAAAAAAAAAAQABABgAAP8A</data></image></imagelayer>)")),
-      "g");
+  const std::string green_tga = R"(<data encoding="base64">AAACAAAAAAAAAAAAAQABABgAAP8A</data>)";
+  EXPECT_EQ(drawn(tmx(1, 1, "<imagelayer><image>" + green_tga + "</image></imagelayer>")), "g");
 }
 
 TEST_F(Maps, CollectionsHaveSubRectanglesAndMayFitTheGrid) {
-  const auto map = [](const std::string& more) {
-    return tmx(
-        1, 1,
-        "<tileset firstgid=\"5\" " + more +
-            R"(><tile id="7" x="1" y="0" width="1" height="2"><image source="dots.png"/></tile></tileset>)" +
-            layer(1, 1, "12"),
-        "", 4);
-  };
-  const auto blocky = [&](const std::string& more) {
-    Scene scene = scene_of(map(more));
+  const auto blocky = [&](const char* more) {
+    const std::string tileset = fmt::format(
+        R"(<tileset firstgid="5" {}><tile id="7" x="1" y="0" width="1" height="2"><image source="dots.png"/></tile></tileset>)",
+        more);
+    Scene scene = scene_of(tmx(1, 1, tileset + layer(1, 1, "12"), "", 4));
     scene.draws[0].material.filter = Filter::nearest;
     return letters(render(scene));
   };
@@ -215,11 +194,8 @@ TEST_F(Maps, HexagonalColumnsWithAnOddSideKeepAnEvenStep) {
 
 TEST_F(Maps, ANegativeSideMirrorsAnObjectAboutItsPosition) {
   const auto map = [](const std::string& size) {
-    return tmx(
-        4, 4,
-        R"(<tileset firstgid="1" tilewidth="2" tileheight="2"><image source="dots.png"/></tileset>)"
-        R"(<objectgroup><object gid="1" x="2" y="2" )" +
-            size + "/></objectgroup>");
+    const std::string object = R"(<object gid="1" x="2" y="2" )" + size + "/>";
+    return tmx(4, 4, sheet_tileset("dots.png", 2) + "<objectgroup>" + object + "</objectgroup>");
   };
   EXPECT_EQ(drawn(map(R"(width="-2" height="2")")), "gr../wb../..../....");
   EXPECT_EQ(drawn(map(R"(width="2" height="-2")")), "..../..../..bw/..rg");
@@ -293,20 +269,17 @@ TEST_F(Maps, AWorldPlacesMapsByListAndByPattern) {
 }
 
 TEST_F(Maps, AnyTiledLayerIsAGrid) {
-  const fs::path path = folder.write(
-      "a.tmx",
-      tmx(1, 1,
-          R"(<tileset firstgid="1" source="gone.tsx"/><group name="G">)" +
-              layer(1, 1, R"(<chunk x="-1" y="16" width="2" height="1">2147483655,8</chunk>)") +
-              "</group>",
-          R"(orientation="isometric" infinite="1")", 4));
+  const std::string body =
+      R"(<tileset firstgid="1" source="gone.tsx"/><group name="G">)" +
+      layer(1, 1, R"(<chunk x="-1" y="16" width="2" height="1">2147483655,8</chunk>)") + "</group>";
+  const fs::path path =
+      folder.write("a.tmx", tmx(1, 1, body, R"(orientation="isometric" infinite="1")", 4));
   const Grid grid = load_grid(path, "G/L");
   EXPECT_EQ(grid.bounds(), (CellRect{{0, 0}, {32, 16}}));
   EXPECT_EQ(grid.origin(), glm::dvec2(-64, 64));
   EXPECT_EQ(grid.at(15, 0), 7U);
   EXPECT_EQ(grid.at(16, 0), 8U);
-  EXPECT_THAT(error_of([&] { save_grid(path, grid); }),
-              HasSubstr("orientation: expected \"orthogonal\""));
+  EXPECT_ERROR(save_grid(path, grid), "orientation: expected \"orthogonal\"");
 }
 
 // ---- LDtk
@@ -330,16 +303,13 @@ TEST_F(Maps, LdtkDrawsAWorldOrOneLevel) {
   EXPECT_THAT(notes(scene_of(project)), ElementsAre(HasSubstr("\"Down\"")));
   EXPECT_EQ(drawn(project, {}, {.level = "c"}), "kk../kk..");
   EXPECT_EQ(scene_of(project, {}, {}, {.world = "Down"}).height, 2 + 48 + 2);
-  EXPECT_THAT(error_of([&] { drawn(project, {}, {.level = "E"}); }),
-              HasSubstr(R"(there are "A", "B", "C", "D")"));
-  EXPECT_THAT(error_of([&] { drawn(project, {}, {.world = "E"}); }),
-              HasSubstr(R"(there are "Up", "Down")"));
+  EXPECT_ERROR(drawn(project, {}, {.level = "E"}), R"(there are "A", "B", "C", "D")");
+  EXPECT_ERROR(drawn(project, {}, {.world = "E"}), R"(there are "Up", "Down")");
 
   const fs::path path = folder.write("p.ldtk", project);
   EXPECT_EQ(to_csv(load_grid(path, "Walls")), "3,0\n");
   EXPECT_EQ(to_csv(load_grid(path, "A/Art")), "1,1\n");
-  EXPECT_THAT(error_of([&] { load_grid(path, "Art"); }),
-              HasSubstr(R"("A/Art", "B/Art", "B/Walls")"));
+  EXPECT_ERROR(load_grid(path, "Art"), R"("A/Art", "B/Art", "B/Walls")");
 }
 
 TEST_F(Maps, LdtkMirrorsATileWithItsCellAndAGridTakesTheTopTile) {
@@ -347,7 +317,7 @@ TEST_F(Maps, LdtkMirrorsATileWithItsCellAndAGridTakesTheTopTile) {
       R"({"__identifier": "Art", "__type": "Tiles", "__cWid": 3, "__cHei": 2, "__gridSize": 4,
       "layerDefUid": 2, "__tilesetDefUid": 1, "gridTiles": [{"px": [8, 4], "src": [0, 0], "f": 0, "t": 8},
       {"px": [0, 0], "src": [0, 0], "f": 1, "t": 6}, {"px": [0, 0], "src": [0, 0], "f": 1, "t": 4}]})";
-  const std::string project = ldtk(R"("levels": [)" + ldtk_level("A", layer) + "]");
+  const std::string project = project_of(layer);
   EXPECT_EQ(drawn(project), "..gr/..wb");
   EXPECT_EQ(to_csv(load_grid(folder.write("p.ldtk", project))), "5,0,0\n0,0,9\n");
 }
@@ -375,13 +345,10 @@ TEST_F(Maps, LdtkFitsAnEntitysTileInEachWay) {
 }
 
 TEST_F(Maps, LdtkDrawsThePartialTilesAtAnImagesEdge) {
-  const auto project = [](const std::string& layer) {
-    return ldtk(R"("levels": [)" + ldtk_level("A", layer) + "]");
-  };
-  EXPECT_EQ(drawn(project(ldtk_layer("Art", "Tiles", R"("__tilesetDefUid": 4, "gridTiles": [
+  EXPECT_EQ(drawn(project_of(ldtk_layer("Art", "Tiles", R"("__tilesetDefUid": 4, "gridTiles": [
       {"px": [0, 0], "src": [1, 0], "f": 1, "t": 0}, {"px": [2, 0], "src": [0, 1], "f": 0, "t": 0}])"))),
             ".gbw/.w..");
-  EXPECT_EQ(drawn(project(ldtk_layer("Things", "Entities", R"("entityInstances": [
+  EXPECT_EQ(drawn(project_of(ldtk_layer("Things", "Entities", R"("entityInstances": [
       {"__identifier": "E", "defUid": 3, "px": [0, 0], "__pivot": [0, 0], "width": 4, "height": 2,
        "__tile": {"tilesetUid": 4, "x": 1, "y": 0, "w": 2, "h": 2}}])"))),
             "gg../ww..");
@@ -389,14 +356,10 @@ TEST_F(Maps, LdtkDrawsThePartialTilesAtAnImagesEdge) {
 
 TEST_F(Maps, LdtkPlacesTilesByTheLayersPivot) {
   const auto project = [](const char* list, int tile_side, int flips) {
-    std::string text = ldtk(
-        R"("levels": [)" +
-        ldtk_level("A",
-                   ldtk_layer("Art", "Tiles",
-                              fmt::format(R"("__tilesetDefUid": 1, "{}": )"
-                                          R"([{{"px": [0, 0], "src": [0, 0], "f": {}, "t": 0}}])",
-                                          list, flips))) +
-        "]");
+    const std::string tiles = fmt::format(
+        R"("__tilesetDefUid": 1, "{}": [{{"px": [0, 0], "src": [0, 0], "f": {}, "t": 0}}])", list,
+        flips);
+    std::string text = project_of(ldtk_layer("Art", "Tiles", tiles));
     text[text.find("2}")] = static_cast<char>('0' + tile_side);
     return text.insert(text.find("\"intGridValues"), R"("tilePivotX": 1, "tilePivotY": 0, )");
   };
@@ -411,19 +374,15 @@ TEST_F(Maps, LdtkPlacesTilesByTheLayersPivot) {
 TEST_F(Maps, LdtkTakesItsCellFromTilesAndNeedsOnlyTheImagesThatItDraws) {
   const std::string entities =
       R"({"__identifier": "E", "__type": "Entities", "__cWid": 4, "__cHei": 2, "__gridSize": 1})";
-  const std::string project =
-      ldtk(R"("levels": [)" +
-           ldtk_level("A", entities + "," + kWalls, R"("bgRelPath": "gone.png",)") + "]");
+  const std::string project = project_of(entities + "," + kWalls, R"("bgRelPath": "gone.png",)");
   EXPECT_EQ(scene_of(project, {.hide_image_layers = true}, {.tile_size = 10}).width, 20);
-  EXPECT_THAT(error_of([&] { drawn(project); }), HasSubstr("gone.png"));
+  EXPECT_ERROR(drawn(project), "gone.png");
 }
 
 TEST_F(Maps, LdtkRepeatsABackground) {
-  EXPECT_EQ(drawn(ldtk(R"("levels": [)" +
-                       ldtk_level("A", "", R"("bgRelPath": "dots.png", "bgPos": "Repeat",
-      "__bgPos": {"topLeftPx": [1, 0], "scale": [1, 1], "cropRect": [0, 0, 2, 2]},)") +
-                       "]")),
-            "grgr/wbwb");
+  const std::string background = R"("bgRelPath": "dots.png", "bgPos": "Repeat",
+      "__bgPos": {"topLeftPx": [1, 0], "scale": [1, 1], "cropRect": [0, 0, 2, 2]},)";
+  EXPECT_EQ(drawn(project_of("", background)), "grgr/wbwb");
 }
 
 TEST_F(Maps, AnAsepriteFileShowsItsVisibleLayersOrSaysWhatToDo) {
@@ -456,8 +415,8 @@ TEST_F(Maps, AnAsepriteFileShowsItsVisibleLayersOrSaysWhatToDo) {
   // A group fades as one, so the red under the green stays hidden.
   EXPECT_EQ(load(sprite(0, 128)),
             image_of(4, {{255, 0, 0, 128}, {0, 255, 0, 128}, {0, 255, 0, 128}, {}}));
-  EXPECT_THAT(error_of([&] { load(sprite(1)); }), HasSubstr("save it as a PNG"));
-  EXPECT_THAT(error_of([&] { load(sprite(0).substr(0, 200)); }), HasSubstr("cut short"));
+  EXPECT_ERROR(load(sprite(1)), "save it as a PNG");
+  EXPECT_ERROR(load(sprite(0).substr(0, 200)), "cut short");
 }
 
 }  // namespace

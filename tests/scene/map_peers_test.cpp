@@ -9,11 +9,10 @@
 #include "bench/random.h"
 #include "tests/support/frames.h"
 #include "tests/support/hashes.h"
+#include "tests/tilemap/programs.h"
 
 namespace tileref {
 namespace {
-
-namespace fs = std::filesystem;
 
 // How many pixels of the scene are over `steps` from a picture, once both are premultiplied.
 std::int64_t count_unlike(const Scene& scene, const Image& picture, int steps) {
@@ -51,17 +50,13 @@ class Tiled : public testing::Test {
   }
 
   bool runs(const std::string& command) const {
-    const std::string line = fmt::format(
-        "export HOME='{0}' XDG_RUNTIME_DIR='{0}' QT_QPA_PLATFORM=offscreen && {1} >/dev/null 2>&1",
-        folder.path().string(), command);
-    return std::system(line.c_str()) == 0;
+    return runs_in(folder, command + " >/dev/null 2>&1");
   }
 
   Image rasterize(const fs::path& map, const std::string& flags = "") const {
-    const fs::path picture = folder / "theirs.png";
     EXPECT_TRUE(
-        runs(fmt::format("tmxrasterizer {} '{}' '{}'", flags, map.string(), picture.string())));
-    return load_image(picture);
+        runs(fmt::format("tmxrasterizer {} '{}' theirs.png", flags, absolute(map).string())));
+    return load_image(folder / "theirs.png");
   }
 
   // A TMX file beside the map, with no shapes and no templates, which tmxrasterizer 1.8 ignores.

@@ -16,13 +16,12 @@ std::string noise_map(const ScratchFolder& folder, const std::string& more, int 
     const TileId flips = TileId(random.integer(0, 3)) << 30;
     cells += fmt::format("{},", flips | random.integer(0, 9));
   }
-  return tmx(
-      side, side,
-      R"(<tileset firstgid="1" tilewidth="8" tileheight="8" margin="1" spacing="1"><image source="noise.png"/></tileset>)"
-      R"(<imagelayer repeatx="1" offsety="9" opacity="0.5"><image source="noise.png"/></imagelayer>)" +
-          layer(side, side, cells, R"(tintcolor="#ffc080")") +
-          R"(<objectgroup><object gid="2" x="30" y="40" width="20" height="12" rotation="90"/></objectgroup>)",
-      more, 8);
+  const std::string body =
+      sheet_tileset("noise.png", 8, R"(margin="1" spacing="1")") +
+      image_layer("noise.png", R"(repeatx="1" offsety="9" opacity="0.5")") +
+      layer(side, side, cells, R"(tintcolor="#ffc080")") +
+      R"(<objectgroup><object gid="2" x="30" y="40" width="20" height="12" rotation="90"/></objectgroup>)";
+  return tmx(side, side, body, more, 8);
 }
 
 Image frame_of(const Scene& scene, const Region& region) {
@@ -125,12 +124,10 @@ TEST_F(Maps, NoScaleOpensASeamOrBleedsANeighbouringTile) {
   save_image(sheet, folder / "sheet.png");
   for (const auto& [orientation, tile] :
        {std::pair("orthogonal", "2,"), {"isometric", "5,"}, {"staggered", "5,"}}) {
-    std::string cells;
-    for (int i = 0; i < 40 * 40; ++i) cells += tile;
     const std::string map = fmt::format(
         R"(<map orientation="{}" width="40" height="40" tilewidth="12" tileheight="6"><tileset firstgid="1")"
         R"( tilewidth="12" tileheight="6"><image source="sheet.png"/></tileset>{}</map>)",
-        orientation, layer(40, 40, cells));
+        orientation, layer(40, 40, repeated(tile, 40 * 40)));
     for (const double scale : {0.06, 0.13, 0.37, 0.5, 0.9, 1.0, 1.3, 2.0, 2.71}) {
       for (const Filter filter : {Filter::linear, Filter::nearest}) {
         Scene scene = scene_of(map, {}, {.scale = scale});
@@ -168,7 +165,7 @@ std::string lace_tileset(const ScratchFolder& folder) {
   save_image(lace, folder / "lace.png");
   save_image(lace.view().crop({0, 0, 16, 16}), folder / "under.png");
   save_image(lace.view().crop({16, 0, 16, 16}), folder / "over.png");
-  return R"(<tileset firstgid="1" tilewidth="16" tileheight="16"><image source="lace.png"/></tileset>)";
+  return sheet_tileset("lace.png", 16);
 }
 
 TEST_F(Maps, LayersArePutTogetherBeforeTheyAreAveraged) {
@@ -201,14 +198,12 @@ TEST_F(Maps, LayersArePutTogetherBeforeTheyAreAveraged) {
 
 TEST_F(Maps, RepeatedImagesArePutTogetherBeforeTheyAreAveraged) {
   lace_tileset(folder);
-  const auto paper = [](const char* image, const char* more) {
-    return fmt::format(
-        R"(<imagelayer repeatx="1" repeaty="1" {}><image source="{}"/></imagelayer>)", more, image);
-  };
+  const std::string repeats = R"(repeatx="1" repeaty="1" )";
   for (const int cell : {16, 101}) {  // by squares, and by sums
     for (const char* top : {"", R"(offsetx="-18")", R"(mode="multiply")"}) {
-      Scene scene =
-          scene_of(tmx(1000, 1000, paper("under.png", "") + paper("over.png", top), "", cell));
+      const std::string body =
+          image_layer("under.png", repeats) + image_layer("over.png", repeats + top);
+      Scene scene = scene_of(tmx(1000, 1000, body, "", cell));
       for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
         scene.color_space = space;
         EXPECT_LE(thumbnail_error(scene, 32, 5), 2) << cell << ' ' << top << ' ' << int(space);
@@ -219,14 +214,13 @@ TEST_F(Maps, RepeatedImagesArePutTogetherBeforeTheyAreAveraged) {
 
 TEST_F(Maps, AnAddLayerFadesAsInTiled) {
   save_image(Image(2, 2, {200, 200, 200, 255}), folder / "grey.png");
-  const std::string grey = R"(<image source="grey.png"/></imagelayer>)";
+  const std::string body =
+      image_layer("grey.png") + image_layer("grey.png", R"(mode="add" opacity="0.5")");
   for (const double scale : {1.0, 0.5}) {
-    Scene scene = scene_of(
-        tmx(2, 2, "<imagelayer>" + grey + R"(<imagelayer mode="add" opacity="0.5">)" + grey), {},
-        {.scale = scale});
+    Scene scene = scene_of(tmx(2, 2, body), {}, {.scale = scale});
     EXPECT_NEAR(render(scene).at(0, 0).r, 227.5, 0.5);
-    scene.draws.insert(scene.draws.begin(),
-                       {{}, Rect{0, 0, 1, 1}});  // now the shader must blend it
+    // Now the shader must blend it.
+    scene.draws.insert(scene.draws.begin(), {{}, Rect{0, 0, 1, 1}});
     EXPECT_NEAR(render(scene).at(0, 0).r, 227.5, 0.5);
   }
 }
@@ -235,27 +229,19 @@ TEST_F(Maps, TilesSmallerThanAPixelAreAveragedOnAHugeMap) {
   Image sheet(128, 64, kBlack);
   for (int i = 0; i < 64 * 64; ++i) sheet.at(64 + i % 64, i / 64) = kWhite;
   save_image(sheet, folder / "two.png");
-  std::string cells;
-  for (int i = 0; i < 256 * 256; ++i) cells += i % 4 ? "1," : "2,";
-  const Scene scene = scene_of(
-      tmx(256, 256,
-          R"(<tileset firstgid="1" tilewidth="64" tileheight="64"><image source="two.png"/></tileset>)" +
-              layer(256, 256, cells),
-          "", 64),
-      {}, {.fit = 8});
+  const std::string body =
+      sheet_tileset("two.png", 64) + layer(256, 256, repeated("2,1,1,1,", 256 * 64));
+  const Scene scene = scene_of(tmx(256, 256, body, "", 64), {}, {.fit = 8});
   EXPECT_TRUE(same_pixels(render(scene), Image(8, 8, {64, 64, 64, 255})));
 }
 
 // Sampled, this would take days.
 TEST_F(Maps, AThumbnailOfVastWallpaperCostsOnlyItsPixels) {
   // Two cells, which are a pixel each, lie over an image whose offset cuts off a sliver.
-  const Scene scene = scene_of(
-      tmx(1 << 20, 1 << 20,
-          kDots +
-              R"(<imagelayer repeatx="1" repeaty="1" offsetx="0.0001" offsety="-1"><image source="dots.png"/></imagelayer>)" +
-              layer(2, 1, "1,2"),
-          "", 101),
-      {}, {.fit = 20});
+  const std::string body =
+      kDots + image_layer("dots.png", R"(repeatx="1" repeaty="1" offsetx="0.0001" offsety="-1")") +
+      layer(2, 1, "1,2");
+  const Scene scene = scene_of(tmx(1 << 20, 1 << 20, body, "", 101), {}, {.fit = 20});
   EXPECT_LE(diff(render(scene), Image(scene.width, scene.height, {127, 127, 127, 255})).worst_step,
             1);
 }
@@ -287,18 +273,10 @@ TEST_F(Maps, SummedWallpaperIsTheAverageOfTheFullPicture) {
 TEST_F(Maps, AThumbnailDoesNotTakeASheetForEachPixel) {
   // An odd cell cannot be cut into larger samples. Every other one is full.
   save_image(Image(201, 201, kRed), folder / "odd.png");
-  std::string cells;
   Image expected(11, 10);
-  for (int i = 0; i < 11 * 10; ++i) {
-    cells += i % 2 ? "1," : "0,";
-    if (i % 2) expected.pixels()[i] = kRed;
-  }
-  const Scene scene = scene_of(
-      tmx(11, 10,
-          R"(<tileset firstgid="1" tilewidth="201" tileheight="201"><image source="odd.png"/></tileset>)" +
-              layer(11, 10, cells),
-          "", 201),
-      {}, {.scale = (1 + 1e-12) / 201});
+  for (int i = 1; i < 11 * 10; i += 2) expected.pixels()[i] = kRed;
+  const std::string body = sheet_tileset("odd.png", 201) + layer(11, 10, repeated("0,1,", 55));
+  const Scene scene = scene_of(tmx(11, 10, body, "", 201), {}, {.scale = (1 + 1e-12) / 201});
   EXPECT_TRUE(same_pixels(render(scene), expected));
   EXPECT_LE(prepare(scene).sheets.size(), 4);
 }
@@ -328,13 +306,9 @@ TEST_F(Maps, OnlyWhatIsInViewBecomesQuads) {
     EXPECT_LT(prepare(scene_of(noise_map(folder, more, 200)), {800, 800, 16, 16}).quads.size(),
               30U);
   }
-  const std::string far_apart = tmx(
-      1, 1,
-      kDots +
-          layer(
-              1, 1,
-              R"(<chunk x="-50000000" y="0" width="1" height="1">1</chunk><chunk x="49999999" y="70399" width="1" height="1">2</chunk>)"),
-      R"(infinite="1")");
+  const std::string chunks = R"(<chunk x="-50000000" y="0" width="1" height="1">1</chunk>)"
+                             R"(<chunk x="49999999" y="70399" width="1" height="1">2</chunk>)";
+  const std::string far_apart = tmx(1, 1, kDots + layer(1, 1, chunks), R"(infinite="1")");
   const Scene scene = scene_of(far_apart);
   EXPECT_EQ(letters(render(scene, {99'999'998, 70'399, 2, 1})), ".g");
   EXPECT_EQ(render(scene_of(far_apart, {}, {.scale = 0x1p-20})).width(), 95);
@@ -348,13 +322,10 @@ TEST_F(Maps, ASceneFilePlacesAMapUnderTintFogAndLight) {
   };
   EXPECT_EQ(letters(render(load(R"("origin": [1, 0], "scale": 2)"))), "kwwggbb");
   EXPECT_EQ(letters(render(load(R"("base_color": [1, 0, 1], "background": false)"))), "mkkkkkk");
-  EXPECT_EQ(
-      letters(render(load(
-          R"("fog_mix": 1, "fog_color": [1, 0, 0]}, {"rect": [0, 0, 1, 1], "base_color": [0, 0, 1], "blend": "add")"))),
-      "mrrkkkk");
-  EXPECT_THAT(error_of([&] { load(R"("radial": 1)"); }),
-              HasSubstr("draws[0]: map: of a material, a map takes only"));
-  EXPECT_THAT(error_of([&] { load(R"("scale": 0)"); }), HasSubstr("draws[0]: scale: must be"));
+  const std::string light = R"({"rect": [0, 0, 1, 1], "base_color": [0, 0, 1], "blend": "add")";
+  EXPECT_EQ(letters(render(load(R"("fog_mix": 1, "fog_color": [1, 0, 0]}, )" + light))), "mrrkkkk");
+  EXPECT_ERROR(load(R"("radial": 1)"), "draws[0]: map: of a material, a map takes only");
+  EXPECT_ERROR(load(R"("scale": 0)"), "draws[0]: scale: must be");
   EXPECT_FALSE(is_map_file(folder / "s.json"));
   EXPECT_TRUE(
       is_map_file(folder.write("m.json", R"({"properties": [{"draws": 1}], "layers": []})")));

@@ -8,10 +8,6 @@
 namespace tileref {
 namespace {
 
-std::string project_of(const std::string& layers) {
-  return ldtk(R"("levels": [)" + ldtk_level("A", layers) + "]");
-}
-
 TEST_F(Maps, EachFaultIsNamed) {
   folder.write("bad.png", "no picture");
   ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
@@ -38,24 +34,21 @@ TEST_F(Maps, EachFaultIsNamed) {
       {tmx(1, 1, layer(1, 1, "4294967296")), "cell 1: expected a tile id"},
       {R"({"patterns": [{"regexp": "(a"}]})", "patterns[0].regexp: not a regular expression"},
       {tmx(1, 1, "", R"(backgroundcolor="red")"), "backgroundcolor: expected \"#rrggbb\""},
-      {tmx(1, 1, R"(<imagelayer><image source="map.tmx"/></imagelayer>)"), "render it to a PNG"},
+      {tmx(1, 1, image_layer("map.tmx")), "render it to a PNG"},
       {tmx(1, 1, R"(<tileset firstgid="1" source="pipe"/>)"), "pipe: not an ordinary file"},
       {R"json({"patterns": [{"regexp": "(m)(a)", "multiplierX": 0}]})json", "a multiplier of 0"},
       {R"({"maps": []})", "the world has no maps"},
       {R"({"layerInstances": []})", "open the .ldtk file"},
   };
-  for (const auto& test : cases) {
-    EXPECT_THAT(error_of([&] { scene_of(test.first); }), HasSubstr(test.second));
-  }
+  for (const auto& test : cases) EXPECT_ERROR(scene_of(test.first), test.second);
 }
 
 TEST_F(Maps, EachFaultOfAnLdtkLayerIsNamed) {
   const auto tile = [](int tileset, int x) {
-    return ldtk_layer(
-        "Art", "Tiles",
-        fmt::format(
-            R"("__tilesetDefUid": {}, "gridTiles": [{{"px": [0, 0], "src": [{}, 0], "f": 0, "t": 0}}])",
-            tileset, x));
+    const std::string tiles =
+        fmt::format(R"([{{"px": [0, 0], "src": [{}, 0], "f": 0, "t": 0}}])", x);
+    return ldtk_layer("Art", "Tiles",
+                      fmt::format(R"("__tilesetDefUid": {}, "gridTiles": {})", tileset, tiles));
   };
   const std::vector<std::pair<std::string, std::string>> cases = {
       {tile(9, 0), "gone.png: cannot read"},
@@ -65,16 +58,7 @@ TEST_F(Maps, EachFaultOfAnLdtkLayerIsNamed) {
       {ldtk_layer("W", "IntGrid", R"("intGridCsv": [3])"), "has 1 cells, not 2, in layer \"W\""},
       {ldtk_layer("W", "IntGrid", R"("intGridCsv": [3, 4])"),
        "does not define the value 4 at (1, 0)"}};
-  for (const auto& test : cases) {
-    EXPECT_THAT(error_of([&] { drawn(project_of(test.first)); }), HasSubstr(test.second));
-  }
-}
-
-std::string repeated(const std::string& text, std::size_t count) {
-  std::string all = text;
-  while (all.size() < text.size() * count) all += all;
-  all.resize(text.size() * count);
-  return all;
+  for (const auto& test : cases) EXPECT_ERROR(drawn(project_of(test.first)), test.second);
 }
 
 std::string list_of(const std::string& element, std::size_t count) {
@@ -182,8 +166,7 @@ TEST_F(MapLimits, Tiles) {
   const std::string map = tmx(1, 1, kDots + layer(1025, 1024, ids));
   EXPECT_THAT(refusal(map), HasSubstr("has no tile 4"));
   save_image(Image(1025, 1024), folder / "dots.png");
-  EXPECT_THAT(error_of([&] { load_map(folder / "map.tmx"); }),
-              HasSubstr("limit of 1048576 different tiles"));
+  EXPECT_ERROR(load_map(folder / "map.tmx"), "limit of 1048576 different tiles");
 }
 
 TEST_F(MapLimits, NamesThatAreInheritedCountEachTime) {
@@ -232,8 +215,7 @@ TEST_F(MapLimits, TheMapsOfASceneCountTogether) {
   const fs::path scene =
       folder.write("s.json", R"({"version": 1, "size": [1, 1], "draws": [{"map": "a.tmx"},
       {"map": "a.tmx", "hide_layers": "a"}, {"map": "a.tmx", "hide_layers": "b"}]})");
-  EXPECT_THAT(error_of([&] { load_scene(scene); }),
-              HasSubstr("draws[2].map: over the limit of 262144 layers"));
+  EXPECT_ERROR(load_scene(scene), "draws[2].map: over the limit of 262144 layers");
 }
 
 TEST_F(MapLimits, NoFileLeadsBackToItself) {
@@ -258,7 +240,7 @@ TEST_F(MapLimits, NoFileLeadsBackToItself) {
 
   const fs::path scene =
       folder.write("s.json", R"({"version": 1, "size": [1, 1], "draws": [{"map": "s.json"}]})");
-  EXPECT_THAT(error_of([&] { load_scene(scene); }), HasSubstr("not a Tiled map"));
+  EXPECT_ERROR(load_scene(scene), "not a Tiled map");
 }
 
 }  // namespace

@@ -8,9 +8,6 @@
 
 namespace tileref {
 
-namespace fs = std::filesystem;
-using testing::ElementsAre;
-
 inline constexpr Rgba kRed{255, 0, 0, 255}, kGreen{0, 255, 0, 255}, kBlue{0, 0, 255, 255};
 
 // A picture as letters, with / between its rows.
@@ -47,6 +44,17 @@ inline std::string layer(int width, int height, const std::string& cells,
                      width, height, more, cells);
 }
 
+inline std::string image_layer(const std::string& image, const std::string& more = "") {
+  return fmt::format(R"(<imagelayer {}><image source="{}"/></imagelayer>)", more, image);
+}
+
+// The first tileset of a map, cut into square tiles.
+inline std::string sheet_tileset(const std::string& image, int side, const std::string& more = "") {
+  return fmt::format(
+      R"(<tileset firstgid="1" tilewidth="{0}" tileheight="{0}" {1}><image source="{2}"/></tileset>)",
+      side, more, image);
+}
+
 inline std::string ldtk_layer(const std::string& name, const std::string& type,
                               const std::string& more) {
   return fmt::format(
@@ -67,6 +75,11 @@ inline std::string ldtk(const std::string& body, const std::string& fit = "Stret
       "layers": [{"uid": 2, "intGridValues": [{"value": 3, "color": "#000000"}]}],
       "entities": [{"uid": 3, "nineSliceBorders": [0, 0, 0, 1], "tileRenderMode": ")" +
          fit + "\"}]}, " + body + "}";
+}
+
+// An LDtk project of one level, "A".
+inline std::string project_of(const std::string& layers, const std::string& more = "") {
+  return ldtk(R"("levels": [)" + ldtk_level("A", layers, more) + "]");
 }
 
 class Maps : public testing::Test {

@@ -8,10 +8,7 @@ namespace {
 
 class SceneFile : public testing::Test {
  protected:
-  void SetUp() override {
-    std::filesystem::create_directory(folder / "art");
-    save_image(Image(8, 4, kWhite), folder / "art/a.png");
-  }
+  void SetUp() override { save_image(Image(8, 4, kWhite), folder.place("art/a.png")); }
 
   Scene load(const std::string& text) const { return load_scene(folder.write("scene.json", text)); }
   Scene load_with(const std::string& members) const {
@@ -25,52 +22,30 @@ class SceneFile : public testing::Test {
 };
 
 TEST_F(SceneFile, ReadsEveryProperty) {
-  const Material m =
-      load_draw(
-          R"("base_color_texture": "art/a.png", "source": [1, 0, 6, 4], "frames_x": 3, "frames_y": 2.0,
+  using std::tie, testing::FieldsAre;
+  const Draw draw = load_draw(
+      R"("base_color_texture": "art/a.png", "source": [1, 0, 6, 4], "frames_x": 3, "frames_y": 2.0,
       "tiles_x": 1.5, "tiles_y": 7, "frame_base": 1, "variants": 5, "seed": -1, "tile_origin": [-3, 4], "flip_chance": 0.5,
       "transpose": true, "flip_x": 1, "flip_y": true, "inset": 0.1, "filter": "nearest", "mipmap": "none", "edge": "sheet",
       "key_mode": 2, "key_color": "#00ff00", "key_tolerance": 0.2, "key_softness": 0.3, "key_despill": 0.4,
       "base_color": [4, 1, 0, 0.5], "shade_bottom": 0.6, "top_light": 2, "top_color": [1, 2, 3], "top_band": 0.7, "v_up": 0,
-      "emissive": [0.1, 0.2, 0.3], "fog_mix": 0.8, "fog_color": "#10203040", "alpha_cutoff": 0.9, "radial": 1, "radial_power": 3, "blend": "add")")
-          .material;
+      "emissive": [0.1, 0.2, 0.3], "fog_mix": 0.8, "fog_color": "#10203040", "alpha_cutoff": 0.9, "radial": 1, "radial_power": 3, "blend": "add")");
+  const Material& m = draw.material;
   EXPECT_EQ(m.base_color_texture.width(), 8);
-  EXPECT_TRUE(m == (Material{m.base_color_texture,
-                             SourceRect{1, 0, 6, 4},
-                             3,
-                             2,
-                             1.5,
-                             7,
-                             1,
-                             5,
-                             0xFFFFFFFF,
-                             {-3, 4},
-                             0.5,
-                             true,
-                             true,
-                             true,
-                             0.1,
-                             Filter::nearest,
-                             Mipmap::none,
-                             Edge::sheet,
-                             KeyMode::luma,
-                             "#00ff00",
-                             0.2,
-                             0.3,
-                             0.4,
-                             {4, 1, 0, 0.5},
-                             0.6,
-                             2,
-                             {1, 2, 3},
-                             0.7,
-                             false,
-                             {0.1, 0.2, 0.3},
-                             0.8,
-                             "#10203040",
-                             0.9,
-                             1,
-                             3,
-                             Blend::add}));
+  EXPECT_TRUE(m.source == (SourceRect{1, 0, 6, 4}));
+  EXPECT_THAT(tie(m.frames_x, m.frames_y, m.tiles_x, m.tiles_y), FieldsAre(3, 2, 1.5, 7));
+  EXPECT_THAT(tie(m.frame_base, m.variants, m.seed), FieldsAre(1, 5, 0xFFFFFFFF));
+  EXPECT_THAT(tie(m.tile_origin, m.flip_chance, m.inset), FieldsAre(glm::ivec2(-3, 4), 0.5, 0.1));
+  EXPECT_THAT(tie(m.transpose, m.flip_x, m.flip_y, m.v_up), FieldsAre(true, true, true, false));
+  EXPECT_THAT(tie(m.filter, m.mipmap, m.edge),
+              FieldsAre(Filter::nearest, Mipmap::none, Edge::sheet));
+  EXPECT_THAT(tie(m.key_mode, m.key_color), FieldsAre(KeyMode::luma, Color("#00ff00")));
+  EXPECT_THAT(tie(m.key_tolerance, m.key_softness, m.key_despill), FieldsAre(0.2, 0.3, 0.4));
+  EXPECT_THAT(tie(m.base_color, m.shade_bottom), FieldsAre(Color(4, 1, 0, 0.5), 0.6));
+  EXPECT_THAT(tie(m.top_light, m.top_color, m.top_band), FieldsAre(2, Color(1, 2, 3), 0.7));
+  EXPECT_THAT(tie(m.emissive, m.alpha_cutoff), FieldsAre(Color(0.1, 0.2, 0.3), 0.9));
+  EXPECT_THAT(tie(m.fog_mix, m.fog_color), FieldsAre(0.8, Color("#10203040")));
+  EXPECT_THAT(tie(m.radial, m.radial_power, m.blend), FieldsAre(1, 3, Blend::add));
 }
 
 TEST_F(SceneFile, DrawsOverrideTheirMaterialAndShareItsSheet) {
@@ -131,8 +106,7 @@ TEST_F(SceneFile, TheFirstFaultIsToldThoughSheetsLoadTogether) {
     draws += fmt::format(R"(, {{"rect": [0, 0, 1, 1], "base_color_texture": "{}.png"}})", i);
   EXPECT_THAT(error_of([&] { load_with(R"("draws": [{"rect": [0, 0, 1, 1]})" + draws + "]"); }),
               testing::ContainsRegex("draws.1..base_color_texture: .*/9.png: cannot read"));
-  EXPECT_THAT(error_of([&] { load_with(R"("draws": [{"rect": 1})" + draws + ", 5]"); }),
-              HasSubstr("draws[0].rect: expected"));
+  EXPECT_ERROR(load_with(R"("draws": [{"rect": 1})" + draws + ", 5]"), "draws[0].rect: expected");
 }
 
 TEST_F(SceneFile, ABadDrawIsNamedWithItsFieldAndCause) {
@@ -158,10 +132,11 @@ TEST_F(SceneFile, ABadDrawIsNamedWithItsFieldAndCause) {
       {R"("base_color_texture": "art/a.png", "source": [4, 0, 5, 4])",
        "source: [4, 0, 5, 4] is not a part of the 8x4 sheet"},
       {R"("material": "wall")", R"(draws[0].material: no material is named "wall")"},
+      {R"("material": "a\u0000b")", R"(no material is named "a\x00b")"},
       {R"("scale": [1, 1, 1])", R"(draws[0].scale: does not go with "rect")"}};
   for (const auto& test : cases) {
     EXPECT_THAT(error_of([&] { load_draw(test.first); }),
-                testing::AllOf(HasSubstr("scene.json: draws[0]"), HasSubstr(test.second)));
+                AllOf(HasSubstr("scene.json: draws[0]"), HasSubstr(test.second)));
   }
 }
 
@@ -176,39 +151,25 @@ TEST_F(SceneFile, ABadSceneIsNamedWithItsFieldAndCause) {
       {R"("draws": [], "camera": {"fov_y": 180})", "camera.fov_y: must be above 0 and below 180"},
       {R"("draws": [], "materials": {"unused": {"inset": 0.5}})",
        "materials.unused: inset: must be"},
+      {R"("draws": [], "materials": {"a\u0000b": {"inset": 1}})", R"(materials.a\x00b: inset:)"},
       {"\n\"draws\": [,]", "parse error at line 2, column 11"}};
-  for (const auto& test : cases) {
-    EXPECT_THAT(error_of([&] { load_with(test.first); }),
-                HasSubstr(std::string("scene.json: ") + test.second));
-  }
-  EXPECT_THAT(error_of([&] { load(R"({"version": 2, "new": 1})"); }),
-              HasSubstr("version: unknown version 2"));
-  EXPECT_THAT(error_of([&] { load(std::string(1'000'000, '[')); }),
-              HasSubstr("nested over 200 deep"));
+  for (const auto& test : cases)
+    EXPECT_ERROR(load_with(test.first), std::string("scene.json: ") + test.second);
+  EXPECT_ERROR(load(R"({"version": 2, "new": 1})"), "version: unknown version 2");
+  EXPECT_ERROR(load(std::string(1'000'000, '[')), "nested over 200 deep");
 }
 
 TEST(Prepare, ChecksASceneBuiltInCpp) {
   const Draw good{{.frames_x = 2}, Rect{0, 0, 4, 4}};
-  const auto error_after = [&](const auto& change) {
-    Scene scene{.width = 4, .height = 4, .draws = {good, good}};
-    change(scene.draws[1]);
-    return error_of([&] { prepare(scene); });
-  };
-  EXPECT_THAT(error_after([](Draw& d) { d.material.fog_mix = NAN; }),
-              HasSubstr("draws[1]: fog_mix: must be"));
-  EXPECT_THAT(error_after([](Draw& d) { d.material.frame_base = 2; }),
-              HasSubstr("draws[1]: frame_base:"));
-  EXPECT_THAT(error_after([](Draw& d) { d.material.tiles_y = -1; }),
-              HasSubstr("draws[1]: tiles_y:"));
-  EXPECT_THAT(error_after([](Draw& d) {
-                d.shape = Rect{INFINITY, 0, 1, 1};
-              }),
-              HasSubstr("draws[1]: rect:"));
-  EXPECT_THAT(error_of([] {
-                prepare({4, 4}, {2, 0, 3, 1});
-              }),
-              HasSubstr("region 2,0,3,1 is not a part of the 4x4 canvas"));
-  EXPECT_THAT(error_of([] { prepare({}); }), HasSubstr("size: must be at least 1"));
+  const std::pair<Draw, const char*> cases[] = {
+      {{{.frames_x = 2, .fog_mix = NAN}, good.shape}, "draws[1]: fog_mix: must be"},
+      {{{.frames_x = 2, .frame_base = 2}, good.shape}, "draws[1]: frame_base:"},
+      {{{.frames_x = 2, .tiles_y = -1}, good.shape}, "draws[1]: tiles_y:"},
+      {{good.material, Rect{INFINITY, 0, 1, 1}}, "draws[1]: rect:"}};
+  for (const auto& test : cases)
+    EXPECT_ERROR(prepare({.width = 4, .height = 4, .draws = {good, test.first}}), test.second);
+  EXPECT_ERROR(prepare({4, 4}, {2, 0, 3, 1}), "region 2,0,3,1 is not a part of the 4x4 canvas");
+  EXPECT_ERROR(prepare({}), "size: must be at least 1");
 }
 
 TEST(Prepare, AQuadsRecordDoesNotDependOnTheQuadBeforeIt) {

@@ -74,33 +74,12 @@ std::string text_of(const JsonField& value) {
 
 // Values of every type, and none; then those on each side of the ends of the key's range.
 Texts probes(std::string_view key) {
-  Texts values = {"",
-                  "null",
-                  "true",
-                  "0",
-                  "1",
-                  "2",
-                  "3",
-                  "-1",
-                  "0.5",
-                  "180",
-                  "1e31",
-                  "{}",
-                  "[]",
-                  R"("")",
-                  R"("x")",
-                  R"("#0aF0c3")",
-                  R"("#12345")",
-                  "[1, 2]",
-                  "[0, -1.5]",
-                  "[1, 0, 1]",
-                  "[0, 0, 0, 0]",
-                  "[0, 0, 1, 1]",
-                  "[1, 1, 1, 2]",
-                  "[1, 1, 1, 1, 1]",
-                  R"(["Water"])",
-                  "[[1]]",
-                  "[[-1]]"};
+  Texts values = {"", "null", "true", "0", "1", "2", "3", "-1", "0.5", "180", "1e31", "{}", "[]"};
+  for (const char* text : {"", "x", "#0aF0c3", "#12345"})
+    values.push_back(fmt::format("\"{}\"", text));
+  for (const char* elements : {"1, 2", "0, -1.5", "1, 0, 1", "0, 0, 0, 0", "0, 0, 1, 1",
+                               "1, 1, 1, 2", "1, 1, 1, 1, 1", R"("Water")", "[1]", "[-1]"})
+    values.push_back(fmt::format("[{}]", elements));
   const auto add_number = [&](double number) {
     values.push_back(fmt::to_string(number));
     values.push_back(fmt::format("[{0}, {0}]", number));
@@ -138,10 +117,8 @@ class Schema : public testing::Test {
   }
 
   void add_terrain(const TerrainSet& set) const {
-    for (const std::string& file : set.files()) {
-      make_folder((folder / "tiles" / file).parent_path());
-      save_image(Image(2, 2, kWhite), folder / "tiles" / file);
-    }
+    for (const std::string& file : set.files())
+      save_image(Image(2, 2, kWhite), folder.place("tiles/" + file));
   }
 
   Scene load(const std::string& text) { return load_scene(folder.write("s.json", text), sheets); }
@@ -229,10 +206,8 @@ TEST_F(Schema, AcceptsWhatTheReaderAcceptsAndNothingElse) {
   ASSERT_EQ(valid.size(), scenes.size());
   // A schema cannot look at other files, or compare one value with another.
   const auto beyond_a_schema = testing::ContainsRegex(
-      "cannot read|is missing from|no material is named|has no levels|has worlds|past the end of "
-      "the "
-      "sheet|but the terrain's "
-      "is|there is no");
+      "cannot read|is missing from|no material is named|has no levels|has worlds|"
+      "past the end of the sheet|but the terrain's is|there is no");
   for (std::size_t i = 0; i < scenes.size(); ++i) {
     const std::string error = error_of([&] { load(scenes[i]); });
     if (valid[i] == '0') {

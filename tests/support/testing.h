@@ -20,7 +20,14 @@
 #define REQUIRE_CORPUS() \
   if (!has_corpus()) SKIP_OR_FAIL_IN_CI("no corpus: run ./dev corpus, or set TILEREF_CORPUS")
 
+/// Expects the expression to throw an Error whose message has `cause` in it.
+#define EXPECT_ERROR(expression, cause) \
+  EXPECT_THAT(tileref::error_of([&] { static_cast<void>(expression); }), testing::HasSubstr(cause))
+
 namespace tileref {
+
+namespace fs = std::filesystem;
+using testing::AllOf, testing::ElementsAre, testing::HasSubstr, testing::Not, testing::StartsWith;
 
 /// A sanitizer reserves terabytes for itself, so it cannot run under a cap on memory.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -32,18 +39,18 @@ inline constexpr bool kSanitized =
 inline constexpr bool kSanitized = false;
 #endif
 
-inline std::filesystem::path corpus() {
+inline fs::path corpus() {
   const char* folder = std::getenv("TILEREF_CORPUS");
   return folder ? folder : "";
 }
 
-inline bool has_corpus() { return std::filesystem::is_directory(corpus()); }
+inline bool has_corpus() { return fs::is_directory(corpus()); }
 
 /// A new, empty folder that is removed with this object.
 class ScratchFolder {
  public:
   ScratchFolder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "tileref-XXXXXX";
+    std::string pattern = fs::temp_directory_path() / "tileref-XXXXXX";
     if (!mkdtemp(pattern.data())) throw Error("cannot make " + pattern);
     path_ = pattern;
   }
@@ -51,19 +58,25 @@ class ScratchFolder {
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder() {
     std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
+    fs::remove_all(path_, ignored);
   }
 
-  const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+  const fs::path& path() const { return path_; }
+  fs::path operator/(const std::string& name) const { return path_ / name; }
 
-  std::filesystem::path write(const std::string& name, std::string_view bytes) const {
-    write_file(path_ / name, bytes);
+  /// The path for a new file, whose folders this makes.
+  fs::path place(const std::string& name) const {
+    make_folder((path_ / name).parent_path());
+    return path_ / name;
+  }
+
+  fs::path write(const std::string& name, std::string_view bytes) const {
+    write_file(place(name), bytes);
     return path_ / name;
   }
 
  private:
-  std::filesystem::path path_;
+  fs::path path_;
 };
 
 /// The message of the Error that `action` throws, or "no error".
@@ -77,6 +90,11 @@ std::string error_of(const Action& action) {
   return "no error";
 }
 
-using testing::HasSubstr;
+inline std::string repeated(const std::string& text, std::size_t count) {
+  std::string all = text;
+  while (all.size() < text.size() * count) all += all;
+  all.resize(text.size() * count);
+  return all;
+}
 
 }  // namespace tileref

@@ -13,7 +13,6 @@ namespace {
 
 using glm::dvec2;
 using glm::ivec2;
-using testing::ElementsAre;
 
 const dvec2 kUp{0, -1}, kDown{0, 1}, kLeft{-1, 0}, kRight{1, 0};
 
@@ -210,7 +209,7 @@ TEST(Collision, RefusesWhatIsNotFinite) {
     EXPECT_THROW(raycast(grid, {bad, 0}, {0, 0}), Error);
     EXPECT_THROW(line_of_sight(grid, {0, 0}, {0, bad}), Error);
   }
-  EXPECT_THAT(error_of([&] { move(grid, {{1, 0}, {0, 1}}, {0, 0}); }), HasSubstr("min <= max"));
+  EXPECT_ERROR(move(grid, {{1, 0}, {0, 1}}, {0, 0}), "min <= max");
   EXPECT_THROW(move(grid, box_at(1e308, 0), {1e308, 0}), Error);
   EXPECT_THROW(CollisionRules().set(kAir, CellKind::solid), Error);
 }

@@ -10,9 +10,6 @@
 namespace tileref {
 namespace {
 
-namespace fs = std::filesystem;
-using testing::ElementsAre;
-
 TEST(TextGrid, ReadsTablesAsPeopleSaveThem) {
   const Grid expected = Grid::from_rows({{1, 0, 12}, {0, 3, 0}});
   for (const char* text : {
@@ -81,10 +78,8 @@ TEST(TextGrid, ErrorsNameThePlaceAndTheCause) {
       {std::string("1\0,\0", 4), "not UTF-8 text"},
       {std::string(kMaxGridSide + 1, '1'), "a grid has 0 to 1048576 cells a side"},
   };
-  for (const auto& test : cases) {
-    EXPECT_THAT(error_of([&] { parse_grid(test.first, "a.csv"); }),
-                HasSubstr("a.csv: " + test.second));
-  }
+  for (const auto& test : cases)
+    EXPECT_ERROR(parse_grid(test.first, "a.csv"), "a.csv: " + test.second);
 }
 
 TEST(GridFiles, RoundTrip) {
@@ -101,7 +96,6 @@ TEST(GridFiles, RoundTrip) {
 
 // Two layers with no tileset, and two whose images have one name. Each is a red and a green tile.
 Level sample_level(const ScratchFolder& folder) {
-  fs::create_directory(folder / "art");
   const std::string pixels =
       "P3 4 2 255 255 0 0 255 0 0 0 255 0 0 255 0 "
       "255 0 0 255 0 0 0 255 0 0 255 0\n";
@@ -122,10 +116,9 @@ TEST(Level, KeepsNamesPlacementAndTilesets) {
   EXPECT_TRUE(load_level(folder / "level.tmj") == level);
   EXPECT_THAT(read_file(folder / "level.tmj"), HasSubstr("\"image\": \"art/a.ppm\""));
   EXPECT_EQ(load_grid(folder / "level.tmj", "props"), level.grid("props"));
-  EXPECT_THAT(error_of([&] { load_grid(folder / "level.tmj"); }),
-              HasSubstr("level.tmj: name the tile layer to read; there are"));
-  EXPECT_THAT(error_of([&] { load_grid(folder / "level.tmj", "prop"); }),
-              HasSubstr("\"terrain\", \"props\""));
+  EXPECT_ERROR(load_grid(folder / "level.tmj"),
+               "level.tmj: name the tile layer to read; there are");
+  EXPECT_ERROR(load_grid(folder / "level.tmj", "prop"), "\"terrain\", \"props\"");
 }
 
 TEST(Level, IsCompressed) {
@@ -158,12 +151,9 @@ TEST(Level, TiledOpensDrawsAndSavesIt) {
 TEST(Level, ARefusedSaveKeepsTheOldFile) {
   const ScratchFolder folder;
   const fs::path path = folder.write("a.json", "old");
-  EXPECT_THAT(error_of([&] {
-                save_level(path, {{{"a", Grid::from_rows({{kMaxTiledId + 1}})}}});
-              }),
-              HasSubstr("a.json: ids reach 268435456"));
-  EXPECT_THAT(error_of([&] { save_grid(path, Grid(1, 1)); }),
-              HasSubstr("a.json: not a map's file"));
+  EXPECT_ERROR(save_level(path, {{{"a", Grid::from_rows({{kMaxTiledId + 1}})}}}),
+               "a.json: ids reach 268435456");
+  EXPECT_ERROR(save_grid(path, Grid(1, 1)), "a.json: not a map's file");
   EXPECT_THROW(save_grid(path, Grid()), Error);
   EXPECT_THROW(save_level(path, {}), Error);
   EXPECT_THROW(save_level(path, {{{"\xff", Grid(1, 1)}}}), Error);
@@ -194,8 +184,8 @@ TEST(Level, ReadsEachEncodingOfOtherMaps) {
   expected.place({16, 8}, {-3, 5});
   for (const std::string& data : kEncodings) {
     EXPECT_EQ(load_grid(folder.write("a.json", tiled_map(data))), expected) << data;
-    EXPECT_THAT(error_of([&] { load_grid(folder.write("a.json", tiled_map(data, 3))); }),
-                HasSubstr("a.json: layers[1].layers[0].data: has 4 cells, not 6"));
+    EXPECT_ERROR(load_grid(folder.write("a.json", tiled_map(data, 3))),
+                 "a.json: layers[1].layers[0].data: has 4 cells, not 6");
     EXPECT_THAT(error_of([&] { load_grid(folder.write("a.json", tiled_map(data, 1))); }),
                 testing::ContainsRegex("has (more than 2 cells|4 cells, not 2)"));
   }
@@ -218,10 +208,8 @@ TEST(Level, RefusesWhatItCannotRead) {
       {tiled_map(R"("data": "")", 1'000'000, 1'000'000), "over the limit"},
       {tiled_map(R"("data": [1, 8, 9, 0])" + in_a), "tile at (0, 1) is not from this layer's"},
   };
-  for (const auto& test : cases) {
-    EXPECT_THAT(error_of([&] { load_level(folder.write("a.json", test.first)); }),
-                HasSubstr(test.second));
-  }
+  for (const auto& test : cases)
+    EXPECT_ERROR(load_level(folder.write("a.json", test.first)), test.second);
 }
 
 TEST(Level, ReadsTheSameRealMapPlainAndGzipped) {
@@ -268,12 +256,12 @@ TEST(SpriteIds, ADamagedFileIsNotTakenForAnEmptyOne) {
 
 TEST(SpriteIds, FindsImagesInAllVisibleFolders) {
   const ScratchFolder folder;
-  for (const char* name : {"b", ".git", "c.png"}) fs::create_directory(folder / name);
+  fs::create_directory(folder / "c.png");
   for (const char* name : {"z.PNG", "b/a.jpg", "b/._a.jpg", ".git/a.png", "notes.txt"}) {
     folder.write(name, "");
   }
   EXPECT_THAT(find_sprite_files(folder / ""), ElementsAre("b/a.jpg", "z.PNG"));
-  EXPECT_THAT(error_of([&] { find_sprite_files(folder / "d"); }), HasSubstr("/d: cannot list"));
+  EXPECT_ERROR(find_sprite_files(folder / "d"), "/d: cannot list");
 }
 
 TEST(SpriteIds, TheHeaderCompilesWhateverTheFilesAreCalled) {
@@ -320,8 +308,8 @@ TEST(Atlas, FramesAreApartAndFillMostOfIt) {
 TEST(Atlas, RefusesWhatDoesNotFit) {
   std::vector<glm::ivec2> sizes(4, {8, 8});
   EXPECT_EQ(pack_atlas(sizes, 0, 16).size, glm::ivec2(16));
-  EXPECT_THAT(error_of([&] { pack_atlas(sizes, 1, 16); }), HasSubstr("4 images do not fit"));
-  EXPECT_THAT(error_of([&] { pack_atlas(sizes, 0, 7); }), HasSubstr("an image of 8x8"));
+  EXPECT_ERROR(pack_atlas(sizes, 1, 16), "4 images do not fit");
+  EXPECT_ERROR(pack_atlas(sizes, 0, 7), "an image of 8x8");
   EXPECT_EQ(pack_atlas({}).size, glm::ivec2(0));
 }
 

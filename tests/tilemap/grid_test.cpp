@@ -16,7 +16,6 @@ namespace tileref {
 namespace {
 
 using glm::ivec2;
-using testing::ElementsAre;
 
 // Clockwise from north.
 constexpr std::array<ivec2, 8> kAround = {
@@ -239,16 +238,13 @@ TEST(Terrain, FeaturesJoinTheirNeighbours) {
 TEST(Terrain, ErrorsNameTheFileOrTheCell) {
   const TerrainSet set({"Water", "Grass"});
   const ScratchFolder folder;
-  std::filesystem::create_directories(folder / "Water");
-  std::filesystem::create_directories(folder / "Grass/Water");
   for (const std::string& file : set.files()) folder.write(file, "");
   set.check_files(folder.path());
-  std::filesystem::remove(folder / "Grass/Water/spr_grass_inner_bl.png");
-  EXPECT_THAT(error_of([&] { set.check_files(folder.path()); }),
-              HasSubstr("/Grass/Water/spr_grass_inner_bl.png: this terrain image is missing"));
+  fs::remove(folder / "Grass/Water/spr_grass_inner_bl.png");
+  EXPECT_ERROR(set.check_files(folder.path()),
+               "/Grass/Water/spr_grass_inner_bl.png: this terrain image is missing");
   const Grid grid = parse_grid("12\n23");
-  EXPECT_THAT(error_of([&] { set.check_ids({grid}); }),
-              HasSubstr("cell (1, 1): there is no terrain 3"));
+  EXPECT_ERROR(set.check_ids({grid}), "cell (1, 1): there is no terrain 3");
   EXPECT_THROW(set.pieces(grid, 1, 1), Error);
   EXPECT_THROW(TerrainSet({"Water", "Water"}), Error);
   EXPECT_THROW(TerrainSet(std::vector<std::string>()), Error);
@@ -401,16 +397,13 @@ TEST(GridsPage, ItsExamplesRun) {
   const ScratchFolder folder;
   folder.write("walls.csv", "1,1\n1,0\n");
   const TerrainSet art({"Water", "Grass", "Sand"}, {"Road", "Bridge"}, {"Buildings/inn.png"});
-  for (const std::string& file : art.files()) {
-    make_folder((folder / "tiles" / file).parent_path());
-    folder.write("tiles/" + file, "");
-  }
+  for (const std::string& file : art.files()) folder.write("tiles/" + file, "");
   const Grid island = Grid::from_rows({{3}}), roads = Grid::from_rows({{1}}), buildings = roads;
   const int x = 0, y = 0;
   std::vector<std::string> drawn;
   const auto draw = [&](const std::string& file, int /*x*/, int /*y*/) { drawn.push_back(file); };
 
-  const std::filesystem::path before = std::filesystem::current_path();
+  const fs::path before = fs::current_path();
   current_path(folder.path());
 #include "grids_page.inc"
   current_path(before);
