@@ -4,7 +4,6 @@
 #include <tileref/base/detail/file_finder.h>
 #include <tileref/scene/detail/codecs.h>
 #include <tileref/scene/layers.h>
-#include <tileref/tilemap/detail/level_file.h>
 #include <tileref/tilemap/detail/level_properties.h>
 
 #include <algorithm>
@@ -22,35 +21,24 @@ constexpr Rgba kIdColors[] = {{94, 140, 214, 255}, {226, 158, 74, 255},  {92, 17
                               {78, 184, 190, 255}, {208, 120, 184, 255}, {146, 104, 76, 255},
                               {164, 200, 96, 255}, {70, 84, 160, 255},   {170, 176, 186, 255}};
 
-bool has_empty_tileset(const Map& map, const MapLayer& layer) {
-  const auto name = layer.properties.find(kTilesetProperty);
-  return name != layer.properties.end() &&
-         std::ranges::any_of(map.tilesets, [&](const Map::TilesetUse& use) {
-           return use.tileset->name == name->second && is_bare(*use.tileset);
-         });
-}
-
 class Expander {
  public:
-  Expander(const MapLayer& layer, const LevelLayer& level) : layer_(layer), grid_(level.grid) {
-    result_.tileset = tileset_;
-  }
+  Expander(const MapLayer& layer, const IdRange& ids) : layer_(layer), ids_(ids) {}
 
-  PlainLayers expand(const std::optional<LevelArt>& art, SheetCache& sheets) && {
+  PlainLayers expand(const Map& map, const std::optional<LevelArt>& art, SheetCache& sheets) && {
     if (!art) {
       add_colors();
-      return std::move(result_);
-    }
-    tileset_->name = art->path.filename().string();
-    tileset_->tile_size = art->tile_size;
-    if (art->kind == Kind::sprites) {
+    } else if (art->kind == Kind::sprites) {
       add_sprites(*art, sheets);
     } else if (art->kind == Kind::terrain || art->kind == Kind::features) {
       add_terrain(*art);
     } else {
       add_autotiles(*art);
     }
-    if (art->shadow > 0) add_shadow(art->shadow);
+    tileset_->name = art ? art->path.filename().string() : "";
+    tileset_->tile_size = art ? art->tile_size : glm::ivec2(1);
+    if (art && art->shadow > 0) add_shadow(art->shadow);
+    add_foreign_tiles(map);
     return std::move(result_);
   }
 
@@ -63,22 +51,13 @@ class Expander {
     return result_.layers[index];
   }
 
-  void add_row(std::size_t index, int y, std::vector<TileId> ids) {
-    const glm::ivec2 start = layer_.area.min + glm::ivec2(0, y);
-    const CellRect row{start, start + glm::ivec2(ids.size(), 1)};
-    plain_layer(index).cells.add(row, std::move(ids));
-  }
-
   void add_colors() {
     constexpr int kCount = std::size(kIdColors);
     result_.stands_in = true;
     tileset_->image = {.bytes = encode_png({kIdColors, kCount, 1})};
-    tileset_->tile_size = {1, 1};
-    for (int y = 0; y < grid_.height(); ++y) {
-      std::vector<TileId> ids(grid_.row(y).begin(), grid_.row(y).end());
-      for (TileId& id : ids) id = id == kAir ? kAir : (id - 1) % kCount + 1;
-      add_row(0, y, std::move(ids));
-    }
+    std::vector<TileId> ids(grid_.ids().begin(), grid_.ids().end());
+    for (TileId& id : ids) id = id == kAir ? kAir : (id - 1) % kCount + 1;
+    plain_layer(0).cells.add(layer_.area, std::move(ids));
   }
 
   void add_autotiles(const LevelArt& art) {
@@ -88,12 +67,10 @@ class Expander {
     tileset_->image = {.path = art.path};
     if (scheme == Autotile::dual16) plain_layer(0).offset -= glm::dvec2(layer_.cell_size) / 2.0;
     const AutotileLayer tiles(grid_, scheme, art.beyond);
-    for (int y = 0; y < tiles.bounds().height(); ++y) {
-      std::vector<TileId> ids(tiles.bounds().width());
-      for (int x = 0; x < std::ssize(ids); ++x)
-        ids[x] = tiles.at(x, y) == kNoFrame ? kAir : tiles.at(x, y) + 1;
-      add_row(0, y, std::move(ids));
-    }
+    std::vector<TileId> ids(tiles.frames().begin(), tiles.frames().end());
+    for (TileId& id : ids) id = id == kNoFrame ? kAir : id + 1;
+    plain_layer(0).cells.add({layer_.area.min, layer_.area.min + tiles.bounds().max},
+                             std::move(ids));
   }
 
   // One of the three lists of a terrain folder, with each of its images as a tile.
@@ -122,7 +99,9 @@ class Expander {
           rows[i++][x] = piece.image + 1;
         }
       }
-      for (std::size_t i = 0; i < rows.size(); ++i) add_row(i, y, std::move(rows[i]));
+      const glm::ivec2 start = layer_.area.min + glm::ivec2(0, y);
+      for (std::size_t i = 0; i < rows.size(); ++i)
+        plain_layer(i).cells.add({start, start + glm::ivec2(grid_.width(), 1)}, std::move(rows[i]));
     }
   }
 
@@ -158,11 +137,39 @@ class Expander {
     result_.layers.insert(result_.layers.begin(), std::move(shadow));
   }
 
+  // On top, as objects that hang where their cells would.
+  void add_foreign_tiles(const Map& map) {
+    std::vector<MapObject>& tiles = plain_layer(result_.layers.size()).objects;
+    std::map<const Map::TilesetUse*, std::shared_ptr<MapTileset>> tilesets;
+    for (const MapCells::Run& run : layer_.cells.runs) {
+      for (int x = run.x; x < run.x + run.count; ++x) {
+        const TileId gid = layer_.cells.ids_of(run)[x - run.x], id = gid & kMaxTiledId;
+        if (id == kAir || ids_.id_of(id) != kAir) continue;
+        const Map::TilesetUse* use = map.tileset_of(id);
+        if (!use)
+          throw Error(fmt::format("tile id {} at ({}, {}): it is in no tileset", id, x, run.y));
+        std::shared_ptr<MapTileset>& tileset = tilesets[use];
+        if (!tileset) tileset = std::make_shared<MapTileset>(*use->tileset);
+        tileset->object_anchor = {0, 1};
+        tiles.push_back({.tileset = tileset,
+                         .tile = gid - use->first_id,
+                         .position = map.geometry.foot_of({x, run.y}),
+                         .size = tileset->fits_cell ? layer_.cell_size : glm::ivec2(0)});
+      }
+    }
+    const glm::dvec2 order(map.geometry.draws_leftward ? -1 : 1,
+                           map.geometry.draws_upward ? -1 : 1);
+    std::ranges::sort(tiles, {}, [&](const MapObject& tile) {
+      return std::pair(order.y * tile.position.y, order.x * tile.position.x);
+    });
+  }
+
   const MapLayer& layer_;
-  const Grid& grid_;
+  const IdRange& ids_;
+  const Grid grid_ = grid_of(layer_, ids_);
   std::shared_ptr<MapTileset> tileset_ =
       std::make_shared<MapTileset>(MapTileset{.fits_cell = true});
-  PlainLayers result_;
+  PlainLayers result_{.tileset = tileset_};
 };
 
 }  // namespace
@@ -170,11 +177,13 @@ class Expander {
 std::optional<PlainLayers> plain_layers_of(const Map& map, const MapLayer& layer,
                                            SheetCache& sheets) {
   if (layer.cells.runs.empty()) return std::nullopt;
-  if (!layer.properties.contains(kArtProperty) && !has_empty_tileset(map, layer))
-    return std::nullopt;
-  const LevelLayer level = to_level_layer(map, layer);
-  return with_context(fmt::format("{}: layer \"{}\"", map.path.string(), layer.name),
-                      [&] { return Expander(layer, level).expand(level.art, sheets); });
+  return with_context(error_place(map, layer), [&]() -> std::optional<PlainLayers> {
+    IdRange ids = id_range_of(map, layer);
+    const std::optional<LevelArt> art = art_of(map, layer);
+    if (!art && !(ids.own && is_blank(*ids.own->tileset))) return std::nullopt;
+    if (art && ids.is_global && !art->names.empty()) ids.end = art->names.size() + 1;
+    return Expander(layer, ids).expand(map, art, sheets);
+  });
 }
 
 }  // namespace tileref

@@ -88,5 +88,28 @@ TEST_F(SavedLevel, WithNoArtShowsEachIdAsAColour) {
   EXPECT_THAT(notes(scene), ElementsAre(HasSubstr("\"walls\" names no art")));
 }
 
+TEST_F(SavedLevel, SurvivesForeignTilesAndARenamedOrMovedTileset) {
+  folder.write("moved.tsx", R"(<tileset name="other" tilewidth="1" tileheight="1"/>)");
+  for (const char* own :
+       {R"(name="ids" tilewidth="1")", R"(name="logic" tilewidth="1")", R"(source="moved.tsx")"}) {
+    const std::string map = tmx(4, 1,
+                                kDots + fmt::format(R"(<tileset firstgid="5" {}/>
+        <layer name="L" width="4" height="1"><data encoding="csv">5,2147483650,0,5</data>
+        <properties><property name="tileref.tileset" value="ids"/></properties></layer>)",
+                                                    own));
+    EXPECT_EQ(drawn(map), "?g.?");
+    const fs::path path = folder / "map.tmx";
+    Level level = load_level(path);
+    EXPECT_EQ(to_csv(level.grid("L")), "1,0,0,1\n");
+    save_level(path, level);
+    EXPECT_EQ(read_file(path), map);
+    level.grid("L").set(3, 0, kAir);
+    level.layers[0].art = {LevelArt::Kind::cardinal16, folder / "dots.png", {1, 1}};
+    save_level(path, level);
+    EXPECT_THAT(read_file(path), HasSubstr("5,2147483650,0,0"));
+    EXPECT_EQ(drawn(read_file(path)), "rg..");
+  }
+}
+
 }  // namespace
 }  // namespace tileref

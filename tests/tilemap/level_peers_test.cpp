@@ -1,5 +1,5 @@
 // Saved maps against Tiled's own reading of them.
-#include <tileref/tilemap/map.h>
+#include <tileref/tilemap/detail/level_properties.h>
 
 #include <nlohmann/json.hpp>
 #include <set>
@@ -51,11 +51,7 @@ class TiledExport : public testing::Test {
     std::vector<Grid> grids;
     const World world = load_world(path, {.reads_tilesets = false});
     for (const MapLayer& layer : world.maps[0].layers) {
-      if (layer.kind != MapLayer::Kind::tiles) continue;
-      Grid& grid = grids.emplace_back(layer.area.width(), layer.area.height());
-      for (const MapCells::Run& run : layer.cells.runs) {
-        std::ranges::copy(layer.cells.ids_of(run), grid.row(run.y).begin() + run.x);
-      }
+      if (layer.kind == MapLayer::Kind::tiles) grids.push_back(gids_of(layer));
     }
     return grids;
   }

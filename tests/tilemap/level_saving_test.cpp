@@ -34,6 +34,9 @@ class EditedMap : public testing::TestWithParam<std::string> {
     save_level(path, level);
     return load_world(path).maps[0];
   }
+  std::string save_error() const {
+    return error_of([&] { saved(); });
+  }
   void expect_round_trip() const {
     save_level(path, level);
     EXPECT_TRUE(load_level(path) == level) << read_file(path);
@@ -87,13 +90,52 @@ TEST_P(EditedMap, RenamedCopiedAndReplacedLayersKeepTheirSettings) {
   expect_round_trip();
 }
 
-TEST_P(EditedMap, ALayerThatLeavesItsGroupStaysHiddenAndInPlace) {
+TEST_P(EditedMap, ALayerThatLeavesItsGroupLooksAsItDid) {
+  const std::string text = read_file(folder / "everything.tmx");
+  level = load_level(folder.write(
+      "a.tmx", replaced(text, "opacity", R"(tintcolor="#80ff00" parallaxx="6" opacity)")));
   std::rotate(level.layers.begin(), level.layers.begin() + 1, level.layers.end());
   EXPECT_EQ(outline(), "sky G/b things c a blank ");
   const MapLayer layer = saved().layers[4];
   EXPECT_FALSE(layer.visible);
   EXPECT_EQ(layer.offset, glm::dvec2(8, -4));
+  EXPECT_EQ(layer.color, MapColor(128 / 255.0, 0, 0, 0.5));
+  EXPECT_THAT(read_file(path), testing::ContainsRegex("parallaxx[\":= ]+3"));
   EXPECT_TRUE(layer.properties.empty());
+}
+
+TEST_P(EditedMap, RefusesWhatWouldBeLostOrNotDrawn) {
+  EXPECT_THAT(error_of([&] { save_level(folder / "a.csv", level); }), HasSubstr("must end in"));
+  level.layers[0] = load_level(path).layers[0];
+  level.layers.push_back(load_level(folder / "gutter.tmx").layers[0]);
+  EXPECT_THAT(save_error(), HasSubstr("\"ground\" is from another map"));
+  level.layers.back().source = {};
+  expect_round_trip();
+  level.grid("c").set(1, 0, 11);
+  EXPECT_THAT(save_error(),
+              HasSubstr("id 11 at (1, 0) is no tile; those of \"pictures\" end at 10"));
+}
+
+TEST_P(EditedMap, ANameMatchesExactlyOrElseInAnySpelling) {
+  for (const char* name : {"Caf\u00e9", "Walls", "walls"}) insert(0, name);
+  EXPECT_EQ(&level.grid("CAFE\u0301"), &level.layers[2].grid);
+  EXPECT_EQ(&level.grid("Walls"), &level.layers[1].grid);
+  save_level(path, level);
+  save_grid(path, parse_grid("1,2"), "g/B");
+  EXPECT_EQ(to_csv(load_grid(path, "B")), "1,2\n");
+  EXPECT_THAT(error_of([&] { save_grid(path, Grid(1, 1), "WALLS"); }), HasSubstr("letter case"));
+}
+
+TEST_P(EditedMap, PathsHoldThroughLinkedFolders) {
+  fs::create_directories(folder / "a/b");
+  fs::create_directory_symlink("a/b", folder / "link");
+  level.layers[0].art = {.path = folder / "gutter.png", .tile_size = {8, 8}};
+  for (const auto& [from, to] : {std::pair("link", "a/b"), {"a/b", "link"}, {"a", "a"}}) {
+    save_level(folder / from / path.filename(), level);
+    level = load_level(folder / to / path.filename());
+    EXPECT_TRUE(fs::exists(level.layers[0].art.value_or(LevelArt{}).path)) << to;
+    EXPECT_TRUE(fs::exists(level.layers[1].tileset.value_or(LevelTileset{}).image)) << to;
+  }
 }
 
 TEST_P(EditedMap, AnyListOfLayersComesBack) {
@@ -175,7 +217,8 @@ TEST_P(EditedMap, SaveGridReplacesOrAddsOneLayer) {
   EXPECT_EQ(read_file(path), before);
   level.grid("b").set(1, 0, 2);
   insert(3, "d");
-  for (const char* name : {"b", "d"}) save_grid(path, level.grid(name), name);
+  for (const char* name : {"b", "d"}) save_grid(path, parse_grid(to_csv(level.grid(name))), name);
+  level.grid("d").place({16, 16}, {8, -4});  // as the lowest layer is
   EXPECT_TRUE(load_level(path) == level);
   EXPECT_THROW(save_grid(folder / "a.csv", Grid(1, 1), "b"), Error);
 }
@@ -234,6 +277,21 @@ TEST_F(SavedMap, KeepsEachEncoding) {
     resaved(map, "a.tmj", set_first_cell);
     for (const char* name : {"a.tmx", "a.tmj"})
       EXPECT_EQ(to_csv(load_grid(folder / name)), "7,0\n2,300\n");
+  }
+}
+
+TEST_F(SavedMap, JoinsChunksWhenEditedOrConverted) {
+  const std::string xml = tmx(
+      R"(<layer><data encoding="csv"><chunk x="-1" y="0" width="2" height="1">5,6</chunk></data></layer>)");
+  const std::string json = R"({"tilewidth": 8, "tileheight": 8, "layers": [{"type": "tilelayer",
+      "chunks": [{"x": -1, "y": 0, "width": 2, "height": 1, "data": [5, 6]}]}]})";
+  Grid expected = parse_grid("7,6");
+  expected.place({8, 8}, {-8, 0});
+  for (const char* name : {"a.tmx", "a.tmj"}) {
+    for (const std::string& map : {xml, json}) {
+      resaved(map, name, set_first_cell);
+      EXPECT_EQ(load_grid(folder / name), expected) << map;
+    }
   }
 }
 

@@ -1,10 +1,9 @@
 // The scanning here only finds where values lie in text that a parser has already accepted.
-#include "documents/json_text.h"
-
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <vector>
+
+#include "documents/map_forms.h"
 
 namespace tileref {
 namespace {

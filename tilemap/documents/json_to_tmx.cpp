@@ -171,7 +171,7 @@ void fill_element(pugi::xml_node element, Json object) {
     throw Error(fmt::format("{}: expected an object, not {:.60}", element.path(), object.dump()));
   }
   const std::string_view name = element.name();
-  if (name == "map" || name == "tileset" || is_layer_element(name)) object.erase("type");
+  if (name == "map" || name == "tileset" || is_one_of(name, kLayerElements)) object.erase("type");
   modernise(object);
   for (const MapChild& rule : map_children()) {
     if (rule.belongs_in(name)) add_child(element, rule, object);

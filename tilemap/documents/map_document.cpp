@@ -4,23 +4,9 @@
 
 #include <sstream>
 
-#include "documents/map_forms.h"
-
 namespace tileref {
-namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
-std::string with_crlf(std::string_view text) {
-  std::string result;
-  for (const char c : text) {
-    if (c == '\n' && !result.ends_with('\r')) result += '\r';
-    result += c;
-  }
-  return result;
-}
-
-}  // namespace
 
 void MapDocument::parse(std::string text) {
   text_ = std::move(text);
@@ -41,16 +27,10 @@ void MapDocument::parse(std::string text) {
   if (encoding && !same_letters(encoding.value(), "UTF-8")) encoding = "UTF-8";
 }
 
-void MapDocument::mend_paths(const MapMove& move) {
-  format_ == MapFormat::tmx ? tileref::mend_paths(xml_, move) : tileref::mend_paths(json_, move);
-}
-
-void MapDocument::convert_to(MapFormat format) {
-  if (format == format_) return;
-  if (format == MapFormat::tmx && !OrderedJson::accept(text_)) {
-    throw Error("the comments in a JSON map cannot be carried into TMX");
-  }
-  parse(format == MapFormat::tmx ? json_to_tmx(json_) : tmx_to_json(xml_));
+void MapDocument::convert() {
+  if (format_ == MapFormat::tmx) return parse(tmx_to_json(xml_));
+  if (OrderedJson::accept(text_)) return parse(json_to_tmx(json_));
+  throw Error("the comments in a JSON map cannot be carried into TMX");
 }
 
 MapElement MapDocument::root() {
@@ -68,7 +48,13 @@ std::string MapDocument::text() const {
   const bool is_xml = format_ == MapFormat::tmx;
   std::string text = is_xml ? xml_as_text() : revised_json_text(text_, unedited_json_, json_);
   if (text == (is_xml ? unedited_xml_ : text_)) return text_;
-  return text_.find("\r\n") == std::string::npos ? text : with_crlf(text);
+  if (text_.find("\r\n") == std::string::npos) return text;
+  std::string with_crlf;
+  for (const char c : text) {
+    if (c == '\n' && !with_crlf.ends_with('\r')) with_crlf += '\r';
+    with_crlf += c;
+  }
+  return with_crlf;
 }
 
 }  // namespace tileref

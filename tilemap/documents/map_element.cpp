@@ -1,12 +1,11 @@
-#include "documents/map_element.h"
-
+#include <fmt/core.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/tilemap/detail/tile_data.h>
 
 #include <algorithm>
 #include <array>
 
-#include "documents/map_forms.h"
+#include "documents/map_document.h"
 
 namespace tileref {
 namespace {
@@ -64,15 +63,6 @@ Json::iterator position_in(Json& list, MapElement child) {
                       [&](Json& item) { return MapElement(item) == child; });
 }
 
-void add_layers(LayerPath& path, std::vector<LayerPath>& found) {
-  for (const MapElement layer : path.back().list(List::layers)) {
-    path.push_back(layer);
-    found.push_back(path);
-    if (layer.kind() == "group") add_layers(path, found);
-    path.pop_back();
-  }
-}
-
 }  // namespace
 
 Json* MapElement::member(const char* name) const {
@@ -109,20 +99,21 @@ std::string MapElement::text(const char* name) const {
   return value->is_string() ? value->get<std::string>() : value->dump();
 }
 
-double MapElement::number(const char* name) const {
+double MapElement::number(const char* name, double fallback) const {
   const Json value = json_number(text(name));
-  return value.is_null() ? 0 : value.get<double>();
+  return value.is_null() ? fallback : value.get<double>();
 }
 
 void MapElement::set(const char* name, const Json& value) const {
-  if (value.is_string()) check_utf8(value);
+  const auto shown = [&](auto on_error) { return value.dump(-1, ' ', false, on_error); };
+  if (shown(Json::error_handler_t::replace) != shown(Json::error_handler_t::ignore))
+    throw Error(fmt::format("{:.60} is not UTF-8", shown(Json::error_handler_t::replace)));
   if (json_) {
     add_member(name) = value;
     return;
   }
-  pugi::xml_node element = xml_;
-  if (!element.attribute(name)) element.append_attribute(name);
-  element.attribute(name) = xml_text(value).c_str();
+  if (!xml_.attribute(name)) pugi::xml_node(xml_).append_attribute(name);
+  xml_.attribute(name) = xml_text(value).c_str();
 }
 
 std::vector<MapElement> MapElement::list(List list) const {
@@ -138,15 +129,10 @@ std::vector<MapElement> MapElement::list(List list) const {
   for (const pugi::xml_node child : list == List::properties ? xml_.child("properties") : xml_) {
     const std::string_view name = child.name();
     const bool belongs =
-        list == List::layers ? is_layer_element(name) : name == kListElements[int(list)];
+        list == List::layers ? is_one_of(name, kLayerElements) : name == kListElements[int(list)];
     if (is_element(child) && belongs) items.emplace_back(child);
   }
   return items;
-}
-
-MapElement MapElement::last(List list) const {
-  const std::vector<MapElement> items = this->list(list);
-  return items.empty() ? MapElement() : items.back();
 }
 
 Json& MapElement::json_list(List list) const {
@@ -176,17 +162,18 @@ pugi::xml_node MapElement::xml_before(List list, MapElement sibling) const {
 
 MapElement MapElement::append(List list) const {
   if (!json_) {
-    return MapElement(
-        insert(xml_list(list), kListElements[int(list)], xml_before(list, last(list))));
+    const std::vector<MapElement> items = this->list(list);
+    const pugi::xml_node before = items.empty() ? xml_before(list, {}) : items.back().xml_;
+    return MapElement(insert(xml_list(list), kListElements[int(list)], before));
   }
   const Json layer = {
       {"opacity", 1}, {"type", kTileLayerType}, {"visible", true}, {"x", 0}, {"y", 0}};
   return MapElement(json_list(list).emplace_back(list == List::layers ? layer : Json::object()));
 }
 
-MapElement MapElement::append_copy(List list, MapElement original) const {
-  if (json_) return MapElement(json_list(list).emplace_back(*original.json_));
-  return MapElement(indented(xml_list(list).insert_copy_after(original.xml_, last(list).xml_)));
+MapElement MapElement::copy_layer(MapElement child) const {
+  if (json_) return MapElement(json_list(List::layers).emplace_back(*child.json_));
+  return MapElement(indented(child.xml_.parent().insert_copy_after(child.xml_, child.xml_)));
 }
 
 void MapElement::adopt(List list, MapElement child, MapElement parent, MapElement sibling) const {
@@ -247,53 +234,61 @@ void MapElement::set_image(const std::string& reference, glm::ivec2 size) const 
 }
 
 CellEncoding MapElement::cell_encoding() const {
-  using enum CellEncoding::Form;
   const MapElement data = json_ ? *this : MapElement(xml_.child("data"));
-  const bool is_base64 = json_ ? member("data") && member("data")->is_string()
-                               : lowercase(data.text("encoding")) == "base64";
-  if (is_base64) return {base64, data.text("compression")};
-  return {data.xml_ && data.text("encoding").empty() ? xml_tiles : numbers, ""};
+  std::string encoding = data ? lowercase(data.text("encoding")) : "csv";
+  if (json_ && member("data")) encoding = member("data")->is_string() ? "base64" : "csv";
+  if (json_ && encoding.empty()) encoding = "csv";
+  return {encoding, data.text("compression")};
 }
 
-void MapElement::set_cells(const Grid& gids, const CellEncoding& encoding) const {
-  using enum CellEncoding::Form;
-  if (json_ ? member("chunks") != nullptr : !xml_.child("data").child("chunk").empty()) {
-    throw Error("its cells are in chunks, though the map is finite; save the map in Tiled first");
+bool MapElement::has_chunks() const {
+  return json_ ? member("chunks") != nullptr : !xml_.child("data").child("chunk").empty();
+}
+
+void MapElement::set_cells(const Grid& gids, glm::ivec2 corner, const CellEncoding& format) const {
+  if (has_chunks()) {
+    for (const char* name : {"chunks", "startx", "starty"}) erase(name);
+    set("x", corner.x);
+    set("y", corner.y);
   }
   set("width", gids.width());
   set("height", gids.height());
   MapElement data = json_ ? *this : MapElement(child_of(xml_, "data"));
+  const bool is_base64 = format.encoding == "base64";
+  if (is_base64 || (!json_ && !format.encoding.empty())) data.set("encoding", format.encoding);
+  if (is_base64 && !format.compression.empty()) data.set("compression", format.compression);
   std::string text;
-  if (encoding.form == base64) {
-    data.set("encoding", "base64");
-    if (!encoding.compression.empty()) data.set("compression", encoding.compression);
-    text = encode_tile_data(gids.ids(), tile_compression_named(encoding.compression));
-  }
+  if (is_base64) text = encode_tile_data(gids.ids(), tile_compression_named(format.compression));
   if (json_) {
-    add_member("data") = encoding.form == base64 ? Json(std::move(text)) : Json(gids.ids());
+    add_member("data") = is_base64 ? Json(std::move(text)) : Json(gids.ids());
     return;
   }
   for (pugi::xml_node child = data.xml_.first_child(), next; child; child = next) {
     next = child.next_sibling();
     if (child.type() != pugi::node_comment) data.xml_.remove_child(child);
   }
-  if (encoding.form == xml_tiles) {
+  if (format.encoding.empty()) {
     for (pugi::xml_node tile; const TileId gid : gids.ids()) {
       tile = insert(data.xml_, "tile", tile);
       if (gid != kAir) tile.append_attribute("gid") = gid;
     }
     return;
   }
-  if (encoding.form == numbers) data.set("encoding", "csv");
   const std::string line = new_line_for(data.xml_);
-  text = encoding.form == base64 ? line + ' ' + text + line : csv_text(gids.ids(), gids.width());
+  text = is_base64 ? line + ' ' + text + line : csv_text(gids.ids(), gids.width());
   data.xml_.append_child(pugi::node_pcdata).set_value(text.c_str());
 }
 
-std::vector<LayerPath> layers_in(MapElement map) {
+std::vector<LayerPath> layers_in(LayerPath path, std::string_view kind) {
   std::vector<LayerPath> found;
-  LayerPath path{map};
-  add_layers(path, found);
+  const std::vector<MapElement> layers = path.back().list(List::layers);
+  path.emplace_back();
+  for (const MapElement layer : layers) {
+    path.back() = layer;
+    if (kind.empty() || layer.kind() == kind) found.push_back(path);
+    if (layer.kind() == "group")
+      std::ranges::move(layers_in(path, kind), std::back_inserter(found));
+  }
   return found;
 }
 

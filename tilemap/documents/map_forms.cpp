@@ -11,10 +11,6 @@ namespace tileref {
 
 using Json = OrderedJson;
 
-bool MapChild::belongs_in(std::string_view parent) const {
-  return parents.empty() || is_one_of(parent, parents);
-}
-
 std::span<const MapChild> map_children() {
   using enum MapChild::Form;
   static constexpr MapChild kChildren[] = {
@@ -49,29 +45,12 @@ std::span<const MapChild> map_children() {
   return kChildren;
 }
 
-bool is_layer_element(std::string_view name) {
-  return std::ranges::find(kLayerElements, name) != kLayerElements.end();
-}
-
-std::string layer_element_of(const std::string& type) {
-  return type == kTileLayerType ? "layer" : type;
-}
-
 bool is_one_of(std::string_view word, std::string_view words) {
   for (std::size_t start = 0, end = 0; start < words.size(); start = end + 1) {
     end = std::min(words.find(' ', start), words.size());
     if (words.substr(start, end - start) == word) return true;
   }
   return false;
-}
-
-void check_utf8(const std::string& text) {
-  try {
-    Json(text).dump();
-  } catch (const Json::type_error&) {
-    const std::string shown = Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-    throw Error(fmt::format("{:.60} is not UTF-8", shown));
-  }
 }
 
 std::string xml_text(const Json& value) {
@@ -93,15 +72,6 @@ Json json_number(std::string_view text) {
   if (!std::isfinite(number)) return {};
   if (number != std::floor(number) || std::abs(number) > kLargestExactInteger) return number;
   return static_cast<std::int64_t>(number);
-}
-
-std::string text_in(pugi::xml_node element) {
-  std::string text;
-  for (const pugi::xml_node child : element) {
-    if (child.type() == pugi::node_pcdata || child.type() == pugi::node_cdata)
-      text += child.value();
-  }
-  return text;
 }
 
 std::string csv_text(std::span<const std::uint32_t> gids, std::size_t width) {

@@ -1,18 +1,19 @@
 // Private: how the same map is spelled in TMX and in JSON.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <optional>
+#include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
-
-#include "documents/json_text.h"
 
 namespace tileref {
+
+using OrderedJson = nlohmann::ordered_json;
+
+/// Whether `word` is among `words`, which have spaces between them.
+bool is_one_of(std::string_view word, std::string_view words);
 
 /// A kind of child element, and the member that holds it in JSON.
 struct MapChild {
@@ -33,35 +34,37 @@ struct MapChild {
   Form form;
   const char* wrapper = nullptr;  ///< the element around a list
 
-  bool belongs_in(std::string_view parent) const;
+  bool belongs_in(std::string_view name) const {
+    return parents.empty() || is_one_of(name, parents);
+  }
 };
 
 /// In the order that Tiled needs them in TMX.
 std::span<const MapChild> map_children();
 
-inline constexpr std::array<std::string_view, 4> kLayerElements = {"layer", "objectgroup",
-                                                                   "imagelayer", "group"};
+inline constexpr std::string_view kLayerElements = "layer objectgroup imagelayer group";
 /// The "type" of a tile layer. Those of the other layers are their elements' names.
 inline constexpr const char* kTileLayerType = "tilelayer";
-bool is_layer_element(std::string_view name);
-std::string layer_element_of(const std::string& type);
+inline std::string layer_element_of(const std::string& type) {
+  return type == kTileLayerType ? "layer" : type;
+}
 
-/// Whether `word` is among `words`, which have spaces between them.
-bool is_one_of(std::string_view word, std::string_view words);
-
-/// Throws Error if the text is not UTF-8.
-void check_utf8(const std::string& text);
 /// A number, a string or a boolean as TMX has it. Throws Error for what XML cannot hold.
 std::string xml_text(const OrderedJson& value);
 /// Null if the text is not a finite number.
 OrderedJson json_number(std::string_view text);
-/// An element's own text, joined across comments.
-std::string text_in(pugi::xml_node element);
 /// A layer's cells, a row to a line.
 std::string csv_text(std::span<const std::uint32_t> gids, std::size_t width);
 
 /// The array that Tiled has written since 1.2, from the two objects that it wrote before.
 OrderedJson listed_properties(const OrderedJson& values, const OrderedJson& types);
+
+/// One value to a line, but a layer's cells a row to a line and other lists of numbers on one.
+std::string json_text(const OrderedJson& value);
+/// `text`, which parses as `before`, changed to parse as `after`. What is the same in both keeps
+/// its spelling, layout and comments.
+std::string revised_json_text(std::string_view text, const OrderedJson& before,
+                              const OrderedJson& after);
 
 // Each throws Error for what the other format cannot hold.
 std::string tmx_to_json(const pugi::xml_document& document);

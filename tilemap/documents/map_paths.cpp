@@ -1,11 +1,12 @@
-#include "documents/map_paths.h"
-
+// Keeping the paths in a map right when it moves.
+#include <tileref/base/detail/files.h>
 #include <tileref/base/detail/text.h>
 #include <tileref/tilemap/detail/level_properties.h>
 
 #include <algorithm>
+#include <map>
 
-#include "documents/map_forms.h"
+#include "documents/map_document.h"
 
 namespace tileref {
 namespace {
@@ -20,41 +21,44 @@ bool is_relative(std::string_view path) {
   return !path.empty() && path[0] != '/' && path[0] != '\\' && (end == path.end() || *end != ':');
 }
 
-std::string moved(std::string path, const MapMove& move) {
-  if (!is_relative(path)) return path;
-  std::ranges::replace(path, '\\', '/');
-  return reference_to(move.from / path, move.to);
-}
+struct MapMove {
+  fs::path from, to;                          // folders
+  std::map<std::string, std::string> mended;  // as thousands of objects may share a template
+};
 
 // Tiled takes an export target of "." for none.
-bool is_unset_target(std::string_view name, std::string_view path) {
-  return name == "target" && path == ".";
+std::string moved(std::string_view key, const std::string& path, MapMove& move) {
+  if (!is_relative(path) || (key == "target" && path == ".")) return path;
+  std::string& mended = move.mended[path];
+  if (!mended.empty()) return mended;
+  std::string slashed = path;
+  std::ranges::replace(slashed, '\\', '/');
+  // Tiled goes by the names alone, and so does the reader where only that finds a file.
+  fs::path file = move.from / slashed;
+  if (!file_id(file) && file_id(file.lexically_normal())) file = file.lexically_normal();
+  return mended =
+             real_path(move.to / slashed) == real_path(file) ? path : reference_to(file, move.to);
 }
 
-void mend_member(Json& owner, const std::string& key, const MapMove& move) {
+void mend_member(Json& owner, const std::string& key, MapMove& move) {
   const auto path = owner.find(key);
-  if (path == owner.end() || !path->is_string()) return;
-  if (!is_unset_target(key, path->get<std::string>())) *path = moved(*path, move);
+  if (path != owner.end() && path->is_string()) *path = moved(key, *path, move);
 }
 
 // Properties, or a list's items. A class's members have no types, but lists among them do.
-void mend_typed(Json& list, const MapMove& move) {
+void mend_typed(Json& list, MapMove& move) {
   if (!list.is_structured()) return;
   for (Json& item : list) {
-    if (list.is_object() || !item.contains("value")) {
-      mend_typed(item, move);
-      continue;
-    }
     const auto is = [&](const char* key, const char* text) {
-      return item.contains(key) && item[key] == text;
+      return list.is_array() && item.contains(key) && item[key] == text;
     };
     if (is("type", "file") || is("name", kArtProperty)) mend_member(item, "value", move);
-    mend_typed(item["value"], move);
+    mend_typed(item, move);
   }
 }
 
 // Before Tiled 1.2, properties were an object, with their types in another.
-void mend_untyped(Json& values, const Json& types, const MapMove& move) {
+void mend_untyped(Json& values, const Json& types, MapMove& move) {
   for (const auto& [name, type] : types.items()) {
     if (type == "file") mend_member(values, name, move);
     if (type.is_object() && values.contains(name))
@@ -62,46 +66,56 @@ void mend_untyped(Json& values, const Json& types, const MapMove& move) {
   }
 }
 
+void mend_json(Json& owner, MapMove& move) {
+  if (!owner.is_object()) return;
+  for (const char* key : {"source", "image", "template", "target"}) mend_member(owner, key, move);
+  for (const auto& [values, types] :
+       {std::pair{"properties", "propertytypes"}, {"tileproperties", "tilepropertytypes"}}) {
+    if (owner.contains(values) && owner.contains(types))
+      mend_untyped(owner[values], owner[types], move);
+  }
+  using enum MapChild::Form;
+  for (const MapChild& rule : map_children()) {
+    if (!owner.contains(rule.key)) continue;
+    if (rule.form == properties) mend_typed(owner[rule.key], move);
+    if (rule.form == one) mend_json(owner[rule.key], move);
+    if (rule.form != list && rule.form != layers) continue;
+    for (Json& child : owner[rule.key]) mend_json(child, move);
+  }
+}
+
 }  // namespace
 
-fs::path full_path(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+  return error ? fs::absolute(path).lexically_normal() : real;
+}
 
 std::string reference_to(const fs::path& file, const fs::path& folder) {
-  const std::string path = full_path(file).lexically_proximate(folder).generic_string();
+  const auto climb = [](const fs::path& path) { return std::ranges::count(path, ".."); };
+  const fs::path real = real_path(file), direct = real.lexically_proximate(real_path(folder));
+  // The links that the caller went through stay, where they work and are no detour.
+  const fs::path named =
+      fs::absolute(file).lexically_normal().lexically_proximate(folder.lexically_normal());
+  const bool works = real_path(folder / named) == real && climb(named) <= climb(direct);
+  const std::string path = (works ? named : direct).generic_string();
   return is_relative(path) ? path : "./" + path;  // its first name has a colon
 }
 
-void mend_paths(pugi::xml_node map, const MapMove& move) {
+void MapDocument::mend_paths(const fs::path& old_folder, const fs::path& folder) {
+  MapMove move{old_folder, folder};
+  if (format_ == MapFormat::json) return mend_json(json_, move);
   const std::string files =
       std::string("(//property|//item)[@type='file' or @name='") + kArtProperty + "']";
   const std::string query =
       "//tileset/@source | //image/@source | //object/@template | //export/@target | " + files +
       "/@value | " + files + "/text()[normalize-space()]";
-  for (const pugi::xpath_node& found : map.select_nodes(query.c_str())) {
+  for (const pugi::xpath_node& found : xml_.select_nodes(query.c_str())) {
     if (pugi::xml_attribute path = found.attribute()) {
-      if (!is_unset_target(path.name(), path.value())) path = moved(path.value(), move).c_str();
+      path = moved(path.name(), path.value(), move).c_str();
     } else {
-      found.node().set_value(moved(found.node().value(), move).c_str());
-    }
-  }
-}
-
-void mend_paths(Json& map, const MapMove& move) {
-  if (!map.is_object()) return;
-  for (const char* key : {"source", "image", "template", "target"}) mend_member(map, key, move);
-  for (const auto& [values, types] :
-       {std::pair{"properties", "propertytypes"}, {"tileproperties", "tilepropertytypes"}}) {
-    if (map.contains(values) && map.contains(types)) mend_untyped(map[values], map[types], move);
-  }
-  for (const MapChild& rule : map_children()) {
-    const auto member = map.find(rule.key);
-    if (member == map.end()) continue;
-    if (rule.form == MapChild::Form::properties) {
-      mend_typed(*member, move);
-    } else if (rule.form == MapChild::Form::one) {
-      mend_paths(*member, move);
-    } else if (rule.form == MapChild::Form::list || rule.form == MapChild::Form::layers) {
-      for (Json& child : *member) mend_paths(child, move);
+      found.node().set_value(moved("value", found.node().value(), move).c_str());
     }
   }
 }

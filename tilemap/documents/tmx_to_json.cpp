@@ -39,6 +39,16 @@ std::vector<pugi::xml_node> elements_in(pugi::xml_node parent, std::string_view 
   return elements;
 }
 
+// An element's own text, joined across comments.
+std::string text_in(pugi::xml_node element) {
+  std::string text;
+  for (const pugi::xml_node child : element) {
+    if (child.type() == pugi::node_pcdata || child.type() == pugi::node_cdata)
+      text += child.value();
+  }
+  return text;
+}
+
 Json number_or_text(const std::string& text) {
   const Json number = json_number(text);
   return number.is_null() ? Json(text) : number;
@@ -155,7 +165,7 @@ void add_defaults(std::string_view name, Json& object) {
   const Json none = Json::array();
   if (name == "map") add({{"type", "map"}, {"infinite", false}, {"tilesets", none}});
   if (name == "map" || name == "group") add({{"layers", none}});
-  if (is_layer_element(name)) {
+  if (is_one_of(name, kLayerElements)) {
     object["type"] = name == "layer" ? kTileLayerType : name;
     add({{"name", ""}, {"opacity", 1}, {"visible", true}, {"x", 0}, {"y", 0}});
   }
@@ -182,7 +192,7 @@ void add_child(pugi::xml_node child, Json& owner) {
   const auto children = map_children();
   const auto rule = std::ranges::find_if(children, [&](const MapChild& candidate) {
     if (!candidate.belongs_in(child.parent().name())) return false;
-    if (candidate.form == Form::layers) return is_layer_element(name);
+    if (candidate.form == Form::layers) return is_one_of(name, kLayerElements);
     return name == (candidate.wrapper ? candidate.wrapper : candidate.element);
   });
   if (rule == children.end()) refuse(child, "this element");

@@ -1,11 +1,30 @@
-// Private: the steps by which save_level brings a map's document into line with a Level.
+// Private: what a Level remembers of its file, and the steps by which save_level brings that
+// file's document into line with the Level.
 #pragma once
 
-#include <tileref/tilemap/detail/level_file.h>
+#include <tileref/tilemap/detail/level_properties.h>
 
-#include "documents/map_element.h"
+#include "documents/map_document.h"
 
 namespace tileref {
+
+/// It points into itself, so it is only ever shared.
+struct LevelFile {
+  /// A tile layer as it was loaded.
+  struct Layer {
+    const MapLayer* stored = nullptr;
+    IdRange ids;
+    std::optional<LevelTileset> tileset;
+    std::optional<LevelArt> art;
+  };
+
+  std::filesystem::path path;  ///< absolute
+  std::string text;
+  Map map;
+  std::vector<Layer> layers;
+  /// By first id: at least as many as the tileset has tiles, or 0 if that is not known.
+  std::map<TileId, std::int64_t> tile_counts;
+};
 
 struct LayerEdit {
   const LevelLayer* layer = nullptr;
@@ -13,9 +32,8 @@ struct LayerEdit {
   const LevelFile::Layer* before = nullptr;
   MapElement element;
   glm::dvec2 offset{0};  ///< in pixels, with those of its groups
-
-  bool keeps_tileset() const { return before && before->tileset == layer->tileset; }
-  bool has_global_ids() const { return keeps_tileset() && !before->own; }
+  CellRect area;         ///< as loaded
+  Grid old_gids, gids;   ///< as loaded and as saved, with their flips
 };
 
 struct LevelEdit {
@@ -26,23 +44,18 @@ struct LevelEdit {
   std::vector<LayerEdit> layers;
 };
 
+/// The name of the tileset that the layer's ids count within. Tiled renumbers global ids on saving.
+inline constexpr const char* kTilesetProperty = "tileref.tileset";
+
+/// The embedded tileset of one image, if it is one.
+std::optional<LevelTileset> sheet_of(const MapTileset& tileset);
+
 /// Adds, removes and moves tile layers until they are the level's, and lists them in `edit.layers`.
 void arrange_layers(const Level& level, LevelEdit& edit);
 
-/// How the level's ids become the global ids of the saved map.
-struct GidPlan {
-  /// For each layer, the first id of its own tileset; 0 if it has none.
-  std::vector<TileId> first_ids;
-  /// For each of the file's tilesets, how far it moved.
-  std::vector<TileId> shifts;
-
-  /// A global id of the file's, with or without flips, after those moves.
-  TileId moved(const Map& map, TileId gid) const;
-};
-
-/// Adds, changes and moves tilesets until each layer has its own with room for its ids. Tile
-/// objects follow their tilesets; cells are left to the caller.
-GidPlan arrange_tilesets(const LevelEdit& edit);
+/// Adds, changes and moves tilesets until each layer has its own with room for its ids, and sets
+/// the layers' `gids`. Tile objects follow their tilesets.
+void arrange_tilesets(LevelEdit& edit);
 
 // Each writes only the properties that would otherwise load wrongly.
 void write_placement(const LevelEdit& edit, const LayerEdit& layer);

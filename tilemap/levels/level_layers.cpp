@@ -1,7 +1,11 @@
 // A Level is a flat list, and a map is a tree that also holds objects and images. So as few layers
 // as possible move, and those that do stay in their group if the order allows, or else go into as
 // few groups as it allows.
+#include <fmt/core.h>
+#include <tileref/tilemap/detail/map_readers.h>
+
 #include <algorithm>
+#include <glm/common.hpp>
 
 #include "levels/level_edit.h"
 
@@ -28,7 +32,7 @@ std::vector<Match> match_layers(const Level& level, const LevelFile& file) {
   for (const bool is_renamed : {false, true}) {
     for (std::size_t i = 0; i < matches.size(); ++i) {
       const LevelSource& source = level.layers[i].source;
-      if (source.file.get() != &file || source.layer >= file.layers.size()) continue;
+      if (!source.file || source.layer >= file.layers.size()) continue;
       if ((level.layers[i].name != file.layers[source.layer].stored->name) == is_renamed) {
         claim(i, source.layer);
       }
@@ -62,12 +66,23 @@ std::vector<bool> find_unmoved(const std::vector<Match>& matches) {
 
 MapElement parent_of(const LayerPath& path) { return path[path.size() - 2]; }
 
-glm::dvec2 offset_of(const LayerPath& path) {
-  glm::dvec2 offset(0);
-  for (const MapElement layer : std::span(path).subspan(1)) {
-    offset += glm::dvec2(layer.number("offsetx"), layer.number("offsety"));
+// What a layer, or a group, gets from itself and the groups around it.
+struct Look {
+  glm::dvec2 offset{0};
+  std::array<double, 3> factors{1, 1, 1};  // as kFactors names them
+  MapColor tint{1};
+};
+constexpr std::array kFactors = {"opacity", "parallaxx", "parallaxy"};
+
+Look look_of(std::span<const MapElement> path) {
+  Look look;
+  for (const MapElement layer : path.subspan(1)) {
+    look.offset += glm::dvec2(layer.number("offsetx"), layer.number("offsety"));
+    for (int i = 0; i < 3; ++i) look.factors[i] *= layer.number(kFactors[i], 1);
+    if (const std::string tint = layer.text("tintcolor"); tint.starts_with('#'))
+      look.tint *= parse_map_color(tint);
   }
-  return offset;
+  return look;
 }
 
 // Puts a layer between two others, either of which may be empty, and returns its new path.
@@ -97,37 +112,44 @@ LayerPath place(const LayerPath& path, const LayerPath& below, const LayerPath& 
   return moved;
 }
 
-// A layer that changes groups stays where it was seen, or stays hidden.
-void keep_appearance(const LayerPath& path, const MapLayer& stored) {
+// A layer that changes groups looks as it did, unless its new groups are too faint or dark for
+// that.
+void keep_look(const LayerPath& path, const Look& wanted) {
   const MapElement layer = path.back();
-  const glm::dvec2 error = stored.offset - offset_of(path);
-  if (error.x != 0) layer.set("offsetx", layer.number("offsetx") + error.x);
-  if (error.y != 0) layer.set("offsety", layer.number("offsety") + error.y);
-  if (!stored.visible) layer.set("visible", false);
+  const Look now = look_of(path), groups = look_of({path.begin(), path.end() - 1});
+  const glm::dvec2 offset = wanted.offset - groups.offset;
+  if (now.offset.x != wanted.offset.x) layer.set("offsetx", offset.x);
+  if (now.offset.y != wanted.offset.y) layer.set("offsety", offset.y);
+  for (int i = 0; i < 3; ++i) {
+    if (now.factors[i] == wanted.factors[i] || groups.factors[i] == 0) continue;
+    const double factor = wanted.factors[i] / groups.factors[i];
+    layer.set(kFactors[i], i == 0 ? std::min(factor, 1.0) : factor);
+  }
+  if (now.tint == wanted.tint) return;
+  const glm::ivec4 tint =
+      glm::round(255.0 * glm::min(wanted.tint / glm::max(groups.tint, 1e-9), 1.0));
+  layer.set("tintcolor", fmt::format("#{:02x}{:02x}{:02x}{:02x}", tint.a, tint.r, tint.g, tint.b));
 }
 
 // Makes the new layers and the copies, and removes the layers that the level no longer has.
 std::vector<LayerPath> provide_layers(const std::vector<Match>& matches, MapElement map) {
-  std::vector<LayerPath> stored, paths;
-  constexpr double kHighestId = INT32_MAX;
+  std::vector<LayerPath> stored = layers_in({map}, "layer"), paths;
   double next_id = std::max(map.number("nextlayerid"), 1.0);
-  for (const LayerPath& path : layers_in(map)) {
+  for (const LayerPath& path : layers_in({map}))
     next_id = std::max(next_id, path.back().number("id") + 1);
-    if (path.back().kind() == "layer") stored.push_back(path);
-  }
-  std::vector<bool> is_used(stored.size());
+  std::vector<LayerPath> unused = stored;
   for (const auto [index, is_copy] : matches) {
     LayerPath& path = paths.emplace_back(index == kNone ? LayerPath{map, map.append(List::layers)}
                                                         : stored[index]);
-    if (index != kNone) is_used[index] = true;
-    if (is_copy) path.back() = parent_of(path).append_copy(List::layers, path.back());
+    if (index != kNone) unused[index].clear();
+    if (is_copy) path.back() = parent_of(path).copy_layer(path.back());
     if (index != kNone && !is_copy) continue;
-    if (next_id >= kHighestId) throw Error("nextlayerid: no id is left for a new layer");
+    if (next_id >= INT32_MAX) throw Error("nextlayerid: no id is left for a new layer");
     path.back().set("id", static_cast<int>(next_id++));
     map.set("nextlayerid", static_cast<int>(next_id));
   }
-  for (std::size_t i = 0; i < stored.size(); ++i) {
-    if (!is_used[i]) parent_of(stored[i]).remove(List::layers, stored[i].back());
+  for (const LayerPath& path : unused) {
+    if (!path.empty()) parent_of(path).remove(List::layers, path.back());
   }
   return paths;
 }
@@ -143,14 +165,20 @@ void arrange_layers(const Level& level, LevelEdit& edit) {
         matches[i].index == kNone ? nullptr : &edit.file.layers[matches[i].index];
     if (!is_unmoved[i]) {
       while (next < paths.size() && (next < i || !is_unmoved[next])) ++next;
+      const Look look = look_of(paths[i]);
       const MapElement home = parent_of(paths[i]);
       paths[i] = place(paths[i], i > 0 ? paths[i - 1] : LayerPath(),
                        next < paths.size() ? paths[next] : LayerPath());
-      if (before && parent_of(paths[i]) != home) keep_appearance(paths[i], *before->stored);
+      if (before && parent_of(paths[i]) != home) {
+        keep_look(paths[i], look);
+        if (!before->stored->visible) paths[i].back().set("visible", false);
+      }
     }
     const LevelLayer& layer = level.layers[i];
     if (!before || before->stored->name != layer.name) paths[i].back().set("name", layer.name);
-    edit.layers.push_back({&layer, before, paths[i].back(), offset_of(paths[i])});
+    edit.layers.push_back({&layer, before, paths[i].back(), look_of(paths[i]).offset,
+                           before ? before->stored->area : CellRect(),
+                           before ? gids_of(*before->stored) : Grid()});
   }
 }
 

@@ -4,12 +4,10 @@
 #include <tileref/base/detail/files.h>
 #include <tileref/base/detail/standard_floats.h>
 #include <tileref/base/detail/text.h>
-#include <tileref/tilemap/detail/map_readers.h>
 
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "documents/map_document.h"
 #include "levels/level_edit.h"
 
 namespace tileref {
@@ -27,34 +25,37 @@ constexpr const char* kBlankMap = R"({
 }
 )";
 
-// Empty for a name that says nothing of the format.
-std::optional<MapFormat> format_of(const fs::path& path) {
+// None for a name that says nothing of the format, but ends as the loaded map's does.
+std::optional<MapFormat> format_of(const fs::path& path, const LevelFile* loaded) {
   const std::string extension = lowercase(path.extension().string());
   if (extension == ".tmx" || extension == ".xml") return MapFormat::tmx;
   if (extension == ".tmj" || extension == ".json") return MapFormat::json;
-  if (!has_map_extension(path)) return std::nullopt;
-  throw Error(fmt::format("cannot write {} files; use .tmj or .tmx", extension));
+  if (loaded && loaded->path.extension() == path.extension()) return std::nullopt;
+  throw Error("a level's name must end in .tmj, .json, .tmx or .xml; save_grid writes CSV");
 }
 
-// A level that was put together from loaded layers belongs to the file of the first.
-const LevelFile* file_of(const Level& level) {
-  if (level.source.file) return level.source.file.get();
-  for (const LevelLayer& layer : level.layers) {
-    if (layer.source.file) return layer.source.file.get();
-  }
-  return nullptr;
-}
-
-void check_sizes(const Level& level) {
+// Checks the layers, and returns the file that they are all from, if any.
+const LevelFile* check_layers(const Level& level) {
+  const LevelFile* file = level.source.file.get();
   std::int64_t cells = 0;
   for (const LevelLayer& layer : level.layers) {
     if (layer.grid.bounds().empty())
       throw Error(fmt::format("layer \"{}\" has no cells", layer.name));
     cells += std::ssize(layer.grid.ids());
+    const LevelFile* source = layer.source.file.get();
+    if (!file) file = source;
+    if (!source || source == file || (source->path == file->path && source->text == file->text))
+      continue;
+    throw Error(fmt::format(
+        "layer \"{}\" is from another map ({}), and would lose its tilesets, flips and settings; "
+        "reset its source to save only its grid, tileset and art",
+        layer.name, source->map.path.string()));
   }
   if (cells > kMaxGridCells) {
     throw Error(fmt::format("the layers have over {} cells in all", kMaxGridCells));
   }
+  if (!file && level.layers.empty()) throw Error("the level has no layers");
+  return file;
 }
 
 // Of the first tileset, or else the first art.
@@ -76,8 +77,9 @@ glm::ivec2 tile_size_for(const Level& level, const LevelFile& file) {
   const std::optional<glm::ivec2> drawn = drawn_tile_size(level.layers);
   if (!file.path.empty()) {
     // It follows a change of tiles, unless that would shift objects, images or other tiles.
-    const bool is_all_ours = file.layers.size() == file.map.layers.size() &&
-                             std::ranges::all_of(file.layers, &LevelFile::Layer::own);
+    const bool is_all_ours =
+        file.layers.size() == file.map.layers.size() &&
+        std::ranges::all_of(file.layers, [](const auto& layer) { return layer.ids.own; });
     const bool follows = is_all_ours && drawn && drawn != drawn_tile_size(file.layers);
     return follows ? *drawn : file.map.geometry.cell_size;
   }
@@ -86,104 +88,63 @@ glm::ivec2 tile_size_for(const Level& level, const LevelFile& file) {
   return drawn.value_or(is_pixels ? glm::ivec2(cell) : glm::ivec2(kUsualSide));
 }
 
-// It grows to hold new layers, and also shrinks if a layer was resized.
-glm::ivec2 map_size_for(const LevelEdit& edit) {
+// The map grows to hold new layers, and also shrinks if a layer was resized.
+void write_geometry(const LevelEdit& edit) {
   glm::ivec2 all(0), grown = edit.file.map.geometry.size;
   bool is_resized = false;
   for (const LayerEdit& layer : edit.layers) {
-    const glm::ivec2 size = layer.layer->grid.bounds().max;
-    all = glm::max(all, size);
-    if (!layer.before) {
-      grown = glm::max(grown, size);
-    } else {
-      is_resized |= size != layer.before->stored->area.max - layer.before->stored->area.min;
-    }
+    all = glm::max(all, layer.gids.bounds().max);
+    if (!layer.before) grown = glm::max(grown, layer.gids.bounds().max);
+    is_resized |= layer.before && layer.gids.bounds() != layer.old_gids.bounds();
   }
-  return is_resized ? all : grown;
-}
-
-void write_geometry(const LevelEdit& edit) {
   const auto write = [&](const char* name, int value) {
     if (edit.map.number(name) != value) edit.map.set(name, value);
   };
-  const glm::ivec2 size = map_size_for(edit);
-  write("width", size.x);
-  write("height", size.y);
+  write("width", is_resized ? all.x : grown.x);
+  write("height", is_resized ? all.y : grown.y);
   write("tilewidth", edit.tile_size.x);
   write("tileheight", edit.tile_size.y);
 }
 
-// With their flips. Empty for a new layer.
-Grid stored_gids(const LayerEdit& layer) {
-  if (!layer.before) return {};
-  const MapLayer& stored = *layer.before->stored;
-  Grid gids(stored.area.width(), stored.area.height());
-  for (const MapCells::Run& run : stored.cells.runs) {
-    const glm::ivec2 start = glm::ivec2(run.x, run.y) - stored.area.min;
-    std::ranges::copy(stored.cells.ids_of(run), gids.row(start.y).begin() + start.x);
-  }
-  return gids;
-}
-
-void write_cells(const LevelEdit& edit, const LayerEdit& layer, const GidPlan& plan,
-                 TileId first_id, const CellEncoding& usual) {
-  const Grid &grid = layer.layer->grid, stored = stored_gids(layer);
-  const TileId stored_first = layer.before && layer.before->own ? layer.before->own->first_id : 1;
-  Grid gids(grid.width(), grid.height());
-  for (int y = 0; y < grid.height(); ++y) {
-    const std::span<TileId> row = gids.row(y);
-    for (int x = 0; x < grid.width(); ++x) {
-      const TileId id = grid.at(x, y), old = stored.at(x, y), old_gid = old & kMaxTiledId;
-      if (id != kAir) row[x] = first_id ? first_id - 1 + id : plan.moved(edit.file.map, id);
-      if (id == (old_gid == kAir ? kAir : old_gid - stored_first + 1)) row[x] |= old & kTileFlags;
-    }
-  }
-  if (gids == stored) return;
-  layer.element.set_cells(gids, layer.before ? layer.element.cell_encoding() : usual);
-}
-
-// Tiled has one for the whole map, and takes it from the last layer.
-CellEncoding usual_encoding(MapElement map) {
-  CellEncoding encoding;
-  for (const LayerPath& path : layers_in(map)) {
-    if (path.back().kind() == "layer") encoding = path.back().cell_encoding();
-  }
-  return encoding;
-}
-
 void apply(const Level& level, LevelEdit edit) {
-  const CellEncoding usual = usual_encoding(edit.map);
-  const auto for_each_layer = [&](const auto& write) {
-    for (std::size_t i = 0; i < edit.layers.size(); ++i) {
-      with_context(fmt::format("layer \"{}\"", level.layers[i].name), [&] { write(i); });
-    }
-  };
+  // Tiled has one encoding for the whole map, and takes it from the last layer.
+  const std::vector<LayerPath> stored = layers_in({edit.map}, "layer");
+  const CellEncoding usual = stored.empty() ? CellEncoding() : stored.back().back().cell_encoding();
   arrange_layers(level, edit);
+  for (const LayerEdit& layer : edit.layers) write_placement(edit, layer);
+  arrange_tilesets(edit);
   write_geometry(edit);
-  for_each_layer([&](std::size_t i) { write_placement(edit, edit.layers[i]); });
-  const GidPlan plan = arrange_tilesets(edit);
-  for_each_layer([&](std::size_t i) {
-    write_art(edit, edit.layers[i]);
-    write_cells(edit, edit.layers[i], plan, plan.first_ids[i], usual);
-  });
+  for (const LayerEdit& layer : edit.layers) {
+    with_context(fmt::format("layer \"{}\"", layer.layer->name), [&] { write_art(edit, layer); });
+    if (layer.gids == layer.old_gids) continue;
+    layer.element.set_cells(layer.gids, layer.area.min,
+                            layer.before ? layer.element.cell_encoding() : usual);
+  }
+}
+
+// Only the reader knows chunks, so a map cannot be converted until they are joined.
+void join_chunks(const LevelFile& file, MapElement map) {
+  for (std::size_t i = 0; const LayerPath& path : layers_in({map}, "layer")) {
+    const MapLayer& stored = *file.layers[i++].stored;
+    if (!path.back().has_chunks()) continue;
+    path.back().set_cells(gids_of(stored), stored.area.min, path.back().cell_encoding());
+  }
 }
 
 std::string level_text(const Level& level, const fs::path& path) try {
-  const std::optional<MapFormat> format = format_of(path);
-  const LevelFile blank{.text = kBlankMap}, *loaded = file_of(level);
+  const LevelFile blank{.text = kBlankMap}, *loaded = check_layers(level);
   const LevelFile& file = loaded ? *loaded : blank;
-  if (!loaded && level.layers.empty()) throw Error("the level has no layers");
-  check_sizes(level);
+  const std::optional<MapFormat> format = format_of(path, loaded);
+  const fs::path from = file.path.parent_path(), folder = fs::absolute(path).parent_path();
 
   MapDocument document(file.text);
-  const MapMove move{file.path.parent_path(), full_path(path).parent_path()};
   // Before converting, as only TMX says which members of a class are files.
-  std::error_code missing;
-  if (loaded && move.from != move.to && !fs::equivalent(move.from, move.to, missing)) {
-    document.mend_paths(move);
+  if (loaded && from != folder) document.mend_paths(from, folder);
+  if (format && format != document.format()) {
+    join_chunks(file, document.root());
+    document.convert();
   }
-  if (format) document.convert_to(*format);
-  apply(level, {file, move.to, document.root(), tile_size_for(level, file)});
+  apply(level, {file, folder, document.root(), tile_size_for(level, file)});
   return document.text();
 } catch (const OrderedJson::exception& error) {
   // The reader checks only the parts of a map that it uses.

@@ -43,9 +43,8 @@ Text trim(Text text) {
 }
 
 bool has_word(Text text) {
-  return std::adjacent_find(text.begin(), text.end(), [](char a, char b) {
-           return is_wordy(a) && is_wordy(b);
-         }) != text.end();
+  const auto are_wordy = [](char a, char b) { return is_wordy(a) && is_wordy(b); };
+  return std::ranges::adjacent_find(text, are_wordy) != text.end();
 }
 
 // "#" also draws walls and starts a spreadsheet's "#REF!", and neither row may be dropped.
@@ -70,8 +69,7 @@ bool looks_like_title(Text line) {
 
 [[noreturn]] void fail_at_cell(const Row& row, int x, Text cell, Text advice) {
   std::string shown(cell.substr(0, 24));
-  std::replace_if(
-      shown.begin(), shown.end(), [](char c) { return !is_ascii(c) || c < ' '; }, '?');
+  for (char& c : shown) c = is_ascii(c) && c >= ' ' ? c : '?';
   throw Error(fmt::format("line {}, cell {}: \"{}\" {}", row.line, x + 1, shown, advice));
 }
 
@@ -141,8 +139,7 @@ Shape shape_of(const Row& row, char separator) {
 }
 
 bool any_row_has(std::span<const Row> rows, Text any_of) {
-  return std::any_of(rows.begin(), rows.end(),
-                     [&](const Row& row) { return has(row.text, any_of); });
+  return std::ranges::any_of(rows, [&](const Row& row) { return has(row.text, any_of); });
 }
 
 char find_separator(std::span<const Row> rows) {
@@ -151,8 +148,7 @@ char find_separator(std::span<const Row> rows) {
     if (any_row_has(rows, {&separator, 1})) return separator;
   }
   const auto has_spaces = [](const Row& row) { return has(trim(row.text), " "); };
-  return any_row_has(rows, "\t") && std::none_of(rows.begin(), rows.end(), has_spaces) ? '\t'
-                                                                                       : kBlanks;
+  return any_row_has(rows, "\t") && std::ranges::none_of(rows, has_spaces) ? '\t' : kBlanks;
 }
 
 // Spreadsheets and NumPy write whole numbers as 1.0, 1,00 or 1.0e+00. "1.000" may be a thousand.
@@ -213,9 +209,8 @@ Grid parse_table(std::span<const Row> titles, std::span<const Row> lines, char s
                             shape.extent, kMaxGridCells));
     }
   }
-  const auto widest = std::max_element(rows.begin(), rows.end(), [](const auto& a, const auto& b) {
-    return a.second.extent < b.second.extent;
-  });
+  const auto widest =
+      std::ranges::max_element(rows, {}, [](const auto& row) { return row.second.extent; });
   if (widest == rows.end() || widest->second.extent == 0) throw Error("no rows of ids");
   const Row widest_row = widest->first;
   int width = widest->second.extent;
@@ -267,9 +262,7 @@ Grid parse_picture(std::span<const Row> lines) {
   }
   while (!rows.empty() && rows.back().text.empty()) rows.pop_back();
   if (rows.empty()) throw Error("no rows of ids");
-  const Row widest = *std::max_element(rows.begin(), rows.end(), [](const Row& a, const Row& b) {
-    return a.text.size() < b.text.size();
-  });
+  const Row widest = std::ranges::max(rows, {}, [](const Row& row) { return row.text.size(); });
 
   Grid grid(int(widest.text.size()), int(rows.size()));
   for (int y = 0; y < grid.height(); ++y) {

@@ -43,7 +43,7 @@ struct LevelArt {
 struct LevelFile;
 
 /// The file that a level or a layer was loaded from, with all that a Level does not hold. Only
-/// load_level sets it, and it plays no part in `==`.
+/// load_level sets it, and it plays no part in `==`. Reset a layer's to put it in another map.
 struct LevelSource {
   std::shared_ptr<const LevelFile> file;
   std::size_t layer = 0;  ///< among the file's tile layers
@@ -67,7 +67,8 @@ struct Level {
   std::vector<LevelLayer> layers;
   LevelSource source;
 
-  /// The first layer of that name. Throws an Error that lists the names if there is none.
+  /// The first layer of that name, or else of the one name that differs only in letter case or
+  /// Unicode normalization. Throws an Error that lists the names if there is none.
   Grid& grid(std::string_view name);
   const Grid& grid(std::string_view name) const;
 
@@ -83,8 +84,8 @@ inline constexpr TileId kMaxTiledId = (TileId{1} << 28) - 1;
 
 /// Writes a Tiled map: TMX to a .tmx or .xml file, and JSON to a .tmj or .json one. A loaded level
 /// is written as the map that it came from, with its edits, and with paths mended if it moves.
-/// Throws Error if a new level has no layer, a layer has no cells, the ids of all tilesets together
-/// pass kMaxTiledId, or the map holds something that the other format cannot.
+/// Throws Error for any other extension but the loaded map's, a new level with no layer, a layer
+/// with no cells, ids of all tilesets that together pass kMaxTiledId, and as docs/grids.md lists.
 void save_level(const std::filesystem::path& path, const Level& level);
 
 /// Reads the tile layers of a finite, orthogonal Tiled map, JSON or TMX, and keeps the rest for
@@ -98,8 +99,8 @@ Grid load_grid(const std::filesystem::path& path, std::string_view layer = {});
 
 /// Writes a layer of a Tiled map, or to any other name CSV, which holds no cell size or origin. In
 /// a map that exists it replaces the layer that load_grid would read, or adds one, and keeps the
-/// rest. Throws Error if the grid has no cells, if the map has several tile layers and none is
-/// named, or if load_level refuses it.
+/// rest; a grid that was never placed takes the map's placement. Throws Error if the grid has no
+/// cells, if the map has several tile layers and none is named, or if load_level refuses it.
 void save_grid(const std::filesystem::path& path, const Grid& grid, std::string_view layer = {});
 
 /// Reads rows of ids, or a picture in `#`, `.` and digits; docs/grids.md lists the forms. `name`

@@ -1,35 +1,38 @@
 // Private: the custom properties with which a Tiled layer holds what Tiled has no field for.
-// Saved levels depend on these names.
 #pragma once
 
 #include <tileref/tilemap/level.h>
 #include <tileref/tilemap/map.h>
 
-#include <array>
-#include <string_view>
-
 namespace tileref {
 
-/// Tiled's tile size is in whole pixels, one for the map, and its origin is zero. These are
-/// written as strings, because Tiled rounds floats when it saves.
-inline constexpr std::array kCellSizeProperties = {"tileref.cell_width", "tileref.cell_height"};
-inline constexpr std::array kOriginProperties = {"tileref.origin_x", "tileref.origin_y"};
+/// A LevelArt's path, which has the type "file", and its names, one to a line.
+inline constexpr const char *kArtProperty = "tileref.art", *kArtNamesProperty = "tileref.art_names";
 
-/// The name of the tileset that the layer's ids count within. Tiled renumbers global ids on saving.
-inline constexpr const char* kTilesetProperty = "tileref.tileset";
+/// The global ids that a layer's grid holds, counted from 1. Any other tile in it is foreign.
+struct IdRange {
+  TileId first = 1, end = kMaxTiledId + 1;
+  bool is_global = true;                 ///< the layer names no tileset
+  const Map::TilesetUse* own = nullptr;  ///< null too if the one that it names is lost
 
-/// A LevelArt. Its path is a property of the type "file", and its names are one to a line.
-inline constexpr const char *kArtProperty = "tileref.art", *kArtKindProperty = "tileref.art_kind",
-                            *kArtNamesProperty = "tileref.art_names",
-                            *kBeyondProperty = "tileref.beyond",
-                            *kShadowProperty = "tileref.shadow";
-inline constexpr std::array kArtTileSizeProperties = {"tileref.art_tile_width",
-                                                      "tileref.art_tile_height"};
-inline constexpr std::array<std::string_view, 6> kArtKindNames = {
-    "cardinal16", "blob47", "dual16", "terrain", "features", "sprites"};
-inline constexpr std::array<std::string_view, 2> kBeyondNames = {"air", "full"};
+  /// Air for a foreign tile.
+  TileId id_of(TileId gid) const {
+    gid &= kMaxTiledId;
+    return gid >= first && gid < end ? gid - first + 1 : kAir;
+  }
+};
 
-/// A tile layer with what these properties say of it. Throws an Error that names the layer.
-LevelLayer to_level_layer(const Map& map, const MapLayer& layer);
+/// Whether it is known to have no tiles. Tiled refuses ids that have no tileset at all.
+bool is_blank(const MapTileset& tileset);
+
+IdRange id_range_of(const Map& map, const MapLayer& layer);
+/// The layer's global ids, with their flips.
+Grid gids_of(const MapLayer& layer);
+// These throw an Error that names a property with a wrong value.
+Grid grid_of(const MapLayer& layer, const IdRange& ids);
+std::optional<LevelArt> art_of(const Map& map, const MapLayer& layer);
+
+/// `file: layer "name"`, to start an error with.
+std::string error_place(const Map& map, const MapLayer& layer);
 
 }  // namespace tileref
