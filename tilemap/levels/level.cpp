@@ -30,8 +30,8 @@ std::vector<Candidate> tile_layers_of(std::span<const Map> maps) {
       if (layer.kind != MapLayer::Kind::tiles) continue;
       std::string groups;
       for (const std::string& group : layer.groups) groups += group + '/';
-      const std::string level = map.name + '/', &name = layer.name;
-      layers.push_back({{name, level + name, groups + name, level + groups + name}, &map, &layer});
+      const std::string level = map.name + '/', path = groups + layer.name;
+      layers.push_back({{layer.name, level + layer.name, path, level + path}, &map, &layer});
       if (maps.size() > 1) std::swap(layers.back().names[0], layers.back().names[1]);
     }
   }
@@ -40,6 +40,7 @@ std::vector<Candidate> tile_layers_of(std::span<const Map> maps) {
 
 [[noreturn]] void fail_listing(const std::string& cause, const std::vector<Candidate>& layers) {
   std::vector<std::string> names;
+  names.reserve(layers.size());
   for (const Candidate& layer : layers) names.push_back(layer.names[0]);
   throw Error(cause + "; there are " + quoted_list(names));
 }

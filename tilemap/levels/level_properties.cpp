@@ -132,7 +132,7 @@ Grid gids_of(const MapLayer& layer) {
 }
 
 Grid grid_of(const MapLayer& layer, const IdRange& ids) {
-  glm::dvec2 cell_size, origin;
+  glm::dvec2 cell_size(0), origin(0);
   for (const int axis : {0, 1}) {
     cell_size[axis] = number_property(layer, kCellSize[axis], layer.cell_size[axis]);
     origin[axis] = number_property(layer, kOrigin[axis], 0);
