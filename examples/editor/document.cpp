@@ -86,8 +86,9 @@ LevelArt art_of(Layer layer, const fs::path& folder) {
 // Tiles and art that the user chose stay.
 void give_art(Level& level, const Tilesets& tilesets, const fs::path& folder) {
   for (const auto& [layer, row] : tilesets.rows) {
+    const Grid* grid = &level.grid(kLayerNames[int(layer)]);  // it may be in another letter case
     LevelLayer& target =
-        *std::ranges::find(level.layers, kLayerNames[int(layer)], &LevelLayer::name);
+        *std::ranges::find_if(level.layers, [&](const LevelLayer& l) { return &l.grid == grid; });
     if (has_bare_ids(target)) {
       target.tileset = {row_path(folder, layer), {row.width(), row.height()}, glm::ivec2(kTile)};
     }

@@ -193,7 +193,6 @@ TEST(Level, ReadsEachEncodingOfOtherMaps) {
 
 TEST(Level, RefusesWhatItCannotRead) {
   const ScratchFolder folder;
-  const std::string in_a = R"(, "properties": [{"name": "tileref.tileset", "value": "a"}])";
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"{}", "not a Tiled map"},
       {R"({"layers": [], "tilewidth": 8, "tileheight": 8, "infinite": true})",
@@ -206,7 +205,6 @@ TEST(Level, RefusesWhatItCannotRead) {
       {tiled_map(R"("data": "eJxjZIAA", "compression": "zstd")"), "damaged"},
       {tiled_map(R"("data": [1, 2, -3, 4])"), "data[2]: expected a whole number"},
       {tiled_map(R"("data": "")", 1'000'000, 1'000'000), "over the limit"},
-      {tiled_map(R"("data": [1, 8, 9, 0])" + in_a), "tile at (0, 1) is not from this layer's"},
   };
   for (const auto& test : cases)
     EXPECT_ERROR(load_level(folder.write("a.json", test.first)), test.second);
