@@ -199,7 +199,7 @@ class RecordWriter final : public QuadSink {
 
 void Prepared::check_frame(ConstImageView frame) const { validate_frame(frame, region); }
 
-void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
+void prepare(const Scene& scene, const Region& region, Prepared& prepared, QuadRelay* relay) {
   const StandardFloats standard;
   const auto clear = [](auto&... tables) { (tables.clear(), ...); };
   clear(prepared.quads, prepared.paints, prepared.cells, prepared.outlines, prepared.projections,
@@ -208,12 +208,17 @@ void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
   prepared.color_space = scene.color_space;
   RecordWriter writer(scene.canvas(), prepared);
   try {
-    for_each_quad(scene, region, writer);
+    if (relay) relay->next = &writer;
+    for_each_quad(scene, region, relay ? static_cast<QuadSink&>(*relay) : writer);
   } catch (...) {
     prepared.quads.clear();  // the last one may be unfinished
     throw;
   }
   prepared.background = premultiplied_pixel(scene.background, scene.color_space);
+}
+
+void prepare(const Scene& scene, const Region& region, Prepared& prepared) {
+  prepare(scene, region, prepared, nullptr);
 }
 
 Prepared prepare(const Scene& scene, const Region& region) {

@@ -13,7 +13,7 @@ namespace tileref {
 namespace {
 
 // Decides most rects outside a band or a tile without reading their material. NaN does not miss.
-bool misses(const Draw& draw, const Region& region) {
+[[gnu::always_inline]] inline bool misses(const Draw& draw, const Region& region) {
   const auto* rect = std::get_if<Rect>(&draw.shape);
   if (!rect) return false;
   const double width = std::abs(rect->width), height = std::abs(rect->height);
@@ -24,6 +24,8 @@ bool misses(const Draw& draw, const Region& region) {
   return apart(rect->y, rect->height, height, region.y, region.height) ||
          apart(rect->x, rect->width, width, region.x, region.width);
 }
+
+[[gnu::flatten]] bool are_equal(const Material& a, const Material& b) { return a == b; }
 
 void emit(const Rect& rect, const Material& material, QuadEmitter& out) {
   out.add(map_rect(rect), Tiling(material));
@@ -36,7 +38,7 @@ void emit(const Plane& plane, const Material& material, QuadEmitter& out) {
 }  // namespace
 
 void QuadEmitter::use(const Material& material) {
-  const bool only_tiling_changed = take_tiling_of(material) && *last_ == material;
+  const bool only_tiling_changed = take_tiling_of(material) && are_equal(*last_, material);
   if (!only_tiling_changed) {
     validate_ranges(material);
     validate_frames(material);

@@ -27,7 +27,8 @@ std::uint32_t* words_at(ImageView view, int x, int y) {
   return reinterpret_cast<std::uint32_t*>(&view.at(x, y));
 }
 
-void prefetch_quad(const Item& item, const Prepared& prepared) {
+// As a call, g++ would drop it for having no effect.
+[[gnu::always_inline]] inline void prefetch_quad(const Item& item, const Prepared& prepared) {
   if (!item.is_blits) prefetch(prepared.quads[item.index]);
 }
 

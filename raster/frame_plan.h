@@ -20,6 +20,9 @@ class FramePlan {
  public:
   /// `prepared` must outlive the plan's use.
   void make(const Prepared& prepared, const Kernel& kernel, int bin_height_bits);
+  /// Prepares the region too. A tile that is like an earlier blit then needs no record.
+  void make(const Scene& scene, const Region& region, Prepared& prepared, const Kernel& kernel,
+            int bin_height_bits);
 
   const Prepared& prepared() const { return *prepared_; }
   const Blits& blits() const { return blits_; }
@@ -36,10 +39,15 @@ class FramePlan {
   const PaintFacts& paint_of(const records::Quad& quad) const { return paints_[quad.paint]; }
 
  private:
-  bool add_blit(const records::Quad& quad);
+  class Relay;
+
+  void begin(const Prepared& prepared, const Kernel& kernel);
+  std::optional<BlitTile> add_quad(std::uint32_t index);
+  void add_blit(const BlitTile& blit, int left, int top);
   bool has_opaque_texels(const records::Quad& quad);
 
   const Prepared* prepared_ = nullptr;
+  const Kernel* kernel_ = nullptr;
   Blits blits_;
   std::vector<Item> items_;
   Bins bins_;

@@ -117,8 +117,7 @@ void Rasterizer::draw(const Scene& scene, const Region& region, ImageView frame)
     State::Slab& slab = state_->slabs[index];
     const Region part{region.x, region.y + top_of(index), region.width,
                       top_of(index + 1) - top_of(index)};
-    prepare(scene, part, slab.prepared);
-    slab.plan.make(slab.prepared, *state_->kernel, height_bits);
+    slab.plan.make(scene, part, slab.prepared, *state_->kernel, height_bits);
   });
   state_->draw_bins(count, region, frame);
 }

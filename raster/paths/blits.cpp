@@ -4,7 +4,6 @@
 #include <tileref/reference/detail/shader.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "kernel.h"
 
@@ -12,17 +11,6 @@ namespace tileref {
 namespace {
 
 constexpr int kTexel = 1 << 16;  // as a position on the sheet
-
-bool is_same_axis(const records::Axis& a, const records::Axis& b) {
-  return std::memcmp(&a.place, &b.place, sizeof a.place) == 0 && a.last == b.last &&
-         a.tile_shift == b.tile_shift;
-}
-
-// Whether two quads would take the same texels from one cell.
-bool is_same_shape(const records::Quad& a, const records::Quad& b) {
-  return a.right - a.left == b.right - b.left && a.bottom - a.top == b.bottom - b.top &&
-         a.paint == b.paint && is_same_axis(a.u, b.u) && is_same_axis(a.v, b.v);
-}
 
 struct CopiedRun {
   int first_texel = 0;
@@ -63,60 +51,34 @@ void Blits::begin(const Prepared& prepared) {
   prepared_ = &prepared;
   rows_.clear();
   tiles_.clear();
-  shaped_ = nullptr;
-  shapes_ = 0;
-  copies_.assign(prepared.cells.size(), {});
 }
 
-bool Blits::add(const records::Quad& quad, Stages stages, bool may_join) {
+std::optional<BlitTile> Blits::convert(const records::Quad& quad, Stages stages) const {
   if (!stages.within(kCopyStages) || quad.outline != records::kNone ||
-      quad.projection != records::kNone || (quad.lod | quad.u.mirror | quad.v.mirror) != 0)
-    return false;
-  if (!shaped_ || !is_same_shape(quad, *shaped_)) {
-    shaped_ = &quad;
-    ++shapes_;
-  }
-  Copy& copy = copies_[quad.cells];
-  if (copy.shape != shapes_) copy = find_copy(quad);
-  if (copy.zoom == 0) return false;
-
-  const MipLevel* level = prepared_->levels[prepared_->cells[quad.cells].level];
-  const Region bounds = bounds_of(quad);
-  const auto fits = [&](const BlitRow& row) {
-    return row.top == bounds.y && row.width == bounds.width && row.height == bounds.height &&
-           row.level == level && row.paint == quad.paint && row.zoom == copy.zoom &&
-           bounds.x >= tiles_.back().left + row.width;
-  };
-  if (!may_join || !fits(rows_.back()))
-    rows_.push_back(
-        {level, quad.paint, bounds.y, bounds.width, bounds.height, copy.zoom, tiles_.size()});
-  tiles_.emplace_back(copy.tile).left = bounds.x;
-  rows_.back().end = tiles_.size();
-  return true;
-}
-
-Blits::Copy Blits::find_copy(const records::Quad& quad) const {
+      quad.projection != records::kNone || (quad.lod | quad.u.mirror | quad.v.mirror) != 0 ||
+      !is_one_tile(quad))
+    return std::nullopt;
   const records::Paint& paint = prepared_->paints[quad.paint];
   const records::Cell& cell = prepared_->cells[quad.cells];
+  const MipLevel& level = *prepared_->levels[cell.level];
   const Region bounds = bounds_of(quad);
-  const Copy none{shapes_};
-  if (paint.variants > 1 || paint.flip_below > 0 || cell.u.stride != 1 || !is_one_tile(quad))
-    return none;
+  // A sheet one texel wide has the same stride both ways, so it may be transposed after all.
+  // Most sprites that shrink are turned away by their step alone, which is quick to see.
+  if (paint.variants > 1 || paint.flip_below > 0 || cell.u.stride != 1 || level.width == 1 ||
+      std::uint64_t{quad.u.place.per_x_high} * cell.u.stretch >
+          (std::uint64_t{kTexel} << quad.u.tile_shift) * 9 / 8)
+    return std::nullopt;
   records::Shader shader(*prepared_);
   const CopiedRun across =
       find_run(shader, quad.u, cell.u, {1, 0}, bounds.width, paint.weight_mask);
-  if (across.zoom == 0) return none;
+  if (across.zoom == 0) return std::nullopt;
   const CopiedRun down = find_run(shader, quad.v, cell.v, {0, 1}, bounds.height, paint.weight_mask);
-  if (down.zoom != across.zoom) return none;
-  const MipLevel& level = *prepared_->levels[cell.level];
-  // A sheet one texel wide has the same stride both ways, so it may be transposed after all.
-  if (level.width == 1) return none;
+  if (down.zoom != across.zoom) return std::nullopt;
   const Region texels{across.first_texel, down.first_texel, bounds.width / down.zoom,
                       bounds.height / down.zoom};
-  return {shapes_,
-          down.zoom,
-          {0, static_cast<std::uint32_t>(texels.y * level.width + texels.x),
-           level.is_surely_opaque(texels)}};
+  return BlitTile{{&level, quad.paint, bounds.width, bounds.height, down.zoom},
+                  {0, static_cast<std::uint32_t>(texels.y * level.width + texels.x),
+                   level.is_surely_opaque(texels)}};
 }
 
 std::span<const Blit> Blits::tiles_between(const BlitRow& row, int left, int right) const {

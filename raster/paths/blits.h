@@ -6,6 +6,7 @@
 
 #include <tileref/prepare/prepare.h>
 
+#include <optional>
 #include <span>
 
 #include "paint_stages.h"
@@ -18,12 +19,22 @@ struct Blit {
   bool opaque : 1;
 };
 
-/// Tiles of one size, sheet and paint, from left to right, none of which overlap.
-struct BlitRow {
+struct BlitLook {
   const MipLevel* level;
   int paint;
-  int top, width, height;  // in pixels
+  int width, height;  // in pixels
   int zoom;
+  bool operator==(const BlitLook&) const = default;
+};
+
+struct BlitTile {
+  BlitLook look;
+  Blit tile;
+};
+
+/// Tiles of one look, from left to right, none of which overlap.
+struct BlitRow : BlitLook {
+  int top;
   std::size_t first, end;  // among all the frame's tiles
 };
 
@@ -32,32 +43,28 @@ class Blits {
  public:
   static constexpr int kMaxZoom = 64;
 
-  /// `prepared` must outlive the calls to `add`.
+  /// `prepared` must outlive the calls to `convert`.
   void begin(const Prepared& prepared);
-  /// The one way in: takes the quad if the shader would give its texels back unchanged. It goes on
-  /// the end of the last row if it fits there and `may_join`, and else starts a row.
-  bool add(const records::Quad& quad, Stages stages, bool may_join);
+  /// The one way in: the quad as a blit, if the shader would give its texels back unchanged.
+  std::optional<BlitTile> convert(const records::Quad& quad, Stages stages) const;
+  /// It goes on the end of the last row if it fits there and `may_join`. Returns whether it did.
+  bool add(const BlitTile& blit, int left, int top, bool may_join) {
+    const bool joins = may_join && rows_.back().top == top && blit.look == rows_.back() &&
+                       left >= tiles_.back().left + blit.look.width;
+    if (!joins) rows_.push_back({blit.look, top, tiles_.size()});
+    tiles_.emplace_back(blit.tile).left = left;
+    rows_.back().end = tiles_.size();
+    return joins;
+  }
 
   const std::vector<BlitRow>& rows() const { return rows_; }
   /// Those that reach the columns from `left` to before `right`, which must overlap the row.
   std::span<const Blit> tiles_between(const BlitRow& row, int left, int right) const;
 
  private:
-  /// What was found of a cell, for quads of one shape.
-  struct Copy {
-    std::uint32_t shape = 0;
-    int zoom = 0;  // or 0 if they are not blits
-    Blit tile;
-  };
-
-  Copy find_copy(const records::Quad& quad) const;
-
   const Prepared* prepared_ = nullptr;
   std::vector<BlitRow> rows_;
   std::vector<Blit> tiles_;
-  const records::Quad* shaped_ = nullptr;  // the first quad of the latest shape
-  std::uint32_t shapes_ = 0;
-  std::vector<Copy> copies_;  // for each cell
 };
 
 }  // namespace tileref

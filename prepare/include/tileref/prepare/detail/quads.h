@@ -33,4 +33,11 @@ class QuadSink {
 /// Gives the sink, in order, at least the quads that touch the region, and validates their draws.
 void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink);
 
+/// Stands in front of the sink that writes the records, and may keep quads from it.
+struct QuadRelay : QuadSink {
+  QuadSink* next = nullptr;
+};
+struct Prepared;
+void prepare(const Scene& scene, const Region& region, Prepared& prepared, QuadRelay* relay);
+
 }  // namespace tileref
