@@ -11,7 +11,7 @@ std::size_t count_blits(const Scene& scene) {
   Blits blits;
   blits.begin(prepared);
   return std::ranges::count_if(prepared.quads, [&](const records::Quad& quad) {
-    return blits.add(quad, Stages(prepared.paints[quad.paint]), false);
+    return blits.convert(quad, Stages(prepared.paints[quad.paint])).has_value();
   });
 }
 
