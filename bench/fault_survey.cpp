@@ -1,5 +1,6 @@
-// Checks correct and faulty renderers on the default driver. Float frames are saved beside the
-// exact ones, so that peers.mjs can put other tools to the same images.
+// Checks right and wrong frames from the default driver. Each frame is kept in FOLDER and drawn
+// only if it is not there yet, so a folder from another machine's GPU can be checked again here.
+// index.tsv lists the verdicts, so that peers.mjs can put other tools to the same images.
 #include <fmt/core.h>
 #include <tileref/gpu/gl.h>
 #include <tileref/gpu/vulkan.h>
@@ -11,42 +12,18 @@
 #include <map>
 
 #include "faults.h"
+#include "game_scenes.h"
+#include "mutants.h"
 #include "plain_gl.h"
 #include "random_scene.h"
-#include "workloads.h"
 
 namespace tileref {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr const char* kUsage =
-    "usage: fault_survey FOLDER float|plain|vulkan [RANDOM_SCENES [WORKLOAD_HEIGHT]]\n"
-    "       fault_survey FOLDER faults\n"
-    "       fault_survey FOLDER exact-gl|exact-vulkan [RANDOM_SCENES [WORKLOAD_HEIGHT]]\n";
-
-class Survey {
- public:
-  explicit Survey(const std::filesystem::path& folder) : folder_(folder) {
-    std::filesystem::create_directories(folder);
-    index_.open(folder / "index.tsv");
-  }
-
-  // `group` is "correct", or a fault's name.
-  Verdict record(const std::string& group, const Workload& workload, Image frame) {
-    Verdict verdict = check(workload.scene, frame, {.shader = ShaderKind::floating});
-    const std::string actual = fmt::format("{}.{}.png", workload.name, group),
-                      expected = workload.name + ".png";
-    to_straight_alpha(frame, workload.scene.color_space);
-    save_image(frame, folder_ / actual);
-    save_image(render(workload.scene), folder_ / expected);
-    index_ << fmt::format("{}\t{}\t{}\t{}\n", group, expected, actual,
-                          verdict.passed ? "pass" : "fail");
-    return verdict;
-  }
-
- private:
-  std::filesystem::path folder_;
-  std::ofstream index_;
-};
+    "usage: fault_survey right|mutants|faults|exact float|plain|vulkan FOLDER FIRST_SEED SEEDS\n";
 
 template <class Renderer>
 Image draw_on(const Scene& scene) {
@@ -55,111 +32,202 @@ Image draw_on(const Scene& scene) {
   return renderer.read();
 }
 
-std::function<Image(const Scene&)> renderer_named(const std::string& name) {
-  if (name == "float") return draw_on<GlFloatRenderer>;
-#if TILEREF_VULKAN
-  if (name == "vulkan") return draw_on<VulkanFloatRenderer>;
-#endif
-  if (name != "plain") throw Error(kUsage);
-  return [plain = std::make_shared<PlainGlRenderer>()](const Scene& scene) {
-    return plain->draw(scene);
-  };
-}
+struct Outcome {
+  std::string verdict, cause = "none", report;  // the verdict is pass, fail or unjudged
+};
 
-std::string device_of([[maybe_unused]] const std::string& renderer) {
-#if TILEREF_VULKAN
-  if (renderer == "vulkan") return VulkanFloatRenderer({1, 1}).device();
-#endif
-  return GlContext().device();
-}
-
-std::vector<Workload> survey_scenes(int random_scenes, int height, Extremes extremes) {
-  std::vector<Workload> scenes;
-  for (const SuiteCase& one : conformance_suite()) scenes.push_back({one.name, one.scene});
-  for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
-    for (const auto& [name, scene] : make_workloads(1, height * 16 / 9, height, space))
-      scenes.push_back({name + (space == ColorSpace::linear ? "_linear" : ""), scene});
+class Survey {
+ public:
+  explicit Survey(const std::vector<std::string>& arguments)
+      : renderer_(arguments[1]),
+        folder_(arguments[2]),
+        first_seed_(std::stoi(arguments[3])),
+        end_seed_(first_seed_ + std::stoi(arguments[4])) {
+    fs::create_directories(folder_);
+    index_.open(folder_ / "index.tsv");
   }
-  for (int seed = 0; seed < random_scenes; ++seed)
-    scenes.push_back(
-        {fmt::format("random_{}", seed), random_scene(seed, extremes, 120, 80, 1 + seed % 5)});
-  return scenes;
-}
 
-// Each survey returns its number of failures.
-template <class Renderer>
-int survey_exact(std::vector<Workload> scenes) {
-  for (int seed = 0; seed < 240; ++seed)
-    scenes.push_back({fmt::format("blend_{}", seed), random_blend_scene(seed)});
-  Renderer renderer;
-  int wrong = 0;
-  for (const auto& [name, scene] : scenes) {
-    Image frame(scene.width, scene.height);
-    renderer.draw(prepare(scene), frame);
-    const Verdict verdict = check(scene, frame, {.diagnose = false});
-    if (!verdict.passed) fmt::print("{}: {}", name, text_report(verdict));
-    wrong += !verdict.passed;
+  // Each survey returns its number of failures.
+  template <class Renderer>
+  int exact_frames() {
+    std::vector<Workload> all = scenes(Extremes::yes);
+    for (int seed = 0; seed < 240; ++seed)
+      all.push_back({fmt::format("blend_{}", seed), random_blend_scene(seed)});
+    Renderer renderer;
+    int wrong = 0;
+    for (const auto& [name, scene] : all) {
+      Image frame(scene.width, scene.height);
+      renderer.draw(prepare(scene), frame);
+      const Verdict verdict = check(scene, frame, {.diagnose = false});
+      if (!verdict.passed) fmt::print("{}: {}", name, text_report(verdict));
+      wrong += !verdict.passed;
+    }
+    fmt::print("{} of {} frames differ on {}\n", wrong, all.size(), renderer.device());
+    return wrong;
   }
-  fmt::print("{} of {} frames differ on {}\n", wrong, scenes.size(), renderer.device());
-  return wrong;
-}
 
-int survey_correct(Survey& survey, const std::string& renderer,
-                   const std::vector<Workload>& scenes) {
-  const auto draw = renderer_named(renderer);
-  int alarms = 0;
-  for (const Workload& workload : scenes) {
-    const Verdict verdict = survey.record("correct", workload, draw(workload.scene));
-    if (!verdict.passed) fmt::print("{}: {}", workload.name, text_report(verdict));
-    alarms += !verdict.passed;
+  int right_frames() {
+    std::map<std::string, int> counts;
+    const std::vector<Workload> all = scenes(Extremes::no);
+    for (const Workload& workload : all) {
+      const Image frame = kept(workload.name, [&] { return draw(workload.scene); });
+      const Outcome outcome = record("right", workload, workload.name, frame);
+      if (outcome.verdict != "pass") fmt::print("{}: {}", workload.name, outcome.report);
+      ++counts[outcome.verdict];
+    }
+    fmt::print("{} false alarms and {} not judged, in {} frames\n", counts["fail"],
+               counts["unjudged"], all.size());
+    return counts["fail"];
   }
-  fmt::print("{} false alarms in {} scenes on {}\n", alarms, scenes.size(), device_of(renderer));
-  return alarms;
-}
 
-int survey_faults(Survey& survey) {
-  fmt::print("| fault | changed | failed | named | named otherwise |\n|---|--:|--:|--:|---|\n");
-  std::map<std::string, Image> correct;
-  int missed = 0;
-  for (const Fault& fault : float_faults()) {
-    int changed = 0, failed = 0, right = 0;
-    std::string wrong;
-    for (const SuiteCase& one : conformance_suite()) {
-      Image frame = fault.draw(one.scene);
-      Image& sound = correct[one.name];
-      if (sound.pixels().empty()) sound = draw_on<GlFloatRenderer>(one.scene);
-      if (frame == sound) continue;
-      ++changed;
-      const Verdict verdict = survey.record(fault.name, {one.name, one.scene}, std::move(frame));
-      failed += !verdict.passed;
-      if (std::ranges::count(verdict.causes, fault.cause, &Finding::cause) > 0) {
-        ++right;
-      } else if (!verdict.causes.empty()) {
-        wrong += fmt::format("{} as {}; ", one.name, name_of(verdict.causes[0].cause));
+  int mutants() {
+    struct Count {
+      int visible = 0, failed = 0, right = 0, wrong = 0;
+    };
+    std::map<std::string, Count> counts;
+    for (int seed = first_seed_; seed < end_seed_; ++seed) {
+      const Workload game = game_scene(seed);
+      const std::vector<Image> right = right_frames_of(game);
+      for (const Mutant& mutant : mutants_of(game.scene, seed)) {
+        const std::string name = game.name + "." + mutant.name;
+        const Image frame = kept(name, [&] { return draw(mutant.scene); });
+        if (!is_visible(frame, right)) continue;
+        const Outcome outcome = record("mutant", game, name, frame);
+        if (outcome.cause != mutant.cause)
+          fmt::print("{}: {}, cause {}\n", name, outcome.verdict, outcome.cause);
+        for (Count* count : {&counts[mutant.name], &counts["all"]}) {
+          ++count->visible;
+          count->failed += outcome.verdict == "fail";
+          count->right += outcome.cause == mutant.cause;
+          count->wrong += outcome.cause != mutant.cause && outcome.cause != "none";
+        }
       }
     }
-    fmt::print("| {} | {} | {} | {} | {}|\n", fault.name, changed, failed, right, wrong);
-    std::fflush(stdout);
-    missed += failed == 0;
+    fmt::print("| mutation | visible | failed | right cause | wrong cause |\n");
+    for (const auto& [name, n] : counts)
+      fmt::print("| {} | {} | {} | {} | {} |\n", name, n.visible, n.failed, n.right, n.wrong);
+    return counts["all"].visible - counts["all"].failed;
   }
-  fmt::print("{} of {} faults missed on {}\n", missed, float_faults().size(), GlContext().device());
-  return missed;
-}
+
+  // Each fault runs over the whole suite.
+  int faults() {
+    fmt::print("| fault | changed | failed | named | named otherwise |\n");
+    int missed = 0;
+    for (const Fault& fault : float_faults()) {
+      int changed = 0, failed = 0, right = 0;
+      std::string wrong;
+      for (const SuiteCase& one : conformance_suite()) {
+        const std::string name = one.name + "." + fault.name;
+        const Image frame = kept(name, [&] { return fault.draw(one.scene); });
+        if (frame == kept(one.name, [&] { return draw_on<GlFloatRenderer>(one.scene); })) continue;
+        ++changed;
+        const Outcome outcome = record("fault", {one.name, one.scene}, name, frame);
+        failed += outcome.verdict == "fail";
+        if (fault.cause && outcome.cause == name_of(*fault.cause)) {
+          ++right;
+        } else if (outcome.cause != "none") {
+          wrong += fmt::format("{} as {}; ", one.name, outcome.cause);
+        }
+      }
+      fmt::print("| {} | {} | {} | {} | {}|\n", fault.name, changed, failed, right, wrong);
+      missed += failed == 0;
+    }
+    fmt::print("{} of {} faults missed\n", missed, float_faults().size());
+    return missed;
+  }
+
+ private:
+  // A random scene for every fourth game scene, and from seed 0 the suite and the workloads too.
+  std::vector<Workload> scenes(Extremes extremes) const {
+    std::vector<Workload> all;
+    if (first_seed_ == 0) {
+      for (const SuiteCase& one : conformance_suite()) all.push_back({one.name, one.scene});
+      for (const ColorSpace space : {ColorSpace::gamma, ColorSpace::linear}) {
+        for (const auto& [name, scene] : make_workloads(1, 640, 360, space))
+          all.push_back({name + (space == ColorSpace::linear ? "_in_light" : ""), scene});
+      }
+    }
+    for (int seed = first_seed_; seed < end_seed_; ++seed) {
+      all.push_back(game_scene(seed));
+      if (const int other = seed / 4; seed % 4 == 0) {
+        all.push_back({fmt::format("random_{}", other),
+                       random_scene(other, extremes, 120, 80, 1 + other % 5)});
+      }
+    }
+    return all;
+  }
+
+  Image draw(const Scene& scene) {
+    if (renderer_ == "float") return draw_on<GlFloatRenderer>(scene);
+#if TILEREF_VULKAN
+    if (renderer_ == "vulkan") return draw_on<VulkanFloatRenderer>(scene);
+#endif
+    if (renderer_ != "plain") throw Error(kUsage);
+    if (!plain_) plain_.emplace();
+    return plain_->draw(scene);
+  }
+
+  // The file holds the framebuffer as it is.
+  Image kept(const std::string& name, const std::function<Image()>& make) const {
+    const fs::path path = folder_ / (name + ".png");
+    if (!exists(path)) save_image(make(), path);
+    return load_image(path);
+  }
+
+  Image exact_frame(const Workload& workload) const {
+    return kept(workload.name + ".exact", [&] {
+      Image frame(workload.scene.width, workload.scene.height);
+      Rasterizer().draw(workload.scene, workload.scene.canvas(), frame);
+      return frame;
+    });
+  }
+
+  // The exact one, this driver's, and those that other surveys left in the folders beside this one.
+  std::vector<Image> right_frames_of(const Workload& workload) {
+    std::vector<Image> frames{exact_frame(workload)};
+    kept(workload.name, [&] { return draw(workload.scene); });
+    for (const fs::path& folder : fs::directory_iterator(folder_ / "..")) {
+      const fs::path path = folder / (workload.name + ".png");
+      if (exists(path)) frames.push_back(load_image(path));
+    }
+    return frames;
+  }
+
+  Outcome record(const std::string& group, const Workload& workload, const std::string& name,
+                 const Image& frame) {
+    Outcome outcome;
+    try {
+      const Verdict verdict = check(workload.scene, frame, {.shader = ShaderKind::floating});
+      outcome = {verdict.passed ? "pass" : "fail", "none", text_report(verdict)};
+      if (!verdict.causes.empty()) outcome.cause = name_of(verdict.causes[0].cause);
+    } catch (const Error& error) {
+      outcome = {"unjudged", "none", std::string(error.what()) + '\n'};
+    }
+    exact_frame(workload);
+    index_ << fmt::format("{}\t{}.exact.png\t{}.png\t{}\n", group, workload.name, name,
+                          outcome.verdict);
+    return outcome;
+  }
+
+  std::string renderer_;
+  fs::path folder_;
+  int first_seed_, end_seed_;
+  std::ofstream index_;
+  std::optional<PlainGlRenderer> plain_;
+};
 
 int run(const std::vector<std::string>& arguments) {
-  if (arguments.size() < 2) throw Error(kUsage);
-  const std::string& kind = arguments[1];
-  const auto scenes = [&](Extremes extremes) {
-    return survey_scenes(arguments.size() > 2 ? std::stoi(arguments[2]) : 200,
-                         arguments.size() > 3 ? std::stoi(arguments[3]) : 540, extremes);
-  };
-  if (kind == "exact-gl") return survey_exact<GlRenderer>(scenes(Extremes::yes));
+  if (arguments.size() != 5) throw Error(kUsage);
+  Survey survey(arguments);
+  const std::string& kind = arguments[0];
+  if (kind == "right") return survey.right_frames();
+  if (kind == "mutants") return survey.mutants();
+  if (kind == "faults") return survey.faults();
+  if (kind != "exact") throw Error(kUsage);
 #if TILEREF_VULKAN
-  if (kind == "exact-vulkan") return survey_exact<VulkanRenderer>(scenes(Extremes::yes));
+  if (arguments[1] == "vulkan") return survey.exact_frames<VulkanRenderer>();
 #endif
-  Survey survey(arguments[0]);
-  return kind == "faults" ? survey_faults(survey)
-                          : survey_correct(survey, kind, scenes(Extremes::no));
+  return survey.exact_frames<GlRenderer>();
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <tileref/prepare/detail/quads.h>
 #include <tileref/scene/detail/properties.h>
 
-#include <glm/matrix.hpp>
 #include <map>
 
 namespace tileref {
@@ -29,6 +28,8 @@ class Painter final : public QuadSink {
   ~Painter() override {
     for (const auto& [sheet, texture] : textures_) glDeleteTextures(1, &texture);
   }
+
+  bool takes_map_tiles() const override { return true; }
 
   void use(const Material& m, int /*draw*/, bool only_tiling_changed) override {
     if (only_tiling_changed) return;
@@ -65,14 +66,10 @@ class Painter final : public QuadSink {
   }
 
   void add(const Mapping& mapping, const Tiling& tiling) override {
-    const glm::dmat3 to_canvas =
-        glm::inverse(glm::transpose(glm::dmat3(mapping.u, mapping.v, mapping.w)));
     std::vector<glm::vec4> corners;
-    for (const glm::dvec3 uv : {glm::dvec3(0, 0, 1), {1, 0, 1}, {1, 1, 1}, {0, 1, 1}}) {
-      const glm::dvec3 p = to_canvas * uv;
-      const glm::dvec2 share =
-          (glm::dvec2(p) + mapping.anchor * p.z) / glm::dvec2(scene_.width, scene_.height);
-      corners.emplace_back(2 * share.x - p.z, p.z - 2 * share.y, 0, p.z);
+    for (const int corner : {0, 1, 3, 2}) {
+      const glm::dvec3 p = mapping.corners()[corner];
+      corners.emplace_back(2 * p.x / scene_.width - p.z, p.z - 2 * p.y / scene_.height, 0, p.z);
     }
     glUniform4fv(find("corners"), 4, &corners[0].x);
     glUniform2f(find("tiles"), tiling.tiles.x, tiling.tiles.y);

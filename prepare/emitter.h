@@ -14,6 +14,8 @@ class QuadEmitter {
   /// Quads that miss it may be left out.
   const Region& region() const { return region_; }
 
+  QuadSink& sink() const { return sink_; }
+
   void begin_draw(int index) { draw_ = index; }
   bool is_first_draw() const { return draw_ == 0; }
   /// Validates the material and uses it for the next quads. It must live until they are added.

@@ -28,6 +28,13 @@ glm::dvec3 without_noise(glm::dvec3 unit) {
 
 }  // namespace
 
+glm::dmat4x3 Mapping::corners() const {
+  const glm::dmat4x3 on_quad(0, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1);
+  glm::dmat4x3 found = glm::inverse(glm::transpose(glm::dmat3(u, v, w))) * on_quad;
+  for (int i = 0; i < 4; ++i) found[i] += glm::dvec3(anchor, 0) * found[i].z;
+  return found;
+}
+
 std::optional<Mapping> map_rect(const Rect& rect) {
   if (rect.angle == 0) {
     if (std::abs(rect.width * rect.height) < kLeastArea) return std::nullopt;

@@ -6,8 +6,6 @@
 #include <tileref/prepare/detail/quads.h>
 #include <tileref/scene/detail/properties.h>
 
-#include <glm/matrix.hpp>
-
 namespace tileref {
 namespace {
 
@@ -43,16 +41,21 @@ class Constants {
   std::string text_;
 };
 
-glm::mat3 to_clip(const Mapping& mapping, const Scene& scene) {
-  const glm::dvec2 scale = 2.0 / glm::dvec2(scene.width, scene.height);
-  const glm::dmat3 from_anchor({scale.x, 0, 0}, {0, scale.y, 0},
-                               glm::dvec3(mapping.anchor * scale - 1.0, 1));
-  return from_anchor * glm::inverse(glm::transpose(glm::dmat3(mapping.u, mapping.v, mapping.w)));
+// Each is rounded to floats once, so that quads which share a corner agree on it.
+glm::mat4x3 corners_in_clip_space(const Mapping& mapping, const Scene& scene) {
+  glm::dmat4x3 corners = mapping.corners();
+  for (int i = 0; i < 4; ++i) {
+    glm::dvec3& p = corners[i];
+    p = {2 * p.x / scene.width - p.z, 2 * p.y / scene.height - p.z, p.z};
+  }
+  return corners;
 }
 
 class BatchWriter final : public QuadSink {
  public:
   BatchWriter(const Scene& scene, FloatBatches& out) : scene_(scene), out_(out) {}
+
+  bool takes_map_tiles() const override { return true; }
 
   void use(const Material& material, int /*draw*/, bool only_tiling_changed) override {
     material_ = &material;
@@ -72,7 +75,7 @@ class BatchWriter final : public QuadSink {
     if (open_ != variety) out_.batches.push_back(batch(variety));
     open_ = variety;
     ++out_.batches.back().instance_count;
-    out_.instances.push_back({to_clip(mapping, scene_), tiling.tiles,
+    out_.instances.push_back({corners_in_clip_space(mapping, scene_), tiling.tiles,
                               glm::ivec4(tiling.tile_origin, tiling.frame_base, tiling.seed)});
   }
 

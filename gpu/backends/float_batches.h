@@ -3,7 +3,7 @@
 
 #include <tileref/scene/scene.h>
 
-#include <glm/mat3x3.hpp>
+#include <glm/mat4x3.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 #include <map>
@@ -18,7 +18,7 @@ inline constexpr const char* kFloatShader =
 
 /// The shader's vertex inputs. The canvas's top row is at clip y = -1.
 struct FloatInstance {
-  glm::mat3 to_clip;
+  glm::mat4x3 corners;  // (x, y, w) at (u, v) = (0, 0), (1, 0), (0, 1) and (1, 1)
   glm::vec2 tiles;
   glm::ivec4 tiling;
 };

@@ -31,11 +31,11 @@ GLuint make_vertex_array(int first_instance) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers
     return reinterpret_cast<const void*>(first_instance * sizeof(FloatInstance) + offset);
   };
-  for (GLuint column = 0; column < 3; ++column)
+  for (GLuint column = 0; column < 4; ++column)
     glVertexAttribPointer(column, 3, GL_FLOAT, GL_FALSE, kStride, at(column * sizeof(glm::vec3)));
-  glVertexAttribPointer(3, 2, GL_FLOAT, GL_FALSE, kStride, at(offsetof(FloatInstance, tiles)));
-  glVertexAttribIPointer(4, 4, GL_INT, kStride, at(offsetof(FloatInstance, tiling)));
-  for (GLuint location = 0; location <= 4; ++location) {
+  glVertexAttribPointer(4, 2, GL_FLOAT, GL_FALSE, kStride, at(offsetof(FloatInstance, tiles)));
+  glVertexAttribIPointer(5, 4, GL_INT, kStride, at(offsetof(FloatInstance, tiling)));
+  for (GLuint location = 0; location <= 5; ++location) {
     glEnableVertexAttribArray(location);
     glVertexAttribDivisor(location, 1);
   }

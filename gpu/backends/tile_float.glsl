@@ -44,9 +44,9 @@ vec4 cell_bounds(vec2 corner, vec2 size) {
 
 #ifdef VERTEX
 
-layout(location = 0) in mat3 to_clip;  // from (u, v, 1) to (x, y, w)
-layout(location = 3) in vec2 quad_tiles;
-layout(location = 4) in ivec4 quad_tiling;  // tile_origin, frame_base, seed
+layout(location = 0) in mat4x3 corners;  // each is (x, y, w)
+layout(location = 4) in vec2 quad_tiles;
+layout(location = 5) in ivec4 quad_tiling;  // tile_origin, frame_base, seed
 
 out vec2 uv;
 out vec2 repeated;  // in tiles; with kOneTile, already on the sheet
@@ -62,7 +62,7 @@ void main() {
     one_corner = pick.xy;
     repeated = on_sheet(repeated, pick);
   }
-  vec3 clip = to_clip * vec3(uv, 1);
+  vec3 clip = corners * vec4(equal(ivec4(gl_VertexID), ivec4(0, 1, 2, 3)));
   gl_Position = vec4(clip.xy, 0, clip.z);
 }
 

@@ -190,12 +190,13 @@ struct VulkanFloatRenderer::State {
          {.stage = vk::ShaderStageFlagBits::eFragment, .module = *fragment, .pName = "main"}}};
     const vk::VertexInputBindingDescription binding{0, sizeof(FloatInstance),
                                                     vk::VertexInputRate::eInstance};
-    const std::array<vk::VertexInputAttributeDescription, 5> attributes = {
+    const std::array<vk::VertexInputAttributeDescription, 6> attributes = {
         {{0, 0, vk::Format::eR32G32B32Sfloat, 0},
          {1, 0, vk::Format::eR32G32B32Sfloat, sizeof(glm::vec3)},
          {2, 0, vk::Format::eR32G32B32Sfloat, 2 * sizeof(glm::vec3)},
-         {3, 0, vk::Format::eR32G32Sfloat, offsetof(FloatInstance, tiles)},
-         {4, 0, vk::Format::eR32G32B32A32Sint, offsetof(FloatInstance, tiling)}}};
+         {3, 0, vk::Format::eR32G32B32Sfloat, 3 * sizeof(glm::vec3)},
+         {4, 0, vk::Format::eR32G32Sfloat, offsetof(FloatInstance, tiles)},
+         {5, 0, vk::Format::eR32G32B32A32Sint, offsetof(FloatInstance, tiling)}}};
     const vk::PipelineVertexInputStateCreateInfo input{
         .vertexBindingDescriptionCount = 1,
         .pVertexBindingDescriptions = &binding,

@@ -112,7 +112,7 @@ class Flattener::Sums {
   void for_each_stamp(const Box& view, const Visit& visit) const {
     for (const StampLayer* layer : layers_) {
       layer->for_each(view, owner_.view_.time,
-                      [&](const Stamp& stamp) { visit(to_draw(stamp, *layer)); });
+                      [&](const Stamp& stamp, auto /*cell*/) { visit(to_draw(stamp, *layer)); });
     }
   }
 

@@ -21,6 +21,7 @@ class MapEmitter {
         picture_(MapContents::of(*view.picture)),
         given_(material),
         out_(out),
+        as_tiles_(out.sink().takes_map_tiles()),
         material_{.mipmap = Mipmap::none,  // a sheet's mips mix its tiles
                   .emissive = material.emissive,
                   .fog_mix = material.fog_mix,
@@ -35,7 +36,7 @@ class MapEmitter {
     }
     const bool shrinks = std::min(view_.scale.x, view_.scale.y) < 1;
     const bool would_part = !picture_.rectangular && view_.scale != glm::dvec2(1);
-    if (given_.filter == Filter::linear && (shrinks || would_part)) {
+    if (given_.filter == Filter::linear && (shrinks || would_part) && !as_tiles_) {
       emit_blocks();
     } else {
       emit_stamps();
@@ -79,17 +80,24 @@ class MapEmitter {
         moved({(corner - view_.origin) / view_.scale, (corner + size - view_.origin) / view_.scale},
               picture_.bounds.min);
     for (const int index : picture_.index.overlapping(shown)) {
-      picture_.layers[index].for_each(shown, view_.time, [&](const Stamp& stamp) { add(stamp); });
+      const StampLayer& layer = picture_.layers[index];
+      layer.for_each(shown, view_.time, [&](const Stamp& stamp, std::optional<glm::ivec2> cell) {
+        if (add(stamp)) out_.sink().label(layer, stamp, cell);
+      });
     }
   }
 
-  void add(const Stamp& stamp) {
+  // False if it has no area.
+  bool add(const Stamp& stamp) {
     std::optional<Mapping> mapping;
     bool exact = false;
     if (stamp.angle == 0) {
       glm::dvec2 corner = to_canvas(stamp.corner);
       const glm::dvec2 size = stamp.size * view_.scale, whole = glm::floor(corner + 0.5);
-      if (stamp.has_own_size() && view_.scale == glm::dvec2(1)) {
+      const bool is_unscaled = stamp.has_own_size() && view_.scale == glm::dvec2(1);
+      if (as_tiles_) {
+        exact = is_unscaled && corner == whole;
+      } else if (is_unscaled) {
         // Tiled moves a plain tile to the nearest pixel, and filters a flipped one where it is.
         // That one must still cover the pixels that rounding gives it, or a seam would open.
         exact = corner == whole || stamp.pixelated ||
@@ -106,7 +114,7 @@ class MapEmitter {
       mapping = map_rect({corner.x, corner.y, size.x, size.y});
     } else {
       mapping = map_rect({stamp.corner.x, stamp.corner.y, stamp.size.x, stamp.size.y, stamp.angle});
-      if (!mapping) return;
+      if (!mapping) return false;
       mapping->anchor = to_canvas(mapping->anchor);
       mapping->u /= glm::dvec3(view_.scale, 1);
       mapping->v /= glm::dvec3(view_.scale, 1);
@@ -122,6 +130,7 @@ class MapEmitter {
     Tiling tiling(material_);
     tiling.tiles = stamp.repeats;
     out_.add(mapping, tiling);
+    return mapping.has_value();
   }
 
   // A layer with a blend mode needs what is under it. Unless that is known to be one colour, such a
@@ -186,6 +195,7 @@ class MapEmitter {
   const MapPicture::Contents& picture_;
   const Material& given_;
   QuadEmitter& out_;
+  bool as_tiles_;
   Material material_;
   std::optional<Look> look_;
 };

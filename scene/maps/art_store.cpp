@@ -58,6 +58,7 @@ Art& ArtStore::ask_for(Request request) {
   if (arts_.size() == kMaxArts) with_context(request.place(), fail_too_many);
   request.art = &arts_.emplace_back();
   request.art->tileset = request.tileset;
+  request.art->id = request.id;
   return *requests_.emplace_back(std::move(request)).art;
 }
 

@@ -100,6 +100,7 @@ class Placer {
       : bounds_(bounds), store_(store), out_(out) {}
 
   void add_layer(const MapLayer& layer, const Map& map) {
+    out_.name = layer.name;
     out_.color = layer.color;
     out_.blend = layer.blend;
     out_.geometry = map.geometry;

@@ -147,18 +147,18 @@ Stamp StampLayer::stamp_of(TileId id, glm::dvec2 foot) const {
 }
 
 void StampLayer::for_each(const Box& view, std::int64_t time,
-                          const std::function<void(const Stamp&)>& visit) const {
+                          const std::function<void(const Stamp&, std::optional<glm::ivec2>)>& visit) const {
   for (const int i : index.overlapping(view)) {
     Stamp stamp = stamps[i];
     stamp.art = &stamp.art->frame_at(time);
-    visit(stamp);
+    visit(stamp, std::nullopt);
   }
 
   const auto draw = [&](glm::ivec2 cell, TileId id) {
     Stamp stamp = stamp_of(id, foot_of(cell));
     if (!overlaps(stamp.box(), view)) return;
     stamp.art = &stamp.art->frame_at(time);
-    visit(stamp);
+    visit(stamp, cell);
   };
   struct Waiting {
     glm::ivec2 rank, cell;

@@ -3,6 +3,7 @@
 
 #include <tileref/scene/scene.h>
 
+#include <glm/ext/matrix_double4x3.hpp>
 #include <glm/ext/vector_double2.hpp>
 #include <optional>
 
@@ -18,6 +19,9 @@ struct Mapping {
 
   bool is_affine() const { return w.x == 0 && w.y == 0; }
   bool is_aligned() const { return is_affine() && u.y == 0 && v.x == 0; }
+  /// On the canvas, as (x w, y w, w), at (u, v) = (0, 0), (1, 0), (0, 1) and (1, 1). A corner behind
+  /// the camera has a negative w.
+  glm::dmat4x3 corners() const;
 };
 
 // Each gives nothing for a shape that shows no area.

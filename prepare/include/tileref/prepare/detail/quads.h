@@ -19,6 +19,9 @@ struct Tiling {
   std::uint32_t seed;
 };
 
+struct Stamp;
+struct StampLayer;
+
 class QuadSink {
  public:
   virtual ~QuadSink() = default;
@@ -28,6 +31,13 @@ class QuadSink {
   /// The same, where at most the sheet, its source, frames, inset and orientation have changed.
   virtual void retexture(const Material& material, int draw) { use(material, draw, false); }
   virtual void add(const Mapping& mapping, const Tiling& tiling) = 0;
+
+  /// Whether a map comes as a game would give it to a GPU: a quad for each tile, where it lies.
+  /// Otherwise it comes as its picture, with tiles on whole pixels, and resampled if it is scaled.
+  virtual bool takes_map_tiles() const { return false; }
+  /// Says what the last quad of a map shows.
+  virtual void label(const StampLayer& /*layer*/, const Stamp& /*stamp*/,
+                     std::optional<glm::ivec2> /*cell*/) {}
 };
 
 /// Gives the sink, in order, at least the quads that touch the region, and validates their draws.

@@ -34,6 +34,7 @@ struct Art {
   Sheet sheet;
   SourceRect source{0, 0, 1, 1};
   const MapTileset* tileset = nullptr;
+  TileId id = 0;  // in the tileset
   std::vector<Frame> animation;
 
  private:
@@ -85,15 +86,16 @@ struct StampLayer {
   const Art& art_of(TileId id) const { return *(*palette)[(id & ~kTileFlags) - 1]; }
   /// The stamp of one of `cells`, if its foot is there.
   Stamp stamp_of(TileId id, glm::dvec2 foot) const;
-  /// Visits, in drawing order, the stamps that overlap a box.
+  /// Visits, in drawing order, the stamps that overlap a box, and the cells of those that are tiles.
   void for_each(const Box& view, std::int64_t time,
-                const std::function<void(const Stamp&)>& visit) const;
+                const std::function<void(const Stamp&, std::optional<glm::ivec2>)>& visit) const;
   /// The box around all its stamps. It visits every cell.
   Box content() const;
   /// False only if no stamp overlaps the box.
   bool may_touch(const Box& view) const;
   bool cells_may_touch(const Box& view) const;
 
+  std::string name;
   glm::vec4 color{1};
   Blend blend = Blend::over;
 
