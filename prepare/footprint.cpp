@@ -15,10 +15,6 @@
 namespace tileref {
 namespace {
 
-// In pixels: above the noise of single-precision coordinates, below a GPU's 1/256 snapping, and in
-// no simple ratio.
-constexpr glm::dvec2 kCoverageOffset{0.001437196, 0.000541803};
-
 // The first of `count` pixels whose test point is at or past `position`.
 int first_pixel_from(double position, double offset, int count) {
   const double pixel = position - (0.5 + offset);

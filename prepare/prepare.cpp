@@ -208,6 +208,7 @@ void prepare(const Scene& scene, const Region& region, Prepared& prepared, QuadR
   prepared.color_space = scene.color_space;
   RecordWriter writer(scene.canvas(), prepared);
   try {
+    validate_region(region, scene);
     if (relay) relay->next = &writer;
     for_each_quad(scene, region, relay ? static_cast<QuadSink&>(*relay) : writer);
   } catch (...) {

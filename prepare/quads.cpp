@@ -65,7 +65,7 @@ bool QuadEmitter::take_tiling_of(const Material& material) {
 }
 
 void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink) {
-  validate_region(region, scene);
+  validate_canvas(scene);
   QuadEmitter out(scene, region, sink);
   for (std::size_t i = 0; i < scene.draws.size(); ++i) {
     const Draw& draw = scene.draws[i];

@@ -1,34 +1,54 @@
-// Private: every byte that a hardware blender may store.
+// Private: every byte that a device's blender may store.
 #pragma once
 
 #include "bounds/surface.h"
 
 namespace tileref::bounds {
 
-struct PixelBounds {
+/// One way that a pixel may turn out, so far.
+struct Outcome {
   Colors bytes;
-  /// A tiled GPU may keep the colour unrounded from one draw to the next.
-  Colors unrounded;
-  /// The largest mean difference from the exact frame over many such pixels, in byte values.
-  Vec4 drift{};
+  Colors color;  ///< what the next draw blends with, in the working space
+  Vec4 slack{};  ///< how far Blending::other may be from `bytes`, in steps
+
+  // For the statistics.
+  Vec4 typical{};   // the bytes of an ideal GPU
+  Vec4 drift{};     // the largest mean difference from those over many such pixels, in steps
   Vec4 lean{};      // as in Sample
-  Int4 dithered{};  // the channels that count in the bias test of `draw`
-  bool snapped = false;
-  int draw = -1;  // the topmost draw that shows
+  Int4 dithered{};  // the channels that count in the bias test
 };
 
-struct Blender {
-  PixelBounds clear(Vec4 color) const;
-  void blend(const Fragment& fragment, PixelBounds& pixel) const;
+class Blender {
+ public:
+  /// `space` is that of the target.
+  Blender(const Precision& precision, ColorSpace space, const Faults& faults);
 
-  Precision precision;
-  ColorSpace space;  // of the target
-  AlphaFault alpha_fault;
+  Outcome clear(Vec4 color) const;
+  void blend(const Fragment& fragment, Outcome& pixel) const;
+  /// Leaves in `bytes` what the finished frame may hold.
+  void finish(Outcome& pixel) const;
 
  private:
-  void mix_by_mode(const Fragment& fragment, PixelBounds& pixel) const;
-  Colors decode(const Colors& bytes) const;
-  Colors encode(const Colors& color, Vec4 error) const;
+  // The source and its share of the destination, as the blend factors have them.
+  struct Terms {
+    Colors source;
+    Colors hiding;  // the alpha by which the destination is reduced, in every channel
+  };
+
+  Terms terms_of(const Fragment& fragment) const;
+  Colors blend_bytes(const Fragment& fragment, const Terms& terms, const Colors& under) const;
+  void track_errors(const Fragment& fragment, const Terms& terms, const Colors& sum,
+                    Outcome& pixel) const;
+  void mix_by_mode(const Fragment& fragment, Outcome& pixel) const;
+  Vec4 decode(Vec4 bytes) const;
+  Vec4 encode(Vec4 color) const;
+  Colors store(const Colors& color, float rounding) const;
+
+  const Precision& precision_;
+  Blending blending_;
+  ColorSpace space_;
+  const Faults& faults_;
+  float write_rounding_;  // of a colour that is not blended
 };
 
 }  // namespace tileref::bounds

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace tileref::bounds {
 
@@ -22,6 +23,8 @@ inline Vec4 abs(Vec4 a) { return max(a, -a); }
 inline Vec4 clamp(Vec4 a, float low, float high) { return min(max(a, splat(low)), splat(high)); }
 inline Vec4 mix(Vec4 from, Vec4 to, float weight) { return from + (to - from) * weight; }
 inline float sum(Vec4 a) { return (a[0] + a[1]) + (a[2] + a[3]); }
+inline float largest(Vec4 a) { return std::max(std::max(a[0], a[1]), std::max(a[2], a[3])); }
+inline Vec4 sqrt(Vec4 a) { return Vec4{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])}; }
 inline Vec4 truncate(Vec4 a) {
   return __builtin_convertvector(__builtin_convertvector(a, Int4), Vec4);
 }
@@ -43,9 +46,8 @@ inline Rgba to_pixel(Vec4 bytes) {
 /// About how much light lies between two neighbouring sRGB bytes here; 1 for alpha.
 inline Vec4 srgb_step(Vec4 light) {
   const Vec4 share = light * (1.0F / 255);
-  const Vec4 root{std::sqrt(share[0]), std::sqrt(share[1]), std::sqrt(share[2]),
-                  std::sqrt(share[3])};
-  return kRgb ? 0.06F + 1.35F * root + 0.9F * share : splat(1);
+  // Fitted to the slope of the sRGB curve.
+  return kRgb ? 0.06F + 1.35F * sqrt(share) + 0.9F * share : splat(1);
 }
 
 struct Interval {
@@ -64,6 +66,9 @@ struct Colors {
   Colors widened(Vec4 by) const { return {low - by, high + by}; }
   Colors clamped() const { return {clamp(low, 0, 255), clamp(high, 0, 255)}; }
   Vec4 width() const { return high - low; }
+  Vec4 middle() const { return (low + high) * 0.5F; }
+  /// How far each channel of the colour is outside.
+  Vec4 excess(Vec4 color) const { return max(max(low - color, color - high), Vec4{}); }
 };
 
 }  // namespace tileref::bounds

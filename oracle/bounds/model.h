@@ -1,84 +1,101 @@
-// Private: every byte that a correct float shader may leave in a pixel.
+// Private: every colour that one device, running a correct float shader, may leave in a pixel.
 //
-// Each stage of the shader is evaluated over intervals: of where the pixel is on the quad, of the
-// level of detail, and of colours. Where a choice may go either way, both outcomes are included.
-// Nothing is a fixed tolerance, so the bounds are as tight as the picture is flat.
+// Coverage is computed. Each stage of the shader is then evaluated over small intervals: of where
+// the pixel is on the quad, of the level of detail, and of colours. A choice that may go either way
+// gives two outcomes, and nothing between them. There is no fixed tolerance, so the bounds are as
+// tight as the picture is flat.
 #pragma once
 
-#include <tileref/prepare/detail/quads.h>
-
 #include <deque>
-#include <map>
 
 #include "bounds/blender.h"
+#include "bounds/layer.h"
 
 namespace tileref::bounds {
 
-/// Working memory for one thread. After a call it lists the quads on the pixel, top first, down to
-/// one that hides the rest.
-using Layers = std::vector<Fragment>;
+/// It only refers to its parts, and costs nothing to make.
+struct Model {
+  const Pipeline& pipeline;
+  Profile profile;
+  Device device;
+  std::span<const Change> changes;
 
-class Model final : private QuadSink {
+  const QuadList& list() const { return pipeline.list(); }
+  Model on(const Device& other) const { return {pipeline, profile, other, changes}; }
+  Model with(std::span<const Change> other) const { return {pipeline, profile, device, other}; }
+};
+
+/// A model at work on one small area after another. It is one thread's.
+class Tracer {
  public:
-  Model(const Scene& scene, const Region& region, const Precision& precision, Faults faults = {});
-  Model(const Model&) = delete;
-  Model& operator=(const Model&) = delete;
+  explicit Tracer(const Model& model);
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
 
-  static constexpr int kByHash = -1;
-  /// The bounds of a canvas pixel in the region. A `pick` below pick_count() replaces the hash:
-  /// every tile takes variant pick / 2, mirrored if `pick` is odd.
-  PixelBounds at(int x, int y, Layers& layers, int pick = kByHash) const;
-  int pick_count() const { return pick_count_; }
+  /// Pixels of `area` may be asked for next. It is one block at most.
+  void move_to(const Region& area);
+  /// Whether a change reaches the area.
+  bool is_changed() const { return is_changed_; }
+  /// For each row of the area, a bit for each pixel whose coverage may not be the exact frame's.
+  std::array<std::uint32_t, kBlockSide> edge_pixels() const;
+
+  /// The ways that the pixel may turn out; there is at least one.
+  std::span<const Outcome> at(int x, int y);
+  /// Moves to the pixel first.
+  std::span<const Outcome> at(glm::ivec2 pixel);
+  /// The topmost draw that showed in the last pixel, or -1.
+  int top_draw() const;
+
+  struct Hit {
+    int quad;
+    bool shows;  // false where the quad is transparent
+  };
+  /// Lists the quads on the pixel, top first, down to one that hides the rest. Returns false if
+  /// there is none such, so that the background shows.
+  bool find_hits(int x, int y, std::vector<Hit>& hits);
 
  private:
-  struct Quad {
+  // A quad that overlaps the area. It is set up when a pixel first needs it.
+  struct Entry {
     Region bounds;
-    Mapping mapping;
-    Tiling tiling;
-    const Surface* surface;
-    glm::dvec2 texels;  // of mip 0, along u and v
-    double error;       // how far it may move, in pixels
-    Interval lod;       // if it is affine
-    int lowest_mip, draw;
-    bool snapped = false;  // moved to a coarse grid
-    double behind = 0;     // how far a rounded corner is behind the camera, where depth is 1 / w
+    const Quad* quad;
+    int index;
+    double order;
+    TileChoice tiles;
+    Layer* layer = nullptr;
   };
-  // Where a pixel is on a quad.
-  struct Place {
-    glm::dvec2 uv;
-    glm::dvec2 per_x, per_y;
-    double w;
+  // What an entry may put on the current pixel.
+  struct Shaded {
+    std::size_t first, end;  // in `fragments_`
+    Cover cover;
+    int draw;
   };
 
-  void use(const Material& material, int draw, bool only_tiling_changed) override;
-  void add(const Mapping& mapping, const Tiling& tiling) override;
-  const Texture& texture_of(const Sheet& sheet, int lowest_mip);
+  void add_entry(int index, const Region& area);
+  void apply(const Change& change, Entry& entry);
+  template <class Visit>
+  void for_each_cover(int x, int y, const Visit& visit);
+  void blend_case(unsigned which);
 
-  Interval level_of_detail(const Quad& quad, const Place& place) const;
-  Sample sample(const Quad& quad, Interval u, Interval v, Interval lod, int pick) const;
-  void add_seams(const Quad& quad, const Place& place, Sample& found) const;
-  bool shade(const Quad& quad, int x, int y, int pick, Fragment& fragment) const;
-
-  const Scene& scene_;
-  Region region_;
+  Model model_;
   Precision precision_;
-  Faults faults_;
   Blender blender_;
-  PixelBounds background_;
-  int pick_count_ = 1;
+  Outcome background_;
 
-  std::map<Sheet, Texture> textures_;
-  std::deque<MipLevel> straight_mips_;
-  std::deque<PixelVector<std::uint32_t>> straight_texels_;
-  std::deque<Surface> surfaces_;
-  std::vector<Quad> quads_;
-  int block_columns_;
-  std::vector<std::vector<int>> blocks_;  // the quads that touch each block of pixels
+  Region area_;
+  bool is_changed_ = false;
+  std::vector<int> found_;
+  std::vector<Entry> entries_;  // top first
+  std::deque<Quad> changed_quads_;
+  std::deque<Material> changed_materials_;
+  std::vector<Layer> layers_;
+  std::optional<int> row_;
+  std::vector<Entry*> row_entries_;
 
-  // While quads are being added.
-  Material material_;
-  bool has_surface_ = false;
-  int draw_ = 0;
+  std::vector<Sample> samples_;
+  std::vector<Fragment> fragments_;
+  std::vector<Shaded> shaded_;
+  std::vector<Outcome> outcomes_, under_, over_;
 };
 
 }  // namespace tileref::bounds

@@ -12,9 +12,13 @@ namespace tileref::bounds {
 namespace {
 
 constexpr int kMostCrossed = 4;     // texels along an axis; past this, only their extremes are used
-constexpr int kMostScanned = 12;    // past this, any colour is allowed
+constexpr int kMostScanned = 12;    // past this, any colour of the sheet is allowed
 constexpr float kTieDivisor = 200;  // within 1/200 of a texel of a tie counts as on it
 constexpr float kTieLod = 0.03F;    // likewise for a level of detail, in quarters of a level
+// Of the range of an aliased sample. Its errors mostly cancel, since it may land anywhere.
+constexpr float kAliasingDrift = 1.0F / 8;
+// Each quad or band of a draw may err its own way in the level of detail, so not all lean cancels.
+constexpr float kLeanDrift = 1.0F / 16;
 // NVIDIA's filter has no lerps: it rounds each tap's whole weight to 8 bits, keeping their sum.
 constexpr float kWeightError = 1.0F / 256;
 
@@ -25,27 +29,12 @@ struct Reach {
   float middle() const { return (low + high) / 2; }
 };
 
-// The outermost texels that a tap may read, of a level's `size`.
-Interval texels_of_cell(double start, double length, int size, Edge edge) {
-  constexpr double kExact = 1e-9;
-  if (edge == Edge::sheet) return {0, size - 1.0};
-  const double first = std::min<double>(ceil_to_int(start - kExact), size - 1);
-  return {first, std::clamp<double>(floor_to_int(start + length + kExact) - 1, first, size - 1)};
-}
-
 struct Texels {
   const std::uint32_t* corner;
   int stride;
   const double* light;
 
-  Vec4 at(int x, int y) const {
-    const std::uint32_t word = corner[y * stride + x];
-    if (!light) return to_floats(word);
-    const auto decode = [&](int shift) {
-      return static_cast<float>(light[word >> shift & 255] * 255);
-    };
-    return Vec4{decode(0), decode(8), decode(16), static_cast<float>(word >> 24)};
-  }
+  Vec4 at(int x, int y) const { return decode(corner[y * stride + x], light); }
 };
 
 Colors extremes(const Texels& texels, const Reach& x, const Reach& y) {
@@ -124,131 +113,191 @@ float off_grid(float position, float parts) {
   return std::abs(scaled - static_cast<float>(round_to_int(scaled)));
 }
 
-Sample mixed(const Sample& a, const Sample& b, float weight) {
-  return {{mix(a.color.low, b.color.low, weight), mix(a.color.high, b.color.high, weight)},
-          mix(a.typical, b.typical, weight),
-          mix(a.contrast, b.contrast, weight),
-          mix(a.drift, b.drift, weight),
-          Vec4{},
-          weight < 0.5F ? a.on_texel : b.on_texel};
+Sample anywhere_in(const Colors& range) {
+  return {.color = range, .typical = range.middle(), .drift = range.width() * kAliasingDrift};
 }
 
 }  // namespace
 
-void Sample::include(const Sample& other) {
-  color.include(other.color);
-  drift = max(drift, other.drift) + abs(typical - other.typical);
+Sampler::Sampler(const Material& material, const Pipeline& pipeline, const Precision& precision,
+                 bool is_shifted)
+    : precision_(precision),
+      faults_(pipeline.faults()),
+      texture_(pipeline.texture_of(material.base_color_texture)),
+      layout_(material),
+      mipmap_(material.mipmap),
+      slope_drift_(is_shifted ? 0.5F : precision.slope_drift) {}
+
+void Sampler::set_edge(Edge edge) {
+  layout_.edge = edge;
+  windows_[0].level = windows_[1].level = -1;
 }
 
 Sample Sampler::anything() const {
-  const Colors color{Vec4{0, 0, 0, texture->levels[0].mip->opaque ? 255.0F : 0}, splat(255)};
-  if (layout.image->pixels().size() > 1) return {.color = color, .drift = color.width()};
-  return sample_level({}, 0);
+  Sample found = anywhere_in(texture_.range());
+  found.on_texel = layout_.image->pixels().size() == 1;
+  add_texel_errors(texture_.level_count() - 1,
+                   texture_.light() ? lost_to_shared_exponent(found.color) : Vec4{}, found);
+  return found;
 }
 
-Sample Sampler::sample_level(const CellBox& box, int level) const {
-  TILEREF_ASSERT(level >= 0 && level < std::ssize(texture->levels));
-  const auto& [mip, scale] = texture->levels[level];
-  const bool linear = layout.filter == Filter::linear;
-  const auto reach_along = [&, &scale = scale](int axis, Interval within, int size) {
-    const double length = layout.cell[axis] * scale[axis];
-    const double start = layout.corner[axis] * scale[axis] + box.cell[axis] * length;
-    const auto [first, last] = texels_of_cell(start, length, size, layout.edge);
-    const double offset = faults->texel_offset[axis] * scale[axis];
-    const double early = faults->offset_after_clamp ? 0 : offset;
-    const double origin = start + layout.inset * length - 0.5 + early;
-    const double span = length * (1 - 2 * layout.inset);
-    const double error =
-        precision->subtexel + (precision->coarse_grids ? 0x1p-16 : kFloatNoise) * size;
-    // The shader clamps to the cell; the sampler errs after that, and clamps to the sheet.
-    const auto place = [&, first = first, last = last](double share, double by) {
-      const double in_cell = std::clamp<double>(origin + share * span, first, last);
-      return std::clamp(in_cell + (offset - early) + by, 0.0, size - 1.0);
-    };
-    const double low = place(within.low, -error), high = place(within.high, error);
-    const int from = linear ? static_cast<int>(low) : static_cast<int>(round_to_int(low));
-    const int to = static_cast<int>(linear ? ceil_to_int(high) : round_to_int(high));
-    return Reach{from, to - from + 1, static_cast<float>(low - from),
-                 static_cast<float>(high - from)};
+const Sampler::Window& Sampler::window_on(int level, glm::ivec2 cell) {
+  Window& window = windows_[level % 2];
+  if (window.level == level && window.cell == cell) return window;
+  const MipLevel& mip = window.level == level ? *window.mip : texture_.level(level);
+  const auto along = [&](int axis, int size, int full_size) {
+    constexpr double kExact = 1e-9;  // keeps a double's noise from crossing a texel's edge
+    const double scale = 1.0 * size / full_size, length = layout_.cell[axis] * scale;
+    const double start = layout_.corner[axis] * scale + cell[axis] * length;
+    const double offset = faults_.texel_offset[axis] * scale;
+    Axis found{.origin = start + layout_.inset * length - 0.5,
+               .span = length * (1 - 2 * layout_.inset),
+               .last = size - 1.0,
+               .error = precision_.subtexel + precision_.coordinate * size,
+               .limit = size - 1.0};
+    (faults_.offset_after_clamp ? found.late_offset : found.origin) += offset;
+    if (layout_.edge == Edge::sheet) return found;
+    found.first = std::min<double>(ceil_to_int(start - kExact), found.limit);
+    found.last =
+        std::clamp<double>(floor_to_int(start + length + kExact) - 1, found.first, found.limit);
+    return found;
   };
-  const Reach x = reach_along(0, box.x, mip->width), y = reach_along(1, box.y, mip->height);
-  const int longer = std::max(x.count, y.count);
-  if (longer > kMostScanned) return anything();
-  TILEREF_ASSERT(x.first + x.count <= mip->width && y.first + y.count <= mip->height);
-  const Texels texels{&mip->texels[y.first * mip->width + x.first], mip->width, texture->light};
+  return window = {level, cell, &mip, along(0, mip.width, layout_.image->width()),
+                   along(1, mip.height, layout_.image->height())};
+}
 
-  Sample found;
-  Vec4 lost{};
-  if (!linear || longer > kMostCrossed) {
-    found.color = extremes(texels, x, y);
-    found.typical = found.color.low;
-    found.drift = found.color.width();
-    found.on_texel = true;
-    if (linear && texels.light) lost = lost_to_shared_exponent(found.color);
-  } else {
-    const auto [color, taps, typical] =
-        x.count == 2 && y.count == 2 ? filter_within(texels, x, y) : filter_across(texels, x, y);
-    const Vec4 step = texels.light ? min(srgb_step(color.high), splat(1)) : splat(1);
-    const Colors rounded =
-        color.widened(max(2 * precision->lerp * step, taps.width() * kWeightError));
-    if (texels.light) lost = lost_to_shared_exponent(taps);
-    // However it rounds, a filter stays between its texels. This keeps flat areas tight.
-    found = {{max(rounded.low, taps.low), min(rounded.high, taps.high)}, typical, taps.width()};
-    const auto is_near = [](const Reach& reach, float parts) {
-      return off_grid(reach.middle(), parts) < parts / kTieDivisor;
-    };
-    found.on_texel = is_near(x, 1) && is_near(y, 1);
-    // With weights in quarters, many results are ties, which may all go one way.
-    const bool ties = (is_near(x, 4) && !is_near(x, 1)) || (is_near(y, 4) && !is_near(y, 1));
-    // Every sample may be moved the same way, which shifts the mean wherever there is a gradient.
-    found.drift = color.width() * precision->slope_drift +
-                  min(step * (2 * precision->lerp_drift + (ties ? 0.5F : 0)), found.contrast);
-  }
-  if (precision->other_mips && level > 0) {
-    const Vec4 step =
-        kRgb ? (texels.light ? srgb_step(found.color.high) : splat(1)) : splat(mip->opaque ? 0 : 1);
+// For texels that are not quite the sheet's own.
+void Sampler::add_texel_errors(int level, Vec4 lost, Sample& found) const {
+  if (precision_.device.other_mips && level > 0) {
+    const Vec4 step = kRgb ? (texture_.light() ? srgb_step(found.color.high) : splat(1))
+                           : splat(texture_.range().low[3] == 255 ? 0 : 1);
     // Only a quarter of means are ties, and a level's errors are averaged in those below it.
     found.color = found.color.widened(step * static_cast<float>(std::min(level, 2))).clamped();
     found.drift += step * (0.25F * level);
   }
-  if (texels.light) {
-    const Vec4 error = kRgb ? srgb_step(found.color.high) * precision->srgb : Vec4{};
+  if (texture_.light()) {
+    const Vec4 error = kRgb ? srgb_step(found.color.high) * precision_.srgb : Vec4{};
     found.color = Colors{found.color.low - error - lost, found.color.high + error}.clamped();
     found.drift += error + lost;
   }
+}
+
+void Sampler::sample_level(const CellBox& box, int level, std::vector<Sample>& out) {
+  const Window& window = window_on(level, box.cell);
+  const bool linear = layout_.filter == Filter::linear;
+  const auto reach_along = [&](const Axis& axis, Interval within) {
+    // The shader clamps to the cell; the sampler errs after that, and clamps to the sheet.
+    const auto place = [&](double share, double error) {
+      const double in_cell = std::clamp(axis.origin + share * axis.span, axis.first, axis.last);
+      return std::clamp(in_cell + axis.late_offset + error, 0.0, axis.limit);
+    };
+    const double low = place(within.low, -axis.error), high = place(within.high, axis.error);
+    const int from = static_cast<int>(linear ? low : low + 0.5);
+    const int to = static_cast<int>(linear ? ceil_to_int(high) : round_to_int(high));
+    return Reach{from, to - from + 1, static_cast<float>(low - from),
+                 static_cast<float>(high - from)};
+  };
+  const Reach x = reach_along(window.x, box.x), y = reach_along(window.y, box.y);
+  const int longer = std::max(x.count, y.count);
+  if (longer > kMostScanned) return out.push_back(anything());
+  const MipLevel& mip = *window.mip;
+  TILEREF_ASSERT(x.first + x.count <= mip.width && y.first + y.count <= mip.height);
+  const Texels texels{&mip.texels[y.first * mip.width + x.first], mip.width, texture_.light()};
+  const auto lost_among = [&](const Colors& taps) {
+    return linear && texels.light ? lost_to_shared_exponent(taps) : Vec4{};
+  };
+
+  if (longer > kMostCrossed) {
+    const Colors taps = extremes(texels, x, y);
+    return add_texel_errors(level, lost_among(taps), out.emplace_back(anywhere_in(taps)));
+  }
+  if (!linear) {
+    for (int i = 0; i < x.count * y.count; ++i) {
+      const Vec4 texel = i == 0 ? texels.at(0, 0) : texels.at(i % x.count, i / x.count);
+      out.push_back({.color = {texel, texel}, .typical = texel, .on_texel = true});
+      add_texel_errors(level, Vec4{}, out.back());
+    }
+    return;
+  }
+
+  const auto [color, taps, typical] =
+      x.count == 2 && y.count == 2 ? filter_within(texels, x, y) : filter_across(texels, x, y);
+  const Vec4 step = texels.light ? min(srgb_step(color.high), splat(1)) : splat(1);
+  const Vec4 contrast = taps.width();
+  const Colors rounded = color.widened(max(2 * precision_.lerp * step, contrast * kWeightError));
+  const auto is_near = [](const Reach& reach, float parts) {
+    return off_grid(reach.middle(), parts) < parts / kTieDivisor;
+  };
+  const bool on_x = is_near(x, 1), on_y = is_near(y, 1);
+  // With weights in quarters, many results are ties, which may all go one way.
+  const bool ties = (!on_x && is_near(x, 4)) || (!on_y && is_near(y, 4));
+  // However it rounds, a filter stays between its texels. This keeps flat areas tight. Every sample
+  // may be moved the same way, which shifts the mean wherever there is a gradient.
+  out.push_back({.color = {max(rounded.low, taps.low), min(rounded.high, taps.high)},
+                 .typical = typical,
+                 .contrast = contrast,
+                 .drift = color.width() * slope_drift_ +
+                          min(step * (2 * precision_.lerp_drift + (ties ? 0.5F : 0)), contrast),
+                 .on_texel = on_x && on_y});
+  add_texel_errors(level, lost_among(taps), out.back());
+}
+
+// `share` is the lower level's weight.
+Sample Sampler::between_levels(const Sample& upper, const Sample& lower, Interval share) const {
+  const auto least = static_cast<float>(share.low), most = static_cast<float>(share.high);
+  const auto color_at = [&](float weight) {
+    return Colors{mix(upper.color.low, lower.color.low, weight),
+                  mix(upper.color.high, lower.color.high, weight)};
+  };
+  Colors color = color_at(least), both = upper.color;
+  color.include(color_at(most));
+  both.include(lower.color);
+  color = color.widened(splat(precision_.lerp));
+  color = {max(color.low, both.low), min(color.high, both.high)};
+  const Vec4 lean = (lower.typical - upper.typical) * (most - least);
+  // Each level's weights may be rounded after they are scaled by the level's share.
+  Sample found{color.widened((upper.contrast + lower.contrast) * kWeightError).clamped(),
+               mix(upper.typical, lower.typical, least),
+               mix(upper.contrast, lower.contrast, least),
+               max(mix(upper.drift, lower.drift, least), mix(upper.drift, lower.drift, most)) +
+                   abs(lean) * kLeanDrift,
+               lean,
+               least < 0.5F ? upper.on_texel : lower.on_texel};
+  // A mix of two levels ties as often as their difference is odd.
+  if (off_grid((least + most) / 2, 4) < kTieLod && !found.on_texel)
+    found.drift += min(splat(0.25F), both.width());
   return found;
 }
 
-Sample Sampler::sample(const CellBox& box, Interval lod) const {
-  if (mipmap == Mipmap::nearest)
-    lod = {1.0 * ceil_to_int(lod.low - 0.5), 1.0 * round_to_int(lod.high)};
-  int level = static_cast<int>(lod.low);
-  Sample upper = sample_level(box, level);
-  if (lod.high == level) return upper;
-
-  Sample found{};
-  for (bool is_first = true; level < lod.high; ++level, is_first = false) {
-    const Sample lower = sample_level(box, level + 1);
-    if (is_first) found = mixed(upper, lower, static_cast<float>(lod.low - level));
-    const Sample end = mixed(upper, lower, static_cast<float>(std::min(lod.high - level, 1.0)));
-    found.color.include(end.color);
-    found.lean = end.typical - found.typical;
-    // Each quad or band of a draw may err its own way, so not all of it cancels.
-    found.drift = max(found.drift, end.drift) + abs(found.lean) / 16;
-    if (mipmap == Mipmap::linear) {
-      Colors both = upper.color;
-      both.include(lower.color);
-      const Colors rounded = found.color.widened(splat(precision->lerp));
-      found.color.include({max(rounded.low, both.low), min(rounded.high, both.high)});
-      // Each level's weights may be rounded after they are scaled by the level's share.
-      found.color = found.color.widened((upper.contrast + lower.contrast) * kWeightError).clamped();
-      // A mix of two levels ties as often as their difference is odd.
-      if (off_grid(static_cast<float>(lod.low + lod.high) / 2, 4) < kTieLod && !found.on_texel)
-        found.drift += min(splat(0.25F), both.width());
-    }
-    upper = lower;
+void Sampler::sample(const CellBox& box, Interval lod, std::vector<Sample>& out) {
+  if (mipmap_ == Mipmap::nearest || lod.high == 0) {
+    for (auto level = ceil_to_int(lod.low - 0.5); level <= round_to_int(lod.high); ++level)
+      sample_level(box, static_cast<int>(level), out);
+    return;
   }
-  return found;
+  const int first = static_cast<int>(lod.low);
+  if (lod.high == first) return sample_level(box, first, out);
+  const std::size_t start = out.size();
+  for (int level = first; level < lod.high; ++level) {
+    const std::size_t uppers = out.size();
+    sample_level(box, level, out);
+    const std::size_t lowers = out.size();
+    sample_level(box, level + 1, out);
+    const std::size_t end = out.size();
+    const Interval share{std::max(lod.low - level, 0.0), std::min(lod.high - level, 1.0)};
+    for (std::size_t upper = uppers; upper < lowers; ++upper) {
+      for (std::size_t lower = lowers; lower < end; ++lower)
+        out.push_back(between_levels(out[upper], out[lower], share));
+    }
+    out.erase(out.begin() + uppers, out.begin() + end);
+    if (level == first || out.size() != start + 2) continue;
+    // With no tie, the colour changes smoothly from one pair of levels to the next.
+    Sample& whole = out[start];
+    whole.color.include(out.back().color);
+    whole.lean += out.back().lean;
+    whole.drift = max(whole.drift, out.back().drift) + abs(whole.lean) * kLeanDrift;
+    out.pop_back();
+  }
 }
 
 }  // namespace tileref::bounds

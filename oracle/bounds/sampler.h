@@ -5,22 +5,12 @@
 
 #include <vector>
 
-#include "bounds/faults.h"
-#include "bounds/interval.h"
-#include "bounds/precision.h"
+#include "bounds/texture.h"
+#include "device/precision.h"
 
 namespace tileref::bounds {
 
-/// A sheet's mips, as far down as they are used.
-struct Texture {
-  struct Level {
-    const MipLevel* mip;
-    glm::dvec2 scale;  // its size over that of mip 0
-  };
-  std::vector<Level> levels;
-  const double* light = nullptr;  // the linear value of each sRGB byte; null in the gamma space
-};
-
+/// One way that sampling may go. A tie between texels, tiles or mips gives several.
 struct Sample {
   Colors color;
   Vec4 typical{};   // what an ideal GPU gives
@@ -30,9 +20,6 @@ struct Sample {
   // much the same mean, so summed over a draw this mostly cancels.
   Vec4 lean{};
   bool on_texel = false;  // at a texel's centre, so ideally nothing is mixed
-
-  /// Widens this sample to cover the other too.
-  void include(const Sample& other);
 };
 
 /// Where a pixel may be in a cell, from 0 to 1 across the sheet's x and y.
@@ -41,25 +28,52 @@ struct CellBox {
   Interval x, y;
 };
 
-struct Sampler {
-  /// Over all positions in the box and all levels of detail in `lod`.
-  Sample sample(const CellBox& box, Interval lod) const;
+class Sampler {
+ public:
+  /// `is_shifted` says that every sample of the quad may be moved the same way.
+  Sampler(const Material& material, const Pipeline& pipeline, const Precision& precision,
+          bool is_shifted);
+
+  /// Appends what may come of all positions in the box and all levels of detail in `lod`.
+  void sample(const CellBox& box, Interval lod, std::vector<Sample>& out);
   /// Bounds that hold anywhere on the sheet.
   Sample anything() const;
 
-  const Precision* precision;
-  const Faults* faults;
-  const Texture* texture;
-  SheetLayout layout;
-  Mipmap mipmap;
+  const Texture& texture() const { return texture_; }
+  const SheetLayout& layout() const { return layout_; }
+  /// A frame as a column and a row.
+  glm::ivec2 cell_of(int frame) const {
+    return {frame % layout_.frames_x, frame / layout_.frames_x};
+  }
+  /// Lets taps cross cells, or keeps them inside.
+  void set_edge(Edge edge);
 
  private:
-  Sample sample_level(const CellBox& box, int level) const;
-};
+  // One cell on one mip, along the sheet's x or y. All is in texels, with centres at whole numbers.
+  struct Axis {
+    double origin, span;  // of the part that shows
+    double first, last;   // the outermost texels that a tap may read
+    double late_offset, error, limit;
+  };
+  struct Window {
+    int level = -1;
+    glm::ivec2 cell{};
+    const MipLevel* mip = nullptr;
+    Axis x{}, y{};
+  };
 
-/// A layout's frame as a column and a row.
-inline glm::ivec2 cell_of(const SheetLayout& layout, int frame) {
-  return {frame % layout.frames_x, frame / layout.frames_x};
-}
+  const Window& window_on(int level, glm::ivec2 cell);
+  void sample_level(const CellBox& box, int level, std::vector<Sample>& out);
+  void add_texel_errors(int level, Vec4 lost, Sample& found) const;
+  Sample between_levels(const Sample& upper, const Sample& lower, Interval share) const;
+
+  const Precision& precision_;
+  const Faults& faults_;
+  const Texture& texture_;
+  SheetLayout layout_;
+  Mipmap mipmap_;
+  float slope_drift_;
+  Window windows_[2];  // the last ones used on an even and on an odd level
+};
 
 }  // namespace tileref::bounds

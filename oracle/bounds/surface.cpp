@@ -9,9 +9,23 @@ constexpr float kSpillReach = 0.3F;
 // The error in a key distance or an alpha (0 to 1), from floats and from texels held in 16 bits.
 constexpr float kThresholdError = 1e-4F;
 
+// These say when roundings cancel. Each was set so that the survey's right frames show no bias.
+constexpr float kLeastVariety = 1.5F, kLeastPoolVariety = 2;  // in steps
+constexpr float kClearOfTie = 0.4F;                           // in steps from a whole one
+constexpr float kNearQuarter = 0.125F;                        // of a gain, in quarters
+constexpr float kFaintShade = 0.1F;
+
 Vec4 rgb_of(const Color& color, ColorSpace space) {
   const Color c = color.in(space);
   return Vec4{c.r, c.g, c.b, 0};
+}
+
+Color as_vertex_color(Color color, VertexColors kind) {
+  if (kind == VertexColors::floats) return color;
+  constexpr float kExact = 1e-3F;  // so that a byte stays itself
+  for (float* channel : {&color.r, &color.g, &color.b, &color.a})
+    *channel = std::floor(*channel * 255 + (kind == VertexColors::rounded ? 0.5F : kExact)) / 255;
+  return color;
 }
 
 float rise(float start, float width, float x) {
@@ -30,15 +44,9 @@ Vec4 off_whole(Vec4 x) { return abs(x - truncate(x + 0.5F)); }
 
 }  // namespace
 
-Surface::Surface(const Material& m, ColorSpace space, const Sampler& material_sampler)
-    : sampler(material_sampler),
-      flip_below(static_cast<std::uint32_t>(std::lround(m.flip_chance * 65536))),
-      transpose(m.transpose),
-      flip_x(m.flip_x),
-      flip_y(m.flip_y),
+Surface::Surface(const Material& m, const Pipeline& pipeline, VertexColors vertex_colors)
+    : faults_(pipeline.faults()),
       key_mode_(m.key_mode),
-      key_color_(rgb_of(m.key_color, space) * 255),
-      base_color_(kRgb ? rgb_of(m.base_color, space) : splat(1)),
       key_tolerance_(m.key_tolerance),
       key_softness_(m.key_softness),
       key_despill_(m.key_despill),
@@ -48,24 +56,29 @@ Surface::Surface(const Material& m, ColorSpace space, const Sampler& material_sa
       radial_(m.radial_power > 0 ? m.radial : 0),
       radial_power_(m.radial_power),
       v_up_(m.v_up),
-      in_light_(space == ColorSpace::linear),
-      blend_(m.blend),
-      opacity_(m.base_color.a) {
-  const float opacity = m.base_color.a, fog = m.fog_mix, clear = opacity * (1 - fog);
-  const Vec4 tint =
-      sampler.faults->tint_before_key && m.key_mode != KeyMode::off ? splat(1) : base_color_;
+      blend_(m.blend) {
+  const ColorSpace scene_space = pipeline.list().scene().color_space;
+  const ColorSpace space = faults_.colors.value_or(scene_space);
+  in_light_ = space == ColorSpace::linear;
+  decodes_ = m.base_color_texture && faults_.texels.value_or(scene_space) == ColorSpace::linear;
+  const Color base_color = as_vertex_color(m.base_color, vertex_colors);
+  key_color_ = rgb_of(m.key_color, space) * 255;
+  base_color_ = kRgb ? rgb_of(base_color, space) : splat(1);
+  opacity_ = base_color.a;
+  const float opacity = opacity_, fog = m.fog_mix, clear = opacity * (1 - fog);
+  const Vec4 tint = faults_.tint_before_key && m.key_mode != KeyMode::off ? splat(1) : base_color_;
   gain_ = kRgb ? tint * clear : splat(opacity);
   glow_ = rgb_of(m.emissive, space) * clear + rgb_of(m.fog_color, space) * (opacity * fog);
   top_ =
       rgb_of(m.top_color, space) * (m.top_band > 0 ? static_cast<float>(m.top_light) * clear : 0);
   // A sampler may return whole steps. Times a constant gain near a simple fraction, those all round
   // the same way.
-  const Int4 in_step = (off_whole(gain_ * 4) < 0.125F) & ((gain_ != 1) | (glow_ + top_ > 0));
-  light_drift_ = (in_step & (splat(shade_bottom_) < 0.1F)) ? splat(0.5F) : Vec4{};
+  const Int4 in_step = (off_whole(gain_ * 4) < kNearQuarter) & ((gain_ != 1) | (glow_ + top_ > 0));
+  light_drift_ = (in_step & (splat(shade_bottom_) < kFaintShade)) ? splat(0.5F) : Vec4{};
 }
 
-bool Surface::key(Colors& c) const {
-  if (sampler.faults->tint_before_key) c = {c.low * base_color_, c.high * base_color_};
+bool Surface::key(Colors& c, bool& sure) const {
+  if (faults_.tint_before_key) c = {c.low * base_color_, c.high * base_color_};
   const Colors off{c.low - key_color_, c.high - key_color_};
   float near = 0, far = 0;
   if (key_mode_ == KeyMode::rgb) {
@@ -87,7 +100,11 @@ bool Surface::key(Colors& c) const {
   const auto despill = [](Vec4 color, float spill) {
     return mix(color, kRgb ? splat(sum(color * kLuma)) : color, spill);
   };
-  const float least_solid = rise(key_tolerance_, key_softness_, near);
+  float least_solid = rise(key_tolerance_, key_softness_, near);
+  if (key_softness_ == 0 && least_solid == 0) {  // all or nothing
+    least_solid = far > key_tolerance_ ? 1 : 0;
+    sure = false;
+  }
   c = {min(despill(c.low, least_spill), despill(c.low, most_spill)) * least_solid,
        max(despill(c.high, least_spill), despill(c.high, most_spill)) *
            rise(key_tolerance_, key_softness_, far)};
@@ -106,18 +123,18 @@ Colors Surface::pool(Interval u, Interval v) const {
   return {fade(most, -1e-6F), fade(least, 1e-6F)};
 }
 
-Fragment Surface::shade(const Sample& sample, Interval u, Interval v) const {
-  const AlphaFault alpha_fault = sampler.faults->alpha;
+Fragment Surface::shade(const Sample& sample, Interval u, Interval v, bool& sure) const {
+  const AlphaFault alpha_fault = faults_.alpha;
   const auto times_alpha = [](Vec4 c) { return kRgb ? c * (c[3] / 255) : c; };
   Fragment out{.blend = blend_, .opacity = opacity_, .pooled = radial_ > 0};
   Colors c = sample.color;
   if (alpha_fault == AlphaFault::multiplied_late) c = {times_alpha(c.low), times_alpha(c.high)};
-  const bool plain = key_mode_ == KeyMode::off || key(c);
+  const bool plain = key_mode_ == KeyMode::off || key(c, sure);
   if (cutoff_ > 0) {
     const float to_share = gain_[3] / 255;
     if (c.high[3] * to_share < cutoff_ - kThresholdError) return out;
     // A cutoff that equals the opacity keeps opaque texels, or not, by the last bit of a float.
-    out.sure = c.low[3] * to_share >= cutoff_ + kThresholdError;
+    sure &= c.low[3] * to_share >= cutoff_ + kThresholdError;
   }
 
   const Interval below_sky = v_up_ ? v : v.mirrored();
@@ -132,18 +149,19 @@ Fragment Surface::shade(const Sample& sample, Interval u, Interval v) const {
   const float lowest = below_sky.high, highest = std::max(below_sky.low, 0.0);
   out.color = {light(c.low, lowest), light(c.high, highest)};
   // A shader need not clamp colour to alpha where nothing can raise it; sRGB rounding still does.
-  if (alpha_fault == AlphaFault::straight_texels || sampler.texture->light)
+  if (alpha_fault == AlphaFault::straight_texels || decodes_)
     out.color.high = max(out.color.high, min(c.high * gain_at(highest), splat(255)));
 
   const Vec4 gain = gain_at(highest), typical = light(sample.typical, lowest);
+  out.typical = typical;
   out.drift = sample.drift * gain + sample.drift[3] * (glow_ + top_) +
               (light(sample.typical, highest) - typical);
   out.lean = light(sample.typical + sample.lean, lowest) - typical;
   if (sample.on_texel) {
     // Far from a tie, all GPUs round alike, unless a blender or sRGB comes after.
-    if (out.is_opaque() && !in_light_) out.dithered = off_whole(typical) < 0.4F;
+    if (out.is_opaque() && !in_light_) out.dithered = off_whole(typical) < kClearOfTie;
   } else {
-    out.dithered = sample.contrast * gain >= 1.5F;
+    out.dithered = sample.contrast * gain >= kLeastVariety;
     out.drift += light_drift_;
   }
   if (radial_ > 0) {
@@ -151,9 +169,11 @@ Fragment Surface::shade(const Sample& sample, Interval u, Interval v) const {
     out.color = {out.color.low * fade.low, out.color.high * fade.high};
     out.drift = out.drift * fade.high + typical * fade.width() * 0.25F;
     out.lean *= fade.high;
-    out.dithered = typical * (fade.low - (1 - radial_)) >= 2;
+    out.typical *= fade.middle();
+    out.dithered = typical * (fade.low - (1 - radial_)) >= kLeastPoolVariety;
   }
-  if (!plain) {
+  if (!plain || alpha_fault != AlphaFault::none) {
+    out.typical = out.color.middle();
     out.dithered = Int4{};
     out.drift = out.color.width();
   }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+#include <tileref/base/detail/own_tasks.h>
 #include <tileref/oracle/check.h>
 #include <tileref/raster/rasterizer.h>
 #include <tileref/scene/detail/validate.h>
@@ -6,12 +8,16 @@
 #include <cstring>
 #include <memory>
 
-#include "check/judge.h"
+#include "check/fit.h"
+#include "diagnosis/diagnosis.h"
+#include "report/names.h"
 
 namespace tileref {
 namespace {
 
 using namespace bounds;
+
+constexpr double kLeastJudged = 0.9;  // of a frame that passes
 
 // Unlike an Image it is not cleared first, which would cost as much as a simple frame does.
 class ExactFrame {
@@ -42,65 +48,80 @@ class ExactFrame {
   ImageView view_;
 };
 
-Excess exact_excess(const Evidence& evidence) {
-  const int width = evidence.region.width;
-  Excess steps(static_cast<std::size_t>(width) * evidence.region.height);
-  tbb::parallel_for(0, evidence.region.height, [&](int y) {
-    for (int x = 0; x < width; ++x) {
-      const Vec4 exact = to_floats(evidence.exact.at(x, y));
-      steps[static_cast<std::size_t>(y) * width + x] =
-          largest_byte(excess(evidence.frame.at(x, y), {exact, exact}));
-    }
+Excess differences_from_exact(const Evidence& evidence) {
+  const Region& region = evidence.region;
+  Excess steps(region);
+  tbb::parallel_for(region.y, region.y + region.height, [&](int y) {
+    for (glm::ivec2 pixel(region.x, y); pixel.x < region.x + region.width; ++pixel.x)
+      steps[pixel] = steps_between(evidence.actual_at(pixel), evidence.exact_at(pixel));
   });
   return steps;
 }
 
 // Sets `wrong` and `worst`. The worst pixel's allowed range is set to the exact frame's value.
-void sum_up(const Evidence& evidence, const Excess& steps, Verdict& verdict) {
-  const Region& region = evidence.region;
-  int left = region.width, right = 0, top = region.height, bottom = 0;
-  for (int y = 0; y < region.height; ++y) {
-    const std::uint8_t* row = &steps[static_cast<std::size_t>(y) * region.width];
-    if (std::count(row, row + region.width, 0) == region.width) continue;
-    top = std::min(top, y);
-    bottom = y + 1;
-    for (int x = 0; x < region.width; ++x) {
-      if (row[x] == 0) continue;
-      ++verdict.wrong.pixels;
-      left = std::min(left, x);
-      right = std::max(right, x + 1);
-      if (row[x] <= verdict.wrong.worst_step) continue;
-      verdict.wrong.worst_step = row[x];
-      const Rgba exact = evidence.exact.at(x, y);
-      verdict.worst = {region.x + x, region.y + y, evidence.frame.at(x, y), exact, exact};
+void sum_up(const Evidence& evidence, const Excess& excess, Verdict& verdict) {
+  verdict.wrong = excess.summary();
+  const Region& box = verdict.wrong.bounds;
+  for (glm::ivec2 pixel(0, box.y); pixel.y < box.y + box.height; ++pixel.y) {
+    for (pixel.x = box.x; pixel.x < box.x + box.width; ++pixel.x) {
+      if (excess[pixel] != verdict.wrong.worst_step) continue;
+      const Rgba exact = evidence.exact_at(pixel);
+      verdict.worst = {pixel.x, pixel.y, evidence.actual_at(pixel), exact, exact};
+      return;
     }
   }
-  if (verdict.worst)
-    verdict.wrong.bounds = {region.x + left, region.y + top, right - left, bottom - top};
 }
 
-// A frame comes from one GPU, so the whole of it must fit either 8 sub-pixel bits or 4. Sets
-// `coarse_grids`.
-Judgement judge_by_grid(const Evidence& evidence, Verdict& verdict) {
-  const Precision precision = precision_of(evidence.options.profile);
-  Judgement fine = judge_float(evidence, Model(evidence.scene, evidence.region, precision));
-  if (fine.passed() || evidence.options.profile != Profile::usual) return fine;
-  Judgement coarse =
-      judge_float(evidence, Model(evidence.scene, evidence.region, with_coarse_grids(precision)));
-  // A faulty frame is put down to the coarse grid only if that explains most of its wrong pixels.
-  verdict.coarse_grids = coarse.passed() || coarse.wrong_pixels < fine.wrong_pixels / 2;
-  return std::move(verdict.coarse_grids ? coarse : fine);
+// Returns the draw that has the most pixels unjudged.
+int note_fit(const Fit& fit, Verdict& verdict) {
+  verdict.device = fit.device;
+  verdict.coarse_grids = fit.device.subpixel_bits == 4;
+  verdict.other_mips = fit.device.other_mips;
+  std::pair<std::int64_t, int> most{0, -1};
+  std::int64_t all = 0;
+  for (const auto& [draw, pixels] : fit.judgement.unjudged) {
+    all += pixels;
+    most = std::max(most, {pixels, draw});
+  }
+  verdict.judged = 1 - static_cast<double>(all) / static_cast<double>(area_of(verdict.region));
+  return most.second;
 }
 
-// An engine may build its own mips. That is allowed only where it explains the whole frame.
-Judgement judge_by_profile(const Evidence& evidence, Verdict& verdict) {
-  Judgement found = judge_by_grid(evidence, verdict);
-  constexpr int kMostExplained = 16;  // steps: two of a mip's, under the largest tint and sRGB
-  if (found.passed() || std::ranges::max(found.excess) > kMostExplained) return found;
-  Judgement other = judge_float(
-      evidence, Model(evidence.scene, evidence.region, with_other_mips(precision_of(verdict))));
-  verdict.other_mips = other.passed();
-  return std::move(verdict.other_mips ? other : found);
+std::optional<Fit> find_pass(const Scene& scene, const Evidence& evidence, Profile profile) {
+  const bool has_maps = std::ranges::any_of(
+      scene.draws, [](const Draw& draw) { return std::holds_alternative<MapView>(draw.shape); });
+  for (const bool pictures : {false, true}) {
+    if (pictures && !has_maps) break;
+    const QuadList list(scene, evidence.region, {.map_pictures = pictures});
+    const Pipeline pipeline(list);
+    if (auto fit = find_passing_device(evidence, {pipeline, profile, {.map_pictures = pictures}}))
+      return fit;
+  }
+  return std::nullopt;
+}
+
+void note_float_pass(const Scene& scene, const Fit& fit, Verdict& verdict) {
+  const int draw = note_fit(fit, verdict);
+  verdict.passed = verdict.judged >= kLeastJudged;
+  if (verdict.passed) return;
+  throw Error(fmt::format(
+      "{:.0f}% of the frame cannot be judged, most of it in {}: right GPUs differ too much there. "
+      "Give it mips, or check a region without it",
+      100 * (1 - verdict.judged), name_of(Location{draw, scene.draws[draw].material_name})));
+}
+
+void note_float_failure(const Evidence& evidence, const Model& model, const Fit& fit,
+                        Verdict& verdict) {
+  note_fit(fit, verdict);
+  verdict.biases = fit.judgement.biases;
+  sum_up(evidence, fit.judgement.excess, verdict);
+  if (!verdict.worst) return;
+  WrongPixel& worst = *verdict.worst;
+  Tracer tracer(model);
+  const Match nearest = match(worst.actual, tracer.at({worst.x, worst.y}), evidence);
+  if (nearest.steps() == 0) return;  // it is its block that is wrong
+  worst.lowest = to_pixel(nearest.allowed.low);
+  worst.highest = to_pixel(nearest.allowed.high);
 }
 
 Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& options) {
@@ -119,39 +140,35 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
   verdict.passed = exact.equals(frame);
   if (verdict.passed) return verdict;
 
-  const Evidence evidence{scene, region, frame, exact.view(), options};
+  const Evidence evidence{region, frame, exact.view(), *options.alpha, scene.color_space};
   const bool is_exact = options.shader == ShaderKind::exact;
   Excess differences;
   if (is_exact) {
-    differences = exact_excess(evidence);
+    differences = differences_from_exact(evidence);
     sum_up(evidence, differences, verdict);
     if (!options.diagnose) return verdict;
   }
 
-  Judgement judgement = judge_by_profile(evidence, verdict);
-  const bool within_bounds = judgement.wrong_pixels == 0;
-  verdict.passes_as_float = is_exact && judgement.passed();
-  if (!is_exact) {
-    verdict.passed = judgement.passed();
-    verdict.biases = std::move(judgement.biases);
-    if (within_bounds) return verdict;
+  std::optional<Fit> fit = find_pass(scene, evidence, options.profile);
+  if (fit && !is_exact) {
+    note_float_pass(scene, *fit, verdict);
+    return verdict;
   }
+  verdict.passes_as_float = fit.has_value();
+  const QuadList list(scene, region, {.margin = options.diagnose ? kFurthestSceneMove : 0});
+  const Pipeline pipeline(list);
+  if (!fit) fit = find_nearest_device(evidence, {pipeline, options.profile});
+  const Model model{pipeline, options.profile, fit->device};
+  if (!is_exact) note_float_failure(evidence, model, *fit, verdict);
+  if (!options.diagnose) return verdict;
 
-  const Model model(scene, region, precision_of(verdict));
-  if (!is_exact) {
-    sum_up(evidence, judgement.excess, verdict);
-    if (auto& worst = verdict.worst) {
-      Layers layers;
-      const Colors allowed = in_frame(model.at(worst->x, worst->y, layers).bytes, worst->actual,
-                                      *options.alpha, scene.color_space);
-      worst->lowest = to_pixel(allowed.low);
-      worst->highest = to_pixel(allowed.high);
-    }
-    if (!options.diagnose) return verdict;
-  }
   // Mere rounding differences would hide a real fault, so they count only if all is within bounds.
-  verdict.suspects = find_suspects(evidence, model, within_bounds ? differences : judgement.excess);
-  verdict.causes = find_causes(evidence, precision_of(verdict), judgement.excess, verdict.suspects);
+  const Judgement& judgement = fit->judgement;
+  if (is_exact || judgement.wrong_pixels > 0)
+    verdict.suspects =
+        find_suspects(model, judgement.wrong_pixels > 0 ? judgement.excess : differences);
+  if (judgement.wrong_pixels > 0)
+    verdict.causes = find_causes(evidence, model, judgement.excess, verdict.suspects);
   return verdict;
 }
 

@@ -1,16 +1,23 @@
 #include <fmt/core.h>
+#include <tileref/base/detail/own_tasks.h>
+#include <tileref/base/detail/printable.h>
 #include <tileref/oracle/report.h>
+#include <tileref/prepare/detail/footprint.h>
 #include <tileref/raster/rasterizer.h>
 #include <tileref/scene/detail/codecs.h>
 #include <tileref/tilemap/detail/tile_data.h>
 
+#include <glm/geometric.hpp>
 #include <map>
 
-#include "check/judge.h"
+#include "check/evidence.h"
 #include "report/markup.h"
+#include "report/names.h"
 
 namespace tileref {
 namespace {
+
+using namespace bounds;
 
 constexpr std::string_view kPage =
 #include "page.html.inc"
@@ -63,32 +70,87 @@ std::string compared_pictures(ConstImageView expected, ConstImageView actual) {
          picture("heat", diff_picture(expected.crop(both), actual.crop(both)));
 }
 
-std::string bounded_pictures(const Scene& scene, ConstImageView expected, ConstImageView actual,
-                             const Verdict& verdict) {
-  using namespace bounds;
-  const Region& region = verdict.region;
-  const Model model(scene, region, precision_of(verdict));
-  Image lowest(expected), highest(expected), nearest(expected);
-  for_each_row(region.height, [&](int y, Layers& layers) {
-    for (int x = 0; x < region.width; ++x) {
-      Colors allowed =
-          in_frame(model.at(region.x + x, region.y + y, layers).bytes, actual.at(x, y),
-                   verdict.options.alpha.value_or(Alpha::premultiplied), scene.color_space);
-      if (actual.at(x, y) == expected.at(x, y)) allowed.include(to_floats(expected.at(x, y)));
-      lowest.at(x, y) = to_pixel(allowed.low);
-      highest.at(x, y) = to_pixel(allowed.high);
-      nearest.at(x, y) = to_pixel(min(max(to_floats(actual.at(x, y)), allowed.low), allowed.high));
+// For each pixel, the bounds that are nearest to it.
+std::string bounded_pictures(const Model& model, const Evidence& evidence) {
+  const Region& region = evidence.region;
+  Image lowest(evidence.exact), highest(evidence.exact), nearest(evidence.exact);
+  for_each_block(model, region, [&](const Region& block, Tracer& tracer) {
+    const auto edges = tracer.edge_pixels();
+    for (glm::ivec2 pixel(0, block.y); pixel.y < block.y + block.height; ++pixel.y) {
+      for (pixel.x = block.x; pixel.x < block.x + block.width; ++pixel.x) {
+        const Rgba actual = evidence.actual_at(pixel);
+        const bool is_on_edge = edges[pixel.y - block.y] >> (pixel.x - block.x) & 1;
+        if (actual == evidence.exact_at(pixel) && !is_on_edge) continue;
+        const Colors allowed = match(actual, tracer.at(pixel.x, pixel.y), evidence).allowed;
+        const int x = pixel.x - region.x, y = pixel.y - region.y;
+        lowest.at(x, y) = to_pixel(allowed.low);
+        highest.at(x, y) = to_pixel(allowed.high);
+        nearest.at(x, y) = to_pixel(min(max(to_floats(actual), allowed.low), allowed.high));
+      }
     }
+    return true;
   });
-  Image heat = diff_picture(nearest, actual);
+  Image heat = diff_picture(nearest, evidence.frame);
   for (int y = 0; y < region.height; ++y) {
     for (int x = 0; x < region.width; ++x) {
-      if (actual.at(x, y) == nearest.at(x, y) && actual.at(x, y) != expected.at(x, y))
+      const Rgba actual = evidence.frame.at(x, y);
+      if (actual == nearest.at(x, y) && actual != evidence.exact.at(x, y))
         heat.at(x, y) = kWithinBounds;
     }
   }
-  return picture("expected", expected) + picture("actual", actual) + picture("heat", heat) +
-         picture("lowest", lowest) + picture("highest", highest);
+  return picture("expected", evidence.exact) + picture("actual", evidence.frame) +
+         picture("heat", heat) + picture("lowest", lowest) + picture("highest", highest);
+}
+
+// In the region's pixels: two corners of a box, or all those of a polygon.
+std::string outline_of(const Quad& quad, const Region& region) {
+  Mapping mapping = quad.mapping;
+  mapping.anchor -= glm::dvec2(region.x, region.y);
+  const Footprint footprint(mapping, {0, 0, region.width, region.height});
+  const auto [x, y, width, height] = footprint.bounds();
+  if (mapping.is_aligned()) return fmt::format("{} {} {} {}", x, y, x + width, y + height);
+  std::string text;
+  for (const glm::dvec3& corner : footprint.corners())
+    text += fmt::format("{:.1f} {:.1f} ", corner.x + mapping.anchor.x, corner.y + mapping.anchor.y);
+  return text;
+}
+
+// Of a grid's quad, which may be several cells.
+bool has_cell(const Quad& quad, const Scene& scene, glm::ivec2 cell) {
+  const glm::ivec2 first =
+      glm::uvec2(quad.tiling.tile_origin) - glm::uvec2(scene.draws[quad.draw].material.tile_origin);
+  return CellRect{first, first + glm::ivec2(quad.tiling.tiles)}.contains(cell);
+}
+
+// A line for each quad: whether it is at fault, its outline and its name, with tabs between.
+std::string quad_table(const QuadList& list, const Verdict& verdict) {
+  std::set<int> suspects;
+  for (const Suspect& suspect : verdict.suspects) suspects.insert(suspect.draw);
+  for (const Bias& bias : verdict.biases) suspects.insert(bias.draw);
+  std::vector<Location> places;
+  for (const Finding& finding : verdict.causes) {
+    if (finding.location) places.push_back(*finding.location);
+  }
+  std::string table;
+  for (const Quad& quad : list.quads()) {
+    const Region& box = quad.bounds;
+    Location own = list.locate(quad, {box.x + box.width / 2, box.y + box.height / 2});
+    if (quad.tiling.tiles != glm::dvec2(1)) own = {own.draw, own.material, own.layer};
+    const auto holds_it = [&](const Location& place) {
+      return place.draw == own.draw && (!place.layer || place.layer == own.layer) &&
+             (!place.cell || place.cell == own.cell ||
+              (!own.cell && has_cell(quad, list.scene(), *place.cell)));
+    };
+    // A cause says just where the fault is. Without one, the suspects are all that is known.
+    const bool is_at_fault = verdict.causes.empty()
+                                 ? suspects.contains(quad.draw) &&
+                                       (verdict.wrong.pixels == 0 ||
+                                        !intersection(box, verdict.wrong.bounds).empty())
+                                 : std::ranges::any_of(places, holds_it);
+    table += fmt::format("{:d}\t{}\t{}\n", is_at_fault, outline_of(quad, list.region()),
+                         printable(name_of(own)));
+  }
+  return fmt::format("<div id=\"quads\">{}</div>\n", escape_markup(table));
 }
 
 }  // namespace
@@ -100,13 +162,19 @@ std::string html_report(const Scene& scene, ConstImageView frame, const Verdict&
   Image expected(region.width, region.height);
   Rasterizer().draw(scene, region, expected);
   if (verdict.options.alpha == Alpha::straight) to_straight_alpha(expected, scene.color_space);
-  const bool has_bounds = verdict.options.shader == ShaderKind::floating && verdict.size_matches();
+  const bool has_bounds = verdict.device.has_value();
   const glm::ivec2 focus =
       verdict.worst ? glm::ivec2(verdict.worst->x - region.x, verdict.worst->y - region.y)
                     : glm::ivec2(region.width, region.height) / 2;
+  const Device device = verdict.device.value_or(Device());
+  const QuadList list(scene, region, {.map_pictures = device.map_pictures});
+  const Pipeline pipeline(list);
+  const Evidence evidence{region, frame, expected,
+                          verdict.options.alpha.value_or(Alpha::premultiplied), scene.color_space};
   return page(text_report(verdict), region, focus,
-              has_bounds ? bounded_pictures(scene, expected, frame, verdict)
-                         : compared_pictures(expected, frame));
+              (has_bounds ? bounded_pictures({pipeline, verdict.options.profile, device}, evidence)
+                          : compared_pictures(expected, frame)) +
+                  quad_table(list, verdict));
 }
 
 std::string html_report(std::string_view text, ConstImageView expected, ConstImageView actual) {

@@ -50,9 +50,23 @@ std::string json_report(const Verdict& verdict) {
                {"bounds", to_array(verdict.wrong.bounds)},
                {"worst", nullptr},
                {"passes_as_float", verdict.passes_as_float},
+               {"judged", verdict.judged},
+               {"device", nullptr},
                {"draws", Json::array()},
                {"biases", Json::array()},
                {"causes", Json::array()}};
+  if (const auto& device = verdict.device) {
+    constexpr std::array kBlending = {"floats",         "rough_srgb", "bytes",
+                                      "straight_bytes", "unrounded",  "other"};
+    constexpr std::array kColors = {"floats", "rounded", "truncated"};
+    json["device"] = {{"subpixel_bits", device->subpixel_bits},
+                      {"left_edges_in", device->left_edges_in},
+                      {"top_edges_in", device->top_edges_in},
+                      {"blending", kBlending[static_cast<int>(device->blending)]},
+                      {"vertex_colors", kColors[static_cast<int>(device->vertex_colors)]},
+                      {"other_mips", device->other_mips},
+                      {"map_pictures", device->map_pictures}};
+  }
   if (const auto& worst = verdict.worst) {
     json["worst"] = {{"at", {worst->x, worst->y}},
                      {"actual", to_array(worst->actual)},
@@ -73,9 +87,15 @@ std::string json_report(const Verdict& verdict) {
                               {"limit", bias.limit}});
   }
   for (const Finding& finding : verdict.causes) {
-    json["causes"].push_back({{"cause", name_of(finding.cause)},
-                              {"description", finding.description},
-                              {"explained", finding.explained}});
+    Json& cause = json["causes"].emplace_back(Json{{"cause", name_of(finding.cause)},
+                                                   {"description", finding.description},
+                                                   {"explained", finding.explained}});
+    if (!finding.location) continue;
+    const auto& [draw, material, layer, cell, tile] = *finding.location;
+    cause["draw"] = draw;
+    if (layer) cause["layer"] = *layer;
+    if (cell) cause["cell"] = {cell->x, cell->y};
+    if (tile) cause["tile"] = *tile;
   }
   return dump(json) + '\n';
 }

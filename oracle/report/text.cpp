@@ -5,16 +5,14 @@
 
 #include <array>
 
+#include "report/names.h"
+
 namespace tileref {
 namespace {
 
 constexpr std::size_t kMostListed = 8;
 
-std::string label(int draw, const std::string& material) {
-  if (draw < 0) return "the background";
-  return material.empty() ? fmt::format("draws[{}]", draw)
-                          : fmt::format("draws[{}] (material \"{}\")", draw, printable(material));
-}
+std::string label(int draw, const std::string& material) { return printable(name_of(Location{draw, material})); }
 
 std::string range_of(Rgba low, Rgba high) {
   const auto one = [](int from, int to) {
@@ -45,7 +43,7 @@ std::string causes(const Verdict& verdict) {
   if (verdict.causes.empty()) return "Cause: none of the usual ones explains the image.\n";
   std::string text;
   for (const Finding& finding : verdict.causes) {
-    text += fmt::format("{}: {}\n", text.empty() ? "Cause" : "Or", printable(finding.description));
+    text += fmt::format("{}: {}\n", text.empty() ? "Cause" : "And", printable(finding.description));
     text += finding.explained == 1 ? "  This explains every wrong pixel.\n"
                                    : fmt::format("  This explains {}% of the wrong pixels.\n",
                                                  static_cast<int>(100 * finding.explained));
@@ -61,9 +59,39 @@ std::string_view name_of(Cause cause) {
        "alpha_mixed_up",     "alpha_channel",     "half_pixel_offset", "half_texel_offset",
        "key_on_lower_mip",   "tint_before_key",   "v_up_inverted",     "no_mirroring",
        "different_hash",     "cell_bleeding",     "mip_seams",         "missing_draw",
-       "inset_ignored",      "sheet_upside_down", "wrong_filter",      "no_mipmaps"});
-  static_assert(kNames.size() == static_cast<std::size_t>(Cause::no_mipmaps) + 1);
+       "inset_ignored",      "sheet_upside_down", "wrong_filter",      "no_mipmaps",
+       "moved_draw", "moved_scene", "wrong_source", "wrong_orientation", "wrong_order", "wrong_blend", "wrong_tint", "extra_draw"});
+  static_assert(kNames.size() == static_cast<std::size_t>(Cause::extra_draw) + 1);
   return kNames[static_cast<int>(cause)];
+}
+
+std::string name_of(const Location& location) {
+  if (location.draw < 0) return "the background";
+  std::string text = fmt::format("draws[{}]", location.draw);
+  if (!location.material.empty()) text += fmt::format(" (material \"{}\")", location.material);
+  if (location.layer) text += fmt::format(", layer \"{}\"", *location.layer);
+  if (location.cell) text += fmt::format(", cell {},{}", location.cell->x, location.cell->y);
+  if (location.tile) text += fmt::format(" (tile {})", *location.tile);
+  return text;
+}
+
+std::string describe(const Device& device) {
+  constexpr std::array kBlending = {"in floats",
+                                    "in floats with rough sRGB",
+                                    "in bytes",
+                                    "in bytes from straight alpha",
+                                    "with no rounding between draws",
+                                    "in a way of its own"};
+  constexpr std::array kColors = {"", ", vertex colours rounded to bytes",
+                                  ", vertex colours truncated to bytes"};
+  return fmt::format(
+      "{}, {} and {} edges in, blending {}{}{}{}",
+      device.subpixel_bits > 0 ? fmt::format("{} sub-pixel bits", device.subpixel_bits)
+                               : "vertices not snapped",
+      device.top_edges_in ? "top" : "bottom", device.left_edges_in ? "left" : "right",
+      kBlending[static_cast<int>(device.blending)], kColors[static_cast<int>(device.vertex_colors)],
+      device.other_mips ? ", mips that round another way" : "",
+      device.map_pictures ? ", maps as tileref renders them" : "");
 }
 
 std::string headline(const Verdict& verdict) {
@@ -74,14 +102,16 @@ std::string headline(const Verdict& verdict) {
   }
   const std::int64_t all = std::int64_t{region.width} * region.height, wrong = verdict.wrong.pixels;
   const bool exact = verdict.options.shader == ShaderKind::exact;
-  const std::string bounds = fmt::format(
-      "the float bounds for {}{}{}",
-      verdict.options.profile == Profile::usual ? "usual hardware" : "the Vulkan minimums",
-      verdict.coarse_grids ? " with 4 sub-pixel bits" : "",
-      verdict.other_mips ? " and mips that round another way" : "");
+  const std::string bounds =
+      fmt::format("the float bounds for {}",
+                  verdict.options.profile == Profile::usual ? "usual hardware" : "the Vulkan minimums");
+  if (verdict.passed && exact) return fmt::format("PASS: all {} pixels are exact", all);
   if (verdict.passed) {
-    return exact ? fmt::format("PASS: all {} pixels are exact", all)
-                 : fmt::format("PASS: all {} pixels are within {}, with no bias", all, bounds);
+    const auto unjudged = std::llround((1 - verdict.judged) * static_cast<double>(all));
+    return fmt::format("PASS: all {} pixels are within {}, with no bias{}", all, bounds,
+                       unjudged == 0 ? ""
+                                     : fmt::format("; but {} of them ({:.2g}%) could not be judged",
+                                                   unjudged, 100 * (1 - verdict.judged)));
   }
   if (wrong == 0) {
     return fmt::format("FAIL: all pixels are within {}, but {} biased", bounds,
@@ -97,6 +127,10 @@ std::string headline(const Verdict& verdict) {
 
 std::string text_report(const Verdict& verdict) {
   std::string text = headline(verdict) + '\n';
+  if (verdict.device) {
+    text += fmt::format("{}: {}.\n", verdict.passed ? "Device" : "Nearest device",
+                        describe(*verdict.device));
+  }
   if (verdict.passed || !verdict.size_matches()) return text;
   if (const auto& worst = verdict.worst) {
     const auto [x, y, width, height] = verdict.wrong.bounds;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tileref/oracle/device.h>
 #include <tileref/oracle/diff.h>
 #include <tileref/scene/scene.h>
 
@@ -13,12 +14,12 @@ namespace tileref {
 /// The contract that a frame is held to.
 enum class ShaderKind {
   exact,     ///< tile.glsl: every byte is the CPU's
-  floating,  ///< floats, a hardware sampler and blender: each pixel is within derived bounds
+  floating,  ///< floats, a hardware sampler and blender: one device could draw the whole frame
 };
 
 /// How precise a GPU must be under the float contract.
 enum class Profile {
-  usual,           ///< 8 sub-pixel and sub-texel bits, rounding to nearest
+  usual,           ///< 8 sub-texel bits, rounding to nearest
   vulkan_minimum,  ///< the least that Vulkan demands: 4 bits, rounding either way
 };
 
@@ -52,7 +53,7 @@ struct Bias {
   int draw = 0;
   std::string material;
   int channel = 0;   ///< the worst one: 0 is red, 1 green, 2 blue
-  double steps = 0;  ///< the mean of frame minus exact frame
+  double steps = 0;  ///< the mean of the frame minus an ideal GPU's
   double limit = 0;  ///< the most that a correct GPU gives, either way
 };
 
@@ -77,13 +78,32 @@ enum class Cause {
   sheet_upside_down,
   wrong_filter,
   no_mipmaps,
+  moved_draw,
+  moved_scene,
+  wrong_source,
+  wrong_orientation,
+  wrong_order,
+  wrong_blend,
+  wrong_tint,
+  extra_draw,
 };
 
-/// A fault that, put into the model, gives the frame.
+/// A draw, or the part of one that is a map's layer or a cell.
+struct Location {
+  int draw = 0;  ///< its index in the scene's draws
+  std::string material;
+  std::optional<std::string> layer;  ///< of a map
+  std::optional<glm::ivec2> cell;    ///< of a map's layer, a grid or a terrain
+  std::optional<TileId> tile;        ///< a map tile's id in its tileset, or a grid's id
+};
+
+/// A change to the scene or the capture under which the frame passes.
 struct Finding {
   Cause cause{};
   std::string description;  ///< what happened, and what to look at
   double explained = 1;     ///< the share of the wrong pixels that it accounts for
+  /// Where it is, or the first such place; none if it is everywhere.
+  std::optional<Location> location;
 };
 
 struct Verdict {
@@ -98,20 +118,23 @@ struct Verdict {
   std::optional<WrongPixel> worst;
   std::vector<Bias> biases;  ///< worst first; only under the float contract
 
-  /// The frame fits better with vertices rounded to 1/16 of a pixel, as SwiftShader has them, and
-  /// was judged so.
-  bool coarse_grids = false;
-  /// The frame passes only if its engine rounded its mips in another way.
-  bool other_mips = false;
+  /// What the float bounds were computed for: the first device that fits the whole frame, or else
+  /// the one that fits it best. None if the frame is the exact one.
+  std::optional<Device> device;
+  bool coarse_grids = false;  ///< that device has 4 sub-pixel bits
+  bool other_mips = false;    ///< it rounds mips in its own way
+  /// The share of the frame that was held to bounds, by pixel or by block.
+  double judged = 1;
 
   bool passes_as_float = false;   ///< it fails the exact contract, but meets the float one
   std::vector<Suspect> suspects;  ///< most wrong pixels first
-  std::vector<Finding> causes;    ///< best first; empty if no usual cause explains the frame
+  std::vector<Finding> causes;    ///< that together explain the frame, largest first; or none
 
   bool size_matches() const { return frame_width == region.width && frame_height == region.height; }
 };
 
-/// Judges a frame of the scene, on all cores. Throws Error if the scene is not valid. A file does
+/// Judges a frame of the scene, on all cores. Throws Error if the scene is not valid, or if no
+/// fault is found but over a tenth of the frame cannot be judged. A file does
 /// not say whether it holds a frame or a picture, so for a saved picture set `alpha` to straight.
 Verdict check(const Scene& scene, ConstImageView frame, CheckOptions options = {});
 Verdict check(const Scene& scene, const Image& frame, CheckOptions options = {});

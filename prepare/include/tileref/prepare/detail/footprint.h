@@ -9,6 +9,10 @@
 
 namespace tileref {
 
+/// From a pixel's centre to where its coverage is tested: above the noise of single-precision
+/// coordinates, below a GPU's 1/256 snapping, and in no simple ratio.
+inline constexpr glm::dvec2 kCoverageOffset{0.001437196, 0.000541803};
+
 /// The part of a mapped quad that lies on the canvas.
 class Footprint {
  public:

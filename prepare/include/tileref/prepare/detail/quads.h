@@ -41,6 +41,7 @@ class QuadSink {
 };
 
 /// Gives the sink, in order, at least the quads that touch the region, and validates their draws.
+/// The region may reach past the canvas.
 void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink);
 
 /// Stands in front of the sink that writes the records, and may keep quads from it.

@@ -50,7 +50,6 @@ class Bins {
     return {indices_.data() + starts_[bin], indices_.data() + starts_[bin + 1]};
   }
 
- private:
   template <class Visit>
   void for_each_bin(const Region& bounds, const Visit& visit) const {
     const Region part = intersection(bounds, region_);
@@ -62,6 +61,7 @@ class Bins {
     }
   }
 
+ private:
   Region region_;
   int width_bits_ = 0, height_bits_ = 0, columns_ = 0, rows_ = 0;
   std::vector<std::size_t> starts_;

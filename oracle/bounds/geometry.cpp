@@ -1,0 +1,239 @@
+#include "bounds/geometry.h"
+
+#include <tileref/base/detail/portable_math.h>
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+namespace tileref::bounds {
+namespace {
+
+// The largest framebuffer that Direct3D 11 demands. A larger canvas is drawn region by region.
+constexpr int kLargestViewport = 16384;
+// Of a vertex on the screen, as a share of the viewport's side plus its distance from it. It is
+// rounded three or four times on the way.
+constexpr double kVertexNoise = 0x1p-22;
+constexpr double kFarOutside = 0x1.8p30;  // in pixels: past any canvas, and within an int
+constexpr int kAround[] = {0, 1, 3, 2};   // Mapping::corners, clockwise
+
+bool is_upright(const Mapping& m) {
+  return m.is_aligned() || (m.is_affine() && m.u.x == 0 && m.v.y == 0);
+}
+
+std::array<glm::dvec3, 4> edges_of(const Mapping& m) { return {m.u, m.w - m.u, m.v, m.w - m.v}; }
+
+double slope_of(const glm::dvec3& row) { return std::abs(row.x) + std::abs(row.y); }
+
+// The lowest and the highest that a position may be after a trip to clip space and back, by the
+// ways that engines make it. Round numbers mostly come back unchanged, which a bound cannot tell.
+glm::dvec2 through_floats(double position, int side) {
+  const float half = 0.5F * static_cast<float>(side), scale = 1 / half;
+  glm::dvec2 found(position);
+  for (const bool is_flipped : {false, true}) {
+    const double from = is_flipped ? side - position : position;
+    const auto pixels = static_cast<float>(from);
+    for (const float clip :
+         {static_cast<float>(from / half - 1), pixels * scale - 1, std::fma(pixels, scale, -1.0F)}) {
+      for (const double way : {1, -1}) {
+        const float back = static_cast<float>(way) * clip * half + half;
+        const double result = (way < 0) != is_flipped ? side - double{back} : back;
+        found = {std::min(found.x, result), std::max(found.y, result)};
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Region viewport_of(const Scene& scene, const Region& region) {
+  return std::max(scene.width, scene.height) <= kLargestViewport ? scene.canvas() : region;
+}
+
+Geometry::Geometry(const Mapping& exact, bool has_inner_edges, const Precision& precision,
+                   const Region& viewport)
+    : precision_(precision), mapping_(exact), is_upright_(is_upright(exact)) {
+  const glm::dmat4x3 corners = exact.corners();
+  const glm::dvec2 start(viewport.x, viewport.y), size(viewport.width, viewport.height);
+  double outside = 0;
+  for (int i = 0; i < 4; ++i) {
+    const glm::dvec2 past = glm::abs(glm::dvec2(corners[i]) / corners[i].z - start - size / 2.0) -
+                            size / 2.0;
+    outside = corners[i].z > 0 ? std::max({outside, past.x, past.y}) : kFarOutside;
+    behind_ = std::max(behind_, -corners[i].z);
+  }
+  const double extent = std::max(size.x, size.y) + (exact.is_affine() ? outside : 0);
+  noise_ = precision.vertex + (precision.float_vertices ? kVertexNoise * extent : 0);
+  // Where the corners go is not known if they are made by clipping.
+  is_shifted_ = precision.snap > precision.interpolation;
+  error_ = precision.interpolation + precision.vertex + kFloatNoise * extent +
+           (is_shifted_ ? precision.snap / 2 : 0);
+  const bool is_clipped = outside > 0;
+  if (is_upright_) {
+    place_upright(corners, has_inner_edges || (is_clipped && !precision.snaps_behind_camera),
+                  viewport);
+  } else {
+    place_slanted(corners, is_clipped);
+  }
+  if (behind_ > 0 && precision.snaps_behind_camera) {
+    snap_triangles(corners);
+  } else {
+    behind_ = 0;
+  }
+}
+
+double Geometry::snapped(double position) const {
+  const double step = precision_.snap;
+  return step > 0 ? std::floor(position / step + 0.5) * step : position;
+}
+
+bool Geometry::is_in_doubt(glm::dvec2 vertex) const {
+  return snapped(vertex.x - noise_) != snapped(vertex.x + noise_) ||
+         snapped(vertex.y - noise_) != snapped(vertex.y + noise_);
+}
+
+void Geometry::place_upright(const glm::dmat4x3& corners, bool may_be_cut, const Region& viewport) {
+  const glm::dvec2 start = corners[0], end = corners[3];
+  const auto first_pixel_past = [&](double edge, int axis, int way) {
+    constexpr double kExact = 0x1p24;  // takes a double's noise off a round number
+    edge = std::round(std::clamp(edge, -kFarOutside, kFarOutside) * kExact) / kExact;
+    const int corner = axis == 0 ? viewport.x : viewport.y;
+    const bool is_plain_float = precision_.snap == 0 && precision_.float_vertices &&
+                                precision_.vertex == 0 && edge - std::floor(edge) == 0.5;
+    const double moved =
+        is_plain_float
+            ? corner + through_floats(edge - corner, axis == 0 ? viewport.width : viewport.height)[way]
+            : snapped(edge + (way ? noise_ : -noise_));
+    const double pixel = moved - 0.5 - precision_.coverage_offset[axis];
+    const Device& device = precision_.device;
+    return static_cast<int>((axis == 0 ? device.left_edges_in : device.top_edges_in)
+                                ? ceil_to_int(pixel)
+                                : floor_to_int(pixel) + 1);
+  };
+  for (const int axis : {0, 1}) {
+    for (const int way : {0, 1}) {
+      first_[axis][way] = first_pixel_past(std::min(start[axis], end[axis]), axis, way);
+      end_[axis][way] = first_pixel_past(std::max(start[axis], end[axis]), axis, way);
+    }
+  }
+
+  const glm::dvec2 from(snapped(start.x), snapped(start.y)), to(snapped(end.x), snapped(end.y));
+  if (!is_shifted_ || may_be_cut || is_in_doubt(start) || is_in_doubt(end) || from.x == to.x ||
+      from.y == to.y)
+    return;
+  const glm::dvec3 across(1 / (to.x - from.x), 0, 0), down(0, 1 / (to.y - from.y), 0);
+  mapping_ = mapping_.is_aligned() ? Mapping{from, across, down} : Mapping{from, down, across};
+  error_ -= precision_.snap / 2;
+  is_shifted_ = false;
+}
+
+void Geometry::place_slanted(const glm::dmat4x3& corners, bool is_clipped) {
+  if (!is_clipped && precision_.snap > 0) {
+    std::array<glm::dvec2, 4> at;
+    std::array<bool, 4> doubtful{};
+    for (int i = 0; i < 4; ++i) {
+      const glm::dvec2 vertex = glm::dvec2(corners[kAround[i]]) / corners[kAround[i]].z;
+      at[i] = {snapped(vertex.x), snapped(vertex.y)};
+      doubtful[i] = is_in_doubt(vertex);
+    }
+    origin_ = at[0];
+    int turns = 0;
+    for (int i = 0; i < 4; ++i) {
+      const glm::dvec2 from = at[i] - origin_, along = at[(i + 1) % 4] - at[i];
+      const glm::dvec3 row(-along.y, along.x, along.y * from.x - along.x * from.y);
+      const double turn = glm::dot(row, glm::dvec3(at[(i + 2) % 4] - origin_, 1));
+      // A corner in doubt must not be able to fold the quad.
+      if (std::abs(turn) > 2 * slope_of(row) * (precision_.snap + noise_)) turns += turn > 0 ? 1 : -1;
+      const double doubt = doubtful[i] || doubtful[(i + 1) % 4] ? precision_.snap + noise_ : 0;
+      edges_[i] = {turn > 0 ? row : -row, doubt * slope_of(row)};
+    }
+    if (std::abs(turns) == 4) return;
+  }
+  // A clipped or folded quad's edges are only known to be near the exact ones.
+  origin_ = mapping_.anchor - precision_.coverage_offset;
+  const auto rows = edges_of(mapping_);
+  for (int i = 0; i < 4; ++i)
+    edges_[i] = {rows[i], (precision_.snap / 2 + noise_) * slope_of(rows[i])};
+}
+
+// Attributes are then extrapolated from the corners behind the camera, which magnifies their snap.
+void Geometry::snap_triangles(glm::dmat4x3 corners) {
+  bool doubtful = false;
+  for (int i = 0; i < 4; ++i) {
+    glm::dvec3& corner = corners[i];
+    const glm::dvec2 vertex = glm::dvec2(corner) / corner.z;
+    if (!(glm::length(vertex) < kFarOutside)) return;
+    doubtful |= is_in_doubt(vertex);
+    corner = glm::dvec3(glm::dvec2(snapped(vertex.x), snapped(vertex.y)) - mapping_.anchor, 1) *
+             corner.z;
+  }
+  if (doubtful) return;
+  auto& triangles = triangles_.emplace();
+  for (int left_out = 0; left_out < 4; ++left_out) {
+    glm::dmat3 on_canvas, on_quad;
+    for (int i = 0; i < 3; ++i) {
+      const int corner = i + (i >= left_out);
+      on_canvas[i] = corners[corner];
+      on_quad[i] = {corner & 1, corner >> 1, 1};
+    }
+    const glm::dmat3 rows = glm::transpose(on_quad * glm::inverse(on_canvas));
+    triangles[left_out] = {mapping_.anchor, rows[0], rows[1], rows[2]};
+  }
+  behind_ = 0;
+  error_ -= precision_.snap / 2;
+}
+
+const Mapping& Geometry::mapping_at(int x, int y, int diagonal) const {
+  if (!triangles_) return mapping_;
+  const glm::dvec3 p(x + 0.5 - mapping_.anchor.x, y + 0.5 - mapping_.anchor.y, 1);
+  const double u = glm::dot(mapping_.u, p), v = glm::dot(mapping_.v, p);
+  if (diagonal == 0) return (*triangles_)[u > v ? 2 : 1];
+  return (*triangles_)[u + v < glm::dot(mapping_.w, p) ? 3 : 0];
+}
+
+Cover Geometry::cover_slanted(int x, int y) const {
+  const glm::dvec3 p(x + 0.5 - origin_.x, y + 0.5 - origin_.y, 1);
+  // A plane's far corners lose their low bits in the clipper.
+  const double clipping = mapping_.is_affine() || edges_[0].row != mapping_.u
+                              ? 0
+                              : kFloatNoise * std::abs(glm::dot(mapping_.w, p));
+  const Device& device = precision_.device;
+  Cover found{kAllCases};
+  for (const auto& [row, snapping] : edges_) {
+    const double inward = glm::dot(row, p), doubt = snapping + clipping;
+    if (inward > doubt) continue;
+    if (inward < -doubt) return {};
+    const bool is_in =
+        row.x != 0 ? (row.x > 0) == device.left_edges_in : (row.y > 0) == device.top_edges_in;
+    if (doubt == 0 && !is_in) return {};
+    found.sure &= doubt == 0;
+  }
+  return found;
+}
+
+void mark_edges(const Mapping& mapping, const Region& bounds, double reach, const Region& block,
+                std::span<std::uint32_t> rows) {
+  const Region part = intersection(bounds, block);
+  const glm::dvec3 corner(glm::dvec2(part.x, part.y) + 0.5 - mapping.anchor, 1);
+  const glm::dvec2 last(part.width - 1, part.height - 1);
+  for (const glm::dvec3& row : edges_of(mapping)) {
+    const double near = reach * slope_of(row), first = glm::dot(row, corner);
+    const glm::dvec2 change = glm::dvec2(row) * last;
+    if (std::abs(first + (change.x + change.y) / 2) >
+        near + (std::abs(change.x) + std::abs(change.y)) / 2)
+      continue;
+    const auto columns_at = [&](double value) -> std::uint32_t {
+      if (row.x == 0) return std::abs(value) <= near ? ~0U : 0;
+      const double middle = -value / row.x, half = near / std::abs(row.x);
+      const std::int64_t from = ceil_to_int(std::clamp(middle - half, 0.0, last.x + 1));
+      const std::int64_t to = floor_to_int(std::clamp(middle + half, -1.0, last.x)) + 1;
+      return from < to ? (std::uint64_t{1} << to) - (std::uint64_t{1} << from) : 0;
+    };
+    if (row.y == 0 && columns_at(first) == 0) continue;
+    for (int y = 0; y < part.height; ++y)
+      rows[part.y - block.y + y] |= columns_at(first + row.y * y) << (part.x - block.x);
+  }
+}
+
+}  // namespace tileref::bounds

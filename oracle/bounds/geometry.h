@@ -1,0 +1,81 @@
+// Private: which pixels a device's rasterizer gives a quad, and where on the quad they are.
+#pragma once
+
+#include <tileref/prepare/detail/mapping.h>
+
+#include <array>
+#include <span>
+
+#include "device/precision.h"
+
+namespace tileref::bounds {
+
+/// The framebuffer that the GPU drew into, which sets the precision of its floats.
+Region viewport_of(const Scene& scene, const Region& region);
+
+/// A vertex within float error of a snapping boundary may go either way, and quads that share it go
+/// the same way. So there are four cases: bit 0 of a case's number says that all such x go up, and
+/// bit 1 that all such y do. A set of cases has a bit for each.
+inline constexpr unsigned kCases = 4, kAllCases = 15;
+
+struct Cover {
+  unsigned cases = 0;  // in which the pixel is covered
+  bool sure = true;    // false on a slanted edge that a vertex in doubt may move across the pixel
+};
+
+class Geometry {
+ public:
+  /// `has_inner_edges` says that an engine may draw the quad as several.
+  Geometry(const Mapping& exact, bool has_inner_edges, const Precision& precision,
+           const Region& viewport);
+
+  Cover cover(int x, int y) const {
+    if (!is_upright_) return cover_slanted(x, y);
+    const auto is_in = [&](int axis, int way, int pixel) {
+      return pixel >= first_[axis][way] && pixel < end_[axis][way];
+    };
+    return {((is_in(0, 0, x) ? 0b0101U : 0) | (is_in(0, 1, x) ? 0b1010U : 0)) &
+            ((is_in(1, 0, y) ? 0b0011U : 0) | (is_in(1, 1, y) ? 0b1100U : 0))};
+  }
+
+  /// What attributes are interpolated by. Where the quad's triangles disagree, it is the mapping of
+  /// the one on the pixel if the quad is cut along diagonal 0 or 1.
+  const Mapping& mapping_at(int x, int y, int diagonal) const;
+  int diagonals() const { return triangles_ ? 2 : 1; }
+  /// How far a point of the quad may be from where the mapping has it, in pixels.
+  double error() const { return error_; }
+  /// Whether that is mostly the same shift in every pixel.
+  bool is_shifted() const { return is_shifted_; }
+  /// How far a corner in doubt is behind the camera, where depth is 1 / w.
+  double behind() const { return behind_; }
+
+ private:
+  // Inside is where row.p is positive, with p as in Mapping, but from `origin_`.
+  struct Edge {
+    glm::dvec3 row;
+    double doubt;
+  };
+
+  void place_upright(const glm::dmat4x3& corners, bool may_be_cut, const Region& viewport);
+  void place_slanted(const glm::dmat4x3& corners, bool is_clipped);
+  void snap_triangles(glm::dmat4x3 corners);
+  double snapped(double position) const;
+  bool is_in_doubt(glm::dvec2 vertex) const;
+  Cover cover_slanted(int x, int y) const;
+
+  const Precision& precision_;
+  Mapping mapping_;
+  double noise_, error_, behind_ = 0;
+  bool is_upright_, is_shifted_ = false;
+  int first_[2][2]{}, end_[2][2]{};  // by axis, then by whether doubtful vertices go up
+  glm::dvec2 origin_{};
+  std::array<Edge, 4> edges_{};
+  std::optional<std::array<Mapping, 4>> triangles_;  // each leaves out one corner
+};
+
+/// Sets bit x of `rows[y]` for each pixel of the block whose centre is within `reach` of one of the
+/// quad's edges, and perhaps for a few others.
+void mark_edges(const Mapping& mapping, const Region& bounds, double reach, const Region& block,
+                std::span<std::uint32_t> rows);
+
+}  // namespace tileref::bounds

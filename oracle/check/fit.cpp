@@ -1,0 +1,95 @@
+// There are hundreds of devices, and judging a frame is slow. But a few pixels that are wrong on
+// one device, its witnesses, rule out most of the others.
+#include "check/fit.h"
+
+namespace tileref::bounds {
+namespace {
+
+constexpr std::size_t kWitnesses = 32;    // kept from each device that fails
+constexpr std::size_t kSampleSize = 256;  // of the wrong pixels, and of the right ones
+constexpr double kLeastGain = 0.1;        // a share of the wrong pixels, to be worth judging again
+constexpr int kMostJudgements = 4;
+
+bool is_wrong(glm::ivec2 pixel, const Evidence& evidence, Tracer& tracer) {
+  return match(evidence.actual_at(pixel), tracer.at(pixel), evidence).steps() > 0;
+}
+
+Pixels sample_wrong(const Judgement& judgement, std::size_t count) {
+  return sample_pixels(judgement.excess.area(), count,
+                       [&](glm::ivec2 pixel) { return judgement.excess[pixel] > 0; });
+}
+
+// A mean that is off has no witnesses. It can change with just these traits, and one of them at a
+// time is tried.
+bool may_mend_means(const Device& device, const Device& failed) {
+  const int changed = (device.subpixel_bits != failed.subpixel_bits) +
+                      (device.other_mips != failed.other_mips) +
+                      (device.vertex_colors != failed.vertex_colors);
+  return changed == 1 && device.top_edges_in == failed.top_edges_in &&
+         device.blending == failed.blending;
+}
+
+}  // namespace
+
+std::optional<Fit> find_passing_device(const Evidence& evidence, const Model& model) {
+  Pixels witnesses;
+  std::optional<Device> off_in_the_mean;
+  for (Device device : all_devices(evidence.space)) {
+    device.map_pictures = model.device.map_pictures;
+    if (off_in_the_mean && !may_mend_means(device, *off_in_the_mean)) continue;
+    Tracer tracer(model.on(device));
+    const auto is_witness = [&](glm::ivec2 pixel) { return is_wrong(pixel, evidence, tracer); };
+    if (const auto found = std::ranges::find_if(witnesses, is_witness); found != witnesses.end()) {
+      std::rotate(witnesses.begin(), found, found + 1);  // it may well rule out the next one too
+      continue;
+    }
+    Judgement judgement = judge(evidence, model.on(device), evidence.region, Until::first_faults);
+    if (judgement.passed()) return Fit{device, std::move(judgement)};
+    const std::size_t known = witnesses.size();
+    if (judgement.wrong_pixels > 0)
+      std::ranges::copy_if(sample_wrong(judgement, kWitnesses), back_inserter(witnesses), is_witness);
+    if (witnesses.size() == known && !off_in_the_mean) off_in_the_mean = device;
+  }
+  return std::nullopt;
+}
+
+Fit find_nearest_device(const Evidence& evidence, const Model& model) {
+  Fit best{model.device, judge(evidence, model, evidence.region)};
+  for (int tries = 1; tries < kMostJudgements && best.judgement.wrong_pixels > 0; ++tries) {
+    const Excess& excess = best.judgement.excess;
+    const Pixels wrong = sample_wrong(best.judgement, kSampleSize);
+    const Pixels right = sample_pixels(evidence.region, kSampleSize, [&](glm::ivec2 pixel) {
+      return excess[pixel] == 0 &&
+             !(evidence.exact.pixels && evidence.actual_at(pixel) == evidence.exact_at(pixel));
+    });
+    // The two samples weigh the same. If that misleads, the judgement that follows shows it.
+    const auto count_wrong = [&](const Device& device, std::size_t enough) {
+      Tracer tracer(model.on(device));
+      std::size_t count = 0;
+      for (const Pixels* sample : {&right, &wrong}) {
+        for (auto pixel = sample->begin(); pixel != sample->end() && count < enough; ++pixel)
+          count += is_wrong(*pixel, evidence, tracer);
+      }
+      return count;
+    };
+    Device device = best.device;
+    std::size_t least = count_wrong(device, SIZE_MAX);
+    for (const Trait trait : kTraits) {
+      for (const Device& other : variations_of(device, trait, evidence.space)) {
+        const auto enough = static_cast<std::size_t>(std::ceil((1 - kLeastGain) * least));
+        if (other == device) continue;
+        if (const std::size_t count = count_wrong(other, enough); count < enough) {
+          least = count;
+          device = other;
+        }
+      }
+    }
+    if (device == best.device) break;
+    Judgement judgement = judge(evidence, model.on(device), evidence.region);
+    if (judgement.wrong_pixels >= best.judgement.wrong_pixels) break;
+    best = {device, std::move(judgement)};
+  }
+  return best;
+}
+
+}  // namespace tileref::bounds

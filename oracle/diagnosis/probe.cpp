@@ -1,0 +1,52 @@
+#include "diagnosis/probe.h"
+
+namespace tileref::bounds {
+
+Probe::Probe(const Excess& excess, const Region& area, std::size_t count,
+             const std::function<bool(glm::ivec2)>& accepts) {
+  constexpr std::size_t kSpare = 8;  // times as many are drawn, for `accepts` to choose from
+  for (const bool is_wrong : {true, false}) {
+    std::vector<Pixel>& kept = is_wrong ? wrong : right;
+    const auto is_of_kind = [&](glm::ivec2 pixel) { return (excess[pixel] > 0) == is_wrong; };
+    for (const glm::ivec2 pixel : sample_pixels(intersection(area, excess.area()),
+                                                accepts ? kSpare * count : count, is_of_kind)) {
+      if (kept.size() < count && (!accepts || accepts(pixel))) kept.push_back({pixel, excess[pixel]});
+    }
+  }
+}
+
+bool Probe::fits(const Evidence& evidence, const Model& model) const {
+  constexpr std::size_t kFirstMisses = 3;  // in a row: the usual end of a wrong guess
+  Tracer tracer(model);
+  for (const std::vector<Pixel>* pixels : {&wrong, &right}) {
+    const double most_missed = (1 - kLeastExplained) * static_cast<double>(pixels->size());
+    std::size_t tried = 0, missed = 0, loose = 0;
+    for (const auto& [at, excess] : *pixels) {
+      const Match found = match(evidence.actual_at(at), tracer.at(at), evidence);
+      ++tried;
+      missed += !is_nearly_mended(excess, found.steps());
+      const float width = largest(kRgb ? found.outcome->bytes.width() : Vec4{});
+      loose += excess > 0 && width > std::max(kLooseWidth, 4.0F * static_cast<float>(excess));
+      if (missed > most_missed || (missed == kFirstMisses && tried == missed) ||
+          2 * loose > pixels->size())
+        return false;
+    }
+  }
+  return !wrong.empty();
+}
+
+double Probe::cost(const Evidence& evidence, const Model& model, double enough) const {
+  Tracer tracer(model);
+  double total = 0;
+  for (std::size_t i = 0; i < std::max(wrong.size(), right.size()) && total < enough; ++i) {
+    for (const std::vector<Pixel>* pixels : {&wrong, &right}) {
+      if (i >= pixels->size()) continue;
+      const glm::ivec2 at = (*pixels)[i].at;
+      const Vec4 excess = match(evidence.actual_at(at), tracer.at(at), evidence).excess;
+      total += sum(excess * excess);
+    }
+  }
+  return total;
+}
+
+}  // namespace tileref::bounds

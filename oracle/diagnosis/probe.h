@@ -1,0 +1,38 @@
+// Private: a few pixels on which a guess can be tried quickly.
+#pragma once
+
+#include "check/evidence.h"
+
+namespace tileref::bounds {
+
+/// A cause, or several together, must account for this share of the wrong pixels.
+inline constexpr double kLeastExplained = 0.9;
+/// A pixel this many steps outside its bounds, or fewer, may be so by another GPU's rounding.
+inline constexpr int kRoundingSteps = 2;
+
+/// Whether a guess took a pixel that was `before` steps outside its bounds near enough to them.
+/// The rest may be the fault of a device that was fitted to a wrong frame.
+inline bool is_nearly_mended(int before, int after) {
+  return after <= (before == 0 ? kRoundingSteps : before / 4);
+}
+
+struct Probe {
+  struct Pixel {
+    glm::ivec2 at;
+    int excess;  // before any guess
+  };
+  std::vector<Pixel> wrong, right;
+
+  /// Up to `count` of each kind, from those in the area that `accepts`.
+  Probe(const Excess& excess, const Region& area, std::size_t count,
+        const std::function<bool(glm::ivec2)>& accepts = {});
+
+  /// Whether the model nearly mends the wrong pixels, and leaves the right ones so. Bounds that are
+  /// loose mend nothing.
+  bool fits(const Evidence& evidence, const Model& model) const;
+  /// The sum of the squared steps that bytes are outside the model's bounds. Counting stops soon
+  /// after `enough`.
+  double cost(const Evidence& evidence, const Model& model, double enough = INFINITY) const;
+};
+
+}  // namespace tileref::bounds

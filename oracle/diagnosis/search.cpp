@@ -1,0 +1,172 @@
+// Each round finds the quads on the wrong pixels, tries the bugs that they may have on a few pixels
+// and then on all that they reach, and keeps the one that mends most.
+#include "diagnosis/search.h"
+
+#include <fmt/core.h>
+
+#include "check/fit.h"
+#include "diagnosis/proposals.h"
+
+namespace tileref::bounds {
+namespace {
+
+constexpr int kMostChanges = 64;
+constexpr std::size_t kMostDescribed = 3;  // for one cause
+// A change that is tried later is a larger one, and must mend this much more to be preferred.
+constexpr double kLeastAdvantage = 1.05;
+constexpr double kMostBroken = 0.05;  // of the pixels that it mends
+
+// The smallest changes first.
+constexpr Proposer kFixed[] = {propose_removal, propose_orientations, propose_orders,
+                               propose_blends, propose_sampling};
+constexpr Proposer kFree[] = {propose_sources, propose_move, propose_tint};
+
+class Search {
+ public:
+  Search(const Evidence& evidence, const Model& model, Excess excess)
+      : evidence_(evidence), model_(model), excess_(std::move(excess)), wrong_(excess_.summary()) {}
+
+  std::vector<Finding> run(Choices choices) {
+    const std::int64_t at_first = wrong_.pixels;
+    proposers_.assign(std::begin(kFixed), std::end(kFixed));
+    // Numbers can be fitted to mere rounding.
+    if (choices == Choices::any && 4 * excess_.count(kRoundingSteps) >= at_first)
+      proposers_.insert(proposers_.end(), std::begin(kFree), std::end(kFree));
+    const double most_left = (1 - kLeastExplained) * static_cast<double>(at_first);
+    const int rounds = choices == Choices::any ? kMostChanges : 1;
+    for (int round = 0; round < rounds && wrong_.pixels > 0; ++round) {
+      std::optional<Step> step = best_step(round == 0);
+      // At this rate, the rounds that are left would not do.
+      if (!step || (wrong_.pixels - 2 * step->mended * (rounds - round) > most_left)) break;
+      take(*std::move(step), round == 0);
+      if (excess_.count(kRoundingSteps) == 0) break;
+    }
+    if (wrong_.pixels > 0 && !steps_.empty() && 2 * wrong_.pixels < at_first) {
+      if (find_passing_device(evidence_, model())) wrong_ = {};
+    }
+    if (wrong_.pixels > most_left) return {};
+    return findings(1 - static_cast<double>(wrong_.pixels) / static_cast<double>(at_first));
+  }
+
+ private:
+  struct Step {
+    Finding finding;
+    std::vector<Change> changes;
+    Proposer proposer;
+    Excess excess;            // with the changes, where they reach
+    std::int64_t mended = 0;  // nearly
+  };
+
+  Model model() const { return model_.on(device_).with(changes_); }
+
+  Region reach_of(const Proposal& proposal, const Target& target) const {
+    Region reach;
+    for (const Change& change : proposal.changes) {
+      const Region from = change.scope.tile ? target.bounds : bounds_of(model_.list(), change.scope);
+      const glm::ivec2 by = change.offset;
+      reach = joined(joined(reach, from), grown({from.x + by.x, from.y + by.y, from.width, from.height}, 1));
+    }
+    return intersection(reach, evidence_.region);
+  }
+
+  std::optional<Step> attempt(const Case& on, const Proposal& proposal) const {
+    const std::vector<Change> changes = on.after(proposal.changes);
+    const Model changed = on.model.with(changes);
+    if (!on.target.probe.fits(evidence_, changed)) return std::nullopt;
+    const Region reach = reach_of(proposal, on.target);
+    Excess after = judge(evidence_, changed, reach).excess;
+    std::int64_t mended = 0, broken = 0;
+    for (glm::ivec2 pixel(0, reach.y); pixel.y < reach.y + reach.height; ++pixel.y) {
+      for (pixel.x = reach.x; pixel.x < reach.x + reach.width; ++pixel.x) {
+        const bool is_near = is_nearly_mended(excess_[pixel], after[pixel]);
+        // A pixel that is quite mended counts for more.
+        if (excess_[pixel] > 0) mended += is_near + (after[pixel] == 0);
+        if (excess_[pixel] == 0) broken += !is_near;
+      }
+    }
+    mended /= 2;
+    if (mended == 0 || broken > kMostBroken * mended) return std::nullopt;
+    return Step{{proposal.cause, proposal.describe(), 0, on.target.location}, proposal.changes,
+                nullptr, std::move(after), mended - broken};
+  }
+
+  // After the first round, the first change that fits is taken, and the last kind is tried first.
+  std::optional<Step> best_step(bool is_first) const {
+    const Model now = model();
+    const std::vector<Target> targets = find_targets(now, excess_, wrong_.bounds);
+    std::optional<Step> best;
+    for (const Proposer proposer : proposers_) {
+      for (const Target& target : targets) {
+        if (target.probe.wrong.empty()) continue;
+        const Case on{evidence_, now, excess_, wrong_, target};
+        for (const Proposal& proposal : proposer(on)) {
+          std::optional<Step> step = attempt(on, proposal);
+          if (!step || (best && step->mended < kLeastAdvantage * best->mended &&
+                        step->mended < wrong_.pixels))
+            continue;
+          best = std::move(step);
+          best->proposer = proposer;
+          if (!is_first || best->mended == wrong_.pixels) return best;
+        }
+      }
+      if (best && kLeastAdvantage * best->mended > wrong_.pixels) break;
+    }
+    return best;
+  }
+
+  void take(Step step, bool refits) {
+    changes_.insert(changes_.end(), step.changes.begin(), step.changes.end());
+    const Region& reach = step.excess.area();
+    for (int y = reach.y; y < reach.y + reach.height; ++y)
+      std::copy_n(&step.excess[{reach.x, y}], reach.width, &excess_[{reach.x, y}]);
+    if (refits && excess_.count() > 0) {
+      Fit fit = find_nearest_device(evidence_, model());
+      device_ = fit.device;
+      excess_ = std::move(fit.judgement.excess);
+    }
+    wrong_ = excess_.summary();
+    const auto proposer = std::ranges::find(proposers_, step.proposer);
+    std::rotate(proposers_.begin(), proposer, proposer + 1);
+    step.finding.explained = static_cast<double>(step.mended);
+    steps_.push_back(std::move(step.finding));
+  }
+
+  // One for each cause, sharing out what is explained.
+  std::vector<Finding> findings(double explained) const {
+    double mended = 0;
+    for (const Finding& step : steps_) mended += step.explained;
+    std::vector<Finding> found;
+    for (const Finding& step : steps_) {
+      if (std::ranges::count(found, step.cause, &Finding::cause) > 0) continue;
+      Finding& all = found.emplace_back(Finding{step.cause, "", 0, step.location});
+      std::size_t count = 0;
+      for (const Finding& same : steps_) {
+        if (same.cause != step.cause) continue;
+        all.explained += same.explained;
+        if (++count <= kMostDescribed) all.description += (count > 1 ? " Also " : "") + same.description;
+      }
+      if (count > kMostDescribed) all.description += fmt::format(" And {} more.", count - kMostDescribed);
+      all.explained = all.explained / mended * explained;
+    }
+    std::ranges::stable_sort(found, std::greater(), &Finding::explained);
+    return found;
+  }
+
+  const Evidence& evidence_;
+  const Model& model_;
+  Device device_ = model_.device;
+  std::vector<Change> changes_;
+  Excess excess_;
+  Difference wrong_;
+  std::vector<Proposer> proposers_;
+  std::vector<Finding> steps_;  // `explained` counts pixels
+};
+
+}  // namespace
+
+std::vector<Finding> search_draws(const Evidence& evidence, const Model& model,
+                                  const Excess& excess, Choices choices) {
+  return Search(evidence, model, excess).run(choices);
+}
+
+}  // namespace tileref::bounds
