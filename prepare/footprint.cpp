@@ -49,11 +49,7 @@ Footprint::Footprint(const Mapping& mapping, const Region& canvas) : mapping_(ma
     bounds_ = pixels_between(start, start + size, canvas);
     return;
   }
-  for (const glm::dvec2 corner : {glm::dvec2(0, 0), {1, 0}, {1, 1}, {0, 1}}) {
-    corners_[corner_count_++] = {corner * glm::dvec2(canvas.width, canvas.height) - mapping.anchor,
-                                 1};
-  }
-  for (const glm::dvec3& edge : edges()) clip(edge);
+  find_corners(canvas);
   if (corner_count_ == 0) return;
   glm::dvec2 low(corners_[0]), high = low;
   for (const glm::dvec3& corner : corners()) {
@@ -62,6 +58,14 @@ Footprint::Footprint(const Mapping& mapping, const Region& canvas) : mapping_(ma
   }
   constexpr double kSlack = 1.0 / 64;  // so that the outline decides, not the clipper's rounding
   bounds_ = pixels_between(mapping.anchor + low - kSlack, mapping.anchor + high + kSlack, canvas);
+}
+
+void Footprint::find_corners(const Region& canvas) {
+  for (const glm::dvec2 corner : {glm::dvec2(0, 0), {1, 0}, {1, 1}, {0, 1}}) {
+    corners_[corner_count_++] = {corner * glm::dvec2(canvas.width, canvas.height) - mapping_.anchor,
+                                 1};
+  }
+  for (const glm::dvec3& edge : edges()) clip(edge);
 }
 
 std::array<glm::dvec3, 4> Footprint::edges() const {

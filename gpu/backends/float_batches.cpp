@@ -6,6 +6,9 @@
 #include <tileref/prepare/detail/quads.h>
 #include <tileref/scene/detail/properties.h>
 
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
 namespace tileref {
 namespace {
 
@@ -51,6 +54,13 @@ glm::mat4x3 corners_in_clip_space(const Mapping& mapping, const Scene& scene) {
   return corners;
 }
 
+// Then no pixel's centre is on an edge, where it might sample the next cell.
+bool is_on_whole_pixels(const Mapping& mapping) {
+  const glm::dmat4x3 corners = mapping.corners();
+  const glm::dvec4 sides(corners[0].x, corners[0].y, corners[3].x, corners[3].y);
+  return mapping.is_aligned() && glm::length(sides - glm::round(sides)) < 1e-6;
+}
+
 class BatchWriter final : public QuadSink {
  public:
   BatchWriter(const Scene& scene, FloatBatches& out) : scene_(scene), out_(out) {}
@@ -71,7 +81,8 @@ class BatchWriter final : public QuadSink {
   void add(const Mapping& mapping, const Tiling& tiling) override {
     const bool even_lod = mapping.is_affine() || mips_.lowest() == 0;
     const double lod = even_lod ? mips_.lod(mapping, tiling.tiles) / double{records::kOne} : -1;
-    const Variety variety{lod, tiling.tiles.x <= 1 && tiling.tiles.y <= 1, is_opaque(tiling, lod)};
+    const Variety variety{lod, tiling.tiles.x <= 1 && tiling.tiles.y <= 1, is_opaque(tiling, lod),
+ is_on_whole_pixels(mapping)};
     if (open_ != variety) out_.batches.push_back(batch(variety));
     open_ = variety;
     ++out_.batches.back().instance_count;
@@ -83,7 +94,7 @@ class BatchWriter final : public QuadSink {
   // What sets quads of one material apart enough to need their own program.
   struct Variety {
     double lod;
-    bool one_tile, opaque;
+    bool one_tile, opaque, on_whole_pixels;
     bool operator==(const Variety&) const = default;
   };
 
@@ -127,7 +138,7 @@ class BatchWriter final : public QuadSink {
     constants.add("kWholeCells", whole_cells);
     constants.add("kKeepInCell",
                   m.edge == Edge::cell && layout.cell != size &&
-                      !(whole_cells && m.filter == Filter::nearest && variety.one_tile));
+                      !(whole_cells && m.filter == Filter::nearest && variety.one_tile && variety.on_whole_pixels));
     constants.add("kOneTile", variety.one_tile);
     constants.add("kLod", variety.lod);
     constants.add("kLowestMip", 1.0 * mips_.lowest());

@@ -159,6 +159,7 @@ void Blender::blend(const Fragment& fragment, Outcome& pixel) const {
   pixel.drift = pixel.dithered ? pixel.drift
                                : min(pixel.drift + 1, bytes.width() + pixel.slack + 0.5F);
   pixel.bytes = bytes;
+  pixel.typical = min(max(pixel.typical, bytes.low), bytes.high);  // so it follows the device
   pixel.color = blending_ == Blending::unrounded ? sum : Colors{decode(bytes.low), decode(bytes.high)};
 }
 

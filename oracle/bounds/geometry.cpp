@@ -1,6 +1,7 @@
 #include "bounds/geometry.h"
 
 #include <tileref/base/detail/portable_math.h>
+#include <tileref/prepare/detail/footprint.h>
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -76,6 +77,7 @@ Geometry::Geometry(const Mapping& exact, bool has_inner_edges, const Precision& 
   } else {
     place_slanted(corners, is_clipped);
   }
+  if (precision.cracks) find_cracks(exact, viewport);
   if (behind_ > 0 && precision.snaps_behind_camera) {
     snap_triangles(corners);
   } else {
@@ -182,6 +184,38 @@ void Geometry::snap_triangles(glm::dmat4x3 corners) {
   }
   behind_ = 0;
   error_ -= precision_.snap / 2;
+}
+
+// A triangle may join any two corners of the clipped quad, or points where a diagonal is clipped.
+void Geometry::find_cracks(const Mapping& exact, const Region& viewport) {
+  Mapping m = exact;
+  const glm::dvec2 start(viewport.x, viewport.y);
+  m.anchor -= start;
+  Footprint footprint(m, {0, 0, viewport.width, viewport.height});
+  if (m.is_aligned()) footprint.find_corners({0, 0, viewport.width, viewport.height});
+  const auto corners = footprint.corners();
+  std::vector<glm::dvec3> points(corners.begin(), corners.end());
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const glm::dvec3 &from = corners[i], &to = corners[(i + 1) % corners.size()];
+    for (const glm::dvec3& diagonal : {m.u - m.v, m.u + m.v - m.w}) {
+      const double share = glm::dot(diagonal, from) / glm::dot(diagonal, from - to);
+      if (share > kFloatNoise && share < 1 - kFloatNoise) points.push_back(glm::mix(from, to, share));
+    }
+  }
+  for (glm::dvec3& point : points) point += glm::dvec3(exact.anchor, 0);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (const glm::dvec3& other : std::span(points).first(i)) {
+      const glm::dvec3 line = glm::cross(points[i], other);
+      if (std::min(std::abs(line.x), std::abs(line.y)) > noise_)
+        cracks_.push_back(line / slope_of(line));
+    }
+  }
+}
+
+bool Geometry::is_on_crack(int x, int y) const {
+  return std::ranges::any_of(cracks_, [&](const glm::dvec3& line) {
+    return std::abs(glm::dot(line, {x + 0.5, y + 0.5, 1})) <= noise_;
+  });
 }
 
 const Mapping& Geometry::mapping_at(int x, int y, int diagonal) const {

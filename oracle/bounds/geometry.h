@@ -21,6 +21,7 @@ inline constexpr unsigned kCases = 4, kAllCases = 15;
 struct Cover {
   unsigned cases = 0;  // in which the pixel is covered
   bool sure = true;    // false on a slanted edge that a vertex in doubt may move across the pixel
+  bool may_repeat = false;  // on a crack, which may also be drawn twice
 };
 
 class Geometry {
@@ -30,12 +31,8 @@ class Geometry {
            const Region& viewport);
 
   Cover cover(int x, int y) const {
-    if (!is_upright_) return cover_slanted(x, y);
-    const auto is_in = [&](int axis, int way, int pixel) {
-      return pixel >= first_[axis][way] && pixel < end_[axis][way];
-    };
-    return {((is_in(0, 0, x) ? 0b0101U : 0) | (is_in(0, 1, x) ? 0b1010U : 0)) &
-            ((is_in(1, 0, y) ? 0b0011U : 0) | (is_in(1, 1, y) ? 0b1100U : 0))};
+    const Cover found = is_upright_ ? cover_upright(x, y) : cover_slanted(x, y);
+    return cracks_.empty() || !is_on_crack(x, y) ? found : Cover{found.cases, false, true};
   }
 
   /// What attributes are interpolated by. Where the quad's triangles disagree, it is the mapping of
@@ -61,7 +58,16 @@ class Geometry {
   void snap_triangles(glm::dmat4x3 corners);
   double snapped(double position) const;
   bool is_in_doubt(glm::dvec2 vertex) const;
+  void find_cracks(const Mapping& exact, const Region& viewport);
+  bool is_on_crack(int x, int y) const;
   Cover cover_slanted(int x, int y) const;
+  Cover cover_upright(int x, int y) const {
+    const auto is_in = [&](int axis, int way, int pixel) {
+      return pixel >= first_[axis][way] && pixel < end_[axis][way];
+    };
+    return {((is_in(0, 0, x) ? 0b0101U : 0) | (is_in(0, 1, x) ? 0b1010U : 0)) &
+            ((is_in(1, 0, y) ? 0b0011U : 0) | (is_in(1, 1, y) ? 0b1100U : 0))};
+  }
 
   const Precision& precision_;
   Mapping mapping_;
@@ -70,6 +76,7 @@ class Geometry {
   int first_[2][2]{}, end_[2][2]{};  // by axis, then by whether doubtful vertices go up
   glm::dvec2 origin_{};
   std::array<Edge, 4> edges_{};
+  std::vector<glm::dvec3> cracks_;  // lines on the canvas, as rows that give a distance
   std::optional<std::array<Mapping, 4>> triangles_;  // each leaves out one corner
 };
 

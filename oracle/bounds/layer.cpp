@@ -16,14 +16,13 @@ const Prepared kNoRecords;
 
 // The tile's variant, and 1 if it is mirrored. The hash is integer in any shader.
 glm::ivec2 pick_of(const Tiling& tiling, int variants, std::uint32_t flip_below,
-                   std::int64_t column, std::int64_t row) {
-  if (variants == 1 && flip_below == 0) return {0, 0};
+glm::i64vec2 tile) {
   return records::Shader(kNoRecords)
       .vary({.u = {.tile_origin = tiling.tile_origin.x},
              .v = {.tile_origin = tiling.tile_origin.y},
              .seed = tiling.seed},
             {.variants = static_cast<std::uint32_t>(variants), .flip_below = flip_below},
-            static_cast<int>(column), static_cast<int>(row));
+            static_cast<int>(tile.x), static_cast<int>(tile.y));
 }
 
 // Some GPUs take a float's bits for its logarithm, which is up to 0.086 too low.
@@ -80,6 +79,7 @@ Layer::Layer(const Quad& quad, TileChoice tiles, const Pipeline& pipeline,
       transpose_(quad.material->transpose),
       flip_x_(quad.material->flip_x),
       flip_y_(quad.material->flip_y),
+      is_varied_(quad.material->variants > 1 || flip_below_ > 0),
       is_solid_(surface_.keeps_opaque() && sampler_.texture().range().low[3] == 255 &&
                 tiles_.listed.empty()) {
   const MipChoice mips = mips_of(*quad.material, faults_);
@@ -128,7 +128,7 @@ Interval Layer::level_of_detail(const Mapping& m, const Place& place) const {
           std::clamp(std::log2(longest) + precision_.lod, 0.0, lowest)};
 }
 
-void Layer::sample_tile(std::int64_t column, std::int64_t row, Interval x, Interval y, Interval lod,
+void Layer::sample_tile(glm::i64vec2 tile, Interval x, Interval y, Interval lod,
                         std::vector<Sample>& out) {
   const auto sample_cell = [&](glm::ivec2 cell, bool is_mirrored) {
     const Interval across = flip_x_ != is_mirrored ? x.mirrored() : x;
@@ -143,9 +143,9 @@ void Layer::sample_tile(std::int64_t column, std::int64_t row, Interval x, Inter
     }
     return;
   }
-  if (tile_ != glm::i64vec2(column, row)) {
-    tile_ = {column, row};
-    const glm::ivec2 pick = pick_of(tiling_, variants, flip_below_, column, row);
+  if (tile_ != tile) {
+    tile_ = tile;
+    const glm::ivec2 pick = is_varied_ ? pick_of(tiling_, variants, flip_below_, tile) : glm::ivec2(0);
     cell_ = sampler_.cell_of(tiling_.frame_base + pick.x);
     is_mirrored_ = pick.y != 0;
   }
@@ -164,7 +164,7 @@ bool Layer::sample(Interval u, Interval v, Interval lod, std::vector<Sample>& ou
   }
 
   // A covered pixel may be a hair outside the quad, where a shader may stretch the last tile, or
-  // start another as `fract` does.
+  // start it again as `fract` does, or start the next.
   const auto within = [](Interval place, std::int64_t tile, double count) {
     return Interval{tile == 0 ? place.low : std::max(place.low - tile, 0.0),
                     tile + 1 >= count ? place.high - tile : std::min(place.high - tile, 1.0)};
@@ -178,12 +178,14 @@ bool Layer::sample(Interval u, Interval v, Interval lod, std::vector<Sample>& ou
   bool sure = true;
   for (auto row = top; row <= bottom; ++row) {
     for (auto column = left; column <= right; ++column) {
-      if (tiles_.listed.empty() || tiles_.shows(glm::clamp(glm::i64vec2(column, row), glm::i64vec2(0), last_tile_))) {
-        sample_tile(column, row, within(across, column, tiles.x), within(down, row, tiles.y), lod,
-                    out);
-      } else {
+      const glm::i64vec2 tile(column, row), own = glm::clamp(tile, glm::i64vec2(0), last_tile_);
+      if (!tiles_.listed.empty() && !tiles_.shows(own)) {
         sure = false;
+        continue;
       }
+      const Interval x = within(across, column, tiles.x), y = within(down, row, tiles.y);
+      sample_tile(tile, x, y, lod, out);
+      if (tile != own && is_varied_) sample_tile(own, x, y, lod, out);
     }
   }
   return sure;

@@ -37,7 +37,7 @@ class Layer {
 
   Interval level_of_detail(const Mapping& mapping, const Place& place) const;
   bool sample(Interval u, Interval v, Interval lod, std::vector<Sample>& out);
-  void sample_tile(std::int64_t column, std::int64_t row, Interval x, Interval y, Interval lod,
+  void sample_tile(glm::i64vec2 tile, Interval x, Interval y, Interval lod,
                    std::vector<Sample>& out);
   void sample_seams(const Place& place, std::vector<Sample>& out);
 
@@ -50,7 +50,7 @@ class Layer {
   glm::i64vec2 last_tile_;
   TileChoice tiles_;
   std::uint32_t flip_below_;  // a tile is mirrored if 16 bits of its hash are below this
-  bool transpose_, flip_x_, flip_y_, is_solid_;
+  bool transpose_, flip_x_, flip_y_, is_varied_, is_solid_;
   glm::dvec2 texels_;  // of mip 0, along u and v
   int lowest_mip_;
   Interval lod_{};  // if the quad is affine

@@ -157,6 +157,9 @@ void Tracer::blend_case(unsigned which) {
         blender_.blend(fragments_[i], outcome);
         add_outcome(outcome, over_);
         if (fragments_[i].is_opaque()) break;
+        if (!layer->cover.may_repeat) continue;
+        blender_.blend(fragments_[i], outcome);
+        add_outcome(outcome, over_);
       }
     }
     std::swap(under_, over_);

@@ -14,13 +14,14 @@ struct Rasterizer {
   glm::dvec2 coverage_offset{0};
   bool float_vertices = true;
   bool snaps_behind_camera = false;
+  bool cracks = false;
   double coordinate = kFloatNoise;
 };
 
 constexpr Rasterizer kRasterizers[] = {
     {.subpixel_bits = 8},  // Direct3D 11 demands 8, so desktop GPUs have them; so does llvmpipe
     {.subpixel_bits = 4, .snaps_behind_camera = true, .coordinate = 0x1p-16},  // SwiftShader
-    {.subpixel_bits = 0, .left_edges_in = false},                              // softpipe
+    {.subpixel_bits = 0, .left_edges_in = false, .cracks = true},                              // softpipe
     {.subpixel_bits = 0, .coverage_offset = kCoverageOffset, .float_vertices = false},  // tile.glsl
     {.subpixel_bits = 7},  // OpenGL and Vulkan allow any number from 4
     {.subpixel_bits = 6},
@@ -68,6 +69,7 @@ Precision precision_of(Profile profile, const Device& device, ColorSpace space) 
     precision.coverage_offset = row.coverage_offset;
     precision.float_vertices = row.float_vertices;
     precision.snaps_behind_camera = row.snaps_behind_camera;
+    precision.cracks = row.cracks;
     precision.coordinate = row.coordinate;
   }
   for (const Blender& row : kBlenders) {

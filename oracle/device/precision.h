@@ -32,6 +32,7 @@ struct Precision {
   glm::dvec2 coverage_offset{0};       // from a pixel's centre to where coverage is tested
   bool float_vertices = true;          // vertices pass through single precision
   bool snaps_behind_camera = false;    // attributes come from the corners before clipping
+  bool cracks = false;  // triangles may disagree about the edge that they share
   double coordinate = kFloatNoise;     // error of a texture coordinate that runs from 0 to 1
 
   // Of the blender.

@@ -21,8 +21,9 @@ class Footprint {
   /// Holds every covered pixel, and for an aligned quad no other.
   const Region& bounds() const { return bounds_; }
 
-  /// The corners as the points p of Mapping. Only a quad that is not aligned has them.
+  /// The corners as the points p of Mapping. An aligned quad has none until `find_corners`.
   std::span<const glm::dvec3> corners() const { return {corners_.data(), corner_count_}; }
+  void find_corners(const Region& canvas);
   records::Outline outline() const;
 
   /// The function row.p at each pixel's centre plus `offset`, in units of the high word.
