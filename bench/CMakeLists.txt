@@ -1,6 +1,6 @@
 tileref_helper_library(workloads frozen_scenes.cpp game_scenes.cpp mutants.cpp random_scene.cpp
   workloads.cpp workload_sheets.cpp)
-target_link_libraries(workloads PUBLIC tileref::scene PRIVATE fmt::fmt)
+target_link_libraries(workloads PUBLIC tileref::scene PRIVATE tileref::raster fmt::fmt)
 
 if(TILEREF_GL)
   tileref_program(render_bench render_bench.cpp)

@@ -1,5 +1,6 @@
 #include "mutants.h"
 
+#include <tileref/raster/rasterizer.h>
 #include <tileref/scene/detail/box_index.h>
 
 #include <algorithm>
@@ -110,6 +111,19 @@ class Mutator {
   Random random_;
 };
 
+// A draw that moves off the frame, or goes under others, cannot be told from one that is missing.
+bool only_hides(const Scene& changed, const Scene& scene) {
+  if (changed.draws.size() != scene.draws.size()) return false;
+  const Image frame = render(changed);
+  for (std::size_t i = 0; i < scene.draws.size(); ++i) {
+    if (box_of(scene.draws[i]) == box_of(changed.draws[i])) continue;
+    Scene dropped = scene;
+    dropped.draws.erase(dropped.draws.begin() + static_cast<std::ptrdiff_t>(i));
+    if (render(dropped) == frame) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<Mutant> mutants_of(const Scene& scene, int seed) {
@@ -126,7 +140,7 @@ std::vector<Mutant> mutants_of(const Scene& scene, int seed) {
     for (int tries = 0; tries < kTries; ++tries) {
       Scene changed = scene;
       if (!(mutator.*mutate)(changed, mutator.pick(scene))) continue;
-      mutants.push_back({name, cause, std::move(changed)});
+      mutants.push_back({name, only_hides(changed, scene) ? "missing_draw" : cause, changed});
       break;
     }
   }

@@ -136,7 +136,7 @@ Colors Blender::blend_bytes(const Fragment& fragment, const Terms& terms,
   return alphas.width()[0] > 1 ? bytes.widened(kRgb ? splat(1) : Vec4{}).clamped() : bytes;
 }
 
-void Blender::blend(const Fragment& fragment, Outcome& pixel) const {
+void Blender::blend(const Fragment& fragment, Detail detail, Outcome& pixel) const {
   if (fragment.blend > Blend::add) return mix_by_mode(fragment, pixel);
   const Terms terms = terms_of(fragment);
   const bool is_opaque = fragment.is_opaque();
@@ -151,15 +151,16 @@ void Blender::blend(const Fragment& fragment, Outcome& pixel) const {
   } else {
     bytes = store(sum, precision_.blend_rounding);
   }
-  const bool stays_opaque =
-      pixel.bytes.low[3] == 255 && faults_.alpha < AlphaFault::multiplied_twice_rgba;
-  track_errors(fragment, terms, sum, pixel);
-  // Over anything opaque, alpha stays full however it is rounded, unless it is truncated.
-  if (stays_opaque) pixel.slack[3] = std::min(pixel.slack[3], 1.0F);
-  pixel.drift = pixel.dithered ? pixel.drift
-                               : min(pixel.drift + 1, bytes.width() + pixel.slack + 0.5F);
+  if (detail == Detail::statistics || blending_ == Blending::other) {
+    track_errors(fragment, terms, sum, pixel);
+    // Over anything opaque, alpha stays within a step of full.
+    if (pixel.bytes.low[3] == 255 && faults_.alpha < AlphaFault::multiplied_twice_rgba)
+      pixel.slack[3] = std::min(pixel.slack[3], 1.0F);
+    pixel.typical = min(max(pixel.typical, bytes.low), bytes.high);  // so it follows the device
+    pixel.drift =
+        pixel.dithered ? pixel.drift : min(pixel.drift + 1, bytes.width() + pixel.slack + 0.5F);
+  }
   pixel.bytes = bytes;
-  pixel.typical = min(max(pixel.typical, bytes.low), bytes.high);  // so it follows the device
   pixel.color = blending_ == Blending::unrounded ? sum : Colors{decode(bytes.low), decode(bytes.high)};
 }
 

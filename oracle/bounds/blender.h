@@ -5,13 +5,15 @@
 
 namespace tileref::bounds {
 
+enum class Detail { bounds, statistics };
+
 /// One way that a pixel may turn out, so far.
 struct Outcome {
   Colors bytes;
   Colors color;  ///< what the next draw blends with, in the working space
   Vec4 slack{};  ///< how far Blending::other may be from `bytes`, in steps
 
-  // For the statistics.
+  // Only with Detail::statistics.
   Vec4 typical{};   // the bytes of an ideal GPU
   Vec4 drift{};     // the largest mean difference from those over many such pixels, in steps
   Vec4 lean{};      // as in Sample
@@ -24,7 +26,7 @@ class Blender {
   Blender(const Precision& precision, ColorSpace space, const Faults& faults);
 
   Outcome clear(Vec4 color) const;
-  void blend(const Fragment& fragment, Outcome& pixel) const;
+  void blend(const Fragment& fragment, Detail detail, Outcome& pixel) const;
   /// Leaves in `bytes` what the finished frame may hold.
   void finish(Outcome& pixel) const;
 

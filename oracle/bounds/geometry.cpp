@@ -87,7 +87,8 @@ Geometry::Geometry(const Mapping& exact, bool has_inner_edges, const Precision& 
 
 double Geometry::snapped(double position) const {
   const double step = precision_.snap;
-  return step > 0 ? std::floor(position / step + 0.5) * step : position;
+  return step > 0 && std::abs(position) < kFarOutside
+ ? static_cast<double>(round_to_int(position / step)) * step : position;
 }
 
 bool Geometry::is_in_doubt(glm::dvec2 vertex) const {
@@ -99,7 +100,7 @@ void Geometry::place_upright(const glm::dmat4x3& corners, bool may_be_cut, const
   const glm::dvec2 start = corners[0], end = corners[3];
   const auto first_pixel_past = [&](double edge, int axis, int way) {
     constexpr double kExact = 0x1p24;  // takes a double's noise off a round number
-    edge = std::round(std::clamp(edge, -kFarOutside, kFarOutside) * kExact) / kExact;
+    edge = static_cast<double>(round_to_int(std::clamp(edge, -kFarOutside, kFarOutside) * kExact)) / kExact;
     const int corner = axis == 0 ? viewport.x : viewport.y;
     const bool is_plain_float = precision_.snap == 0 && precision_.float_vertices &&
                                 precision_.vertex == 0 && edge - std::floor(edge) == 0.5;

@@ -142,23 +142,23 @@ void Tracer::for_each_cover(int x, int y, const Visit& visit) {
 }
 
 // Appends to `outcomes_`.
-void Tracer::blend_case(unsigned which) {
+void Tracer::blend_case(unsigned which, Detail detail) {
   under_.assign(1, background_);
   for (auto layer = shaded_.rbegin(); layer != shaded_.rend(); ++layer) {
     if (!(layer->cover.cases >> which & 1)) continue;
     if (layer->cover.sure && layer->end - layer->first == 1 && under_.size() == 1) {
-      blender_.blend(fragments_[layer->first], under_[0]);
+      blender_.blend(fragments_[layer->first], detail, under_[0]);
       continue;
     }
     over_.clear();
     if (!layer->cover.sure) over_ = under_;
     for (std::size_t i = layer->first; i < layer->end; ++i) {
       for (Outcome outcome : under_) {
-        blender_.blend(fragments_[i], outcome);
+        blender_.blend(fragments_[i], detail, outcome);
         add_outcome(outcome, over_);
         if (fragments_[i].is_opaque()) break;
         if (!layer->cover.may_repeat) continue;
-        blender_.blend(fragments_[i], outcome);
+        blender_.blend(fragments_[i], detail, outcome);
         add_outcome(outcome, over_);
       }
     }
@@ -168,7 +168,7 @@ void Tracer::blend_case(unsigned which) {
   for (const Outcome& outcome : under_) add_outcome(outcome, outcomes_);
 }
 
-std::span<const Outcome> Tracer::at(int x, int y) {
+std::span<const Outcome> Tracer::at(int x, int y, Detail detail) {
   fragments_.clear();
   shaded_.clear();
   unsigned hidden = 0;
@@ -184,14 +184,14 @@ std::span<const Outcome> Tracer::at(int x, int y) {
     return hidden == kAllCases;
   });
   outcomes_.clear();
-  for (unsigned which = 0; which < (cases_differ ? kCases : 1); ++which) blend_case(which);
+  for (unsigned which = 0; which < (cases_differ ? kCases : 1); ++which) blend_case(which, detail);
   for (Outcome& outcome : outcomes_) blender_.finish(outcome);
   return outcomes_;
 }
 
-std::span<const Outcome> Tracer::at(glm::ivec2 pixel) {
+std::span<const Outcome> Tracer::at(glm::ivec2 pixel, Detail detail) {
   move_to({pixel.x, pixel.y, 1, 1});
-  return at(pixel.x, pixel.y);
+  return at(pixel.x, pixel.y, detail);
 }
 
 int Tracer::top_draw() const { return shaded_.empty() ? -1 : shaded_[0].draw; }

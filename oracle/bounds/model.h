@@ -40,9 +40,9 @@ class Tracer {
   std::array<std::uint32_t, kBlockSide> edge_pixels() const;
 
   /// The ways that the pixel may turn out; there is at least one.
-  std::span<const Outcome> at(int x, int y);
+  std::span<const Outcome> at(int x, int y, Detail detail = Detail::bounds);
   /// Moves to the pixel first.
-  std::span<const Outcome> at(glm::ivec2 pixel);
+  std::span<const Outcome> at(glm::ivec2 pixel, Detail detail = Detail::bounds);
   /// The topmost draw that showed in the last pixel, or -1.
   int top_draw() const;
 
@@ -53,6 +53,11 @@ class Tracer {
   /// Lists the quads on the pixel, top first, down to one that hides the rest. Returns false if
   /// there is none such, so that the background shows.
   bool find_hits(int x, int y, std::vector<Hit>& hits);
+  /// Moves to the pixel first.
+  bool find_hits(glm::ivec2 pixel, std::vector<Hit>& hits) {
+    move_to({pixel.x, pixel.y, 1, 1});
+    return find_hits(pixel.x, pixel.y, hits);
+  }
 
  private:
   // A quad that overlaps the area. It is set up when a pixel first needs it.
@@ -75,7 +80,7 @@ class Tracer {
   void apply(const Change& change, Entry& entry);
   template <class Visit>
   void for_each_cover(int x, int y, const Visit& visit);
-  void blend_case(unsigned which);
+  void blend_case(unsigned which, Detail detail);
 
   Model model_;
   Precision precision_;

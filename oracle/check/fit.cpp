@@ -7,7 +7,9 @@ namespace {
 
 constexpr std::size_t kWitnesses = 32;    // kept from each device that fails
 constexpr std::size_t kSampleSize = 256;  // of the wrong pixels, and of the right ones
-constexpr double kLeastGain = 0.1;        // a share of the wrong pixels, to be worth judging again
+// A device with wider bounds always mends a few pixels, so it must mend this share of them. So must
+// any device where much of the frame is wrong, as judging it again is then slow.
+constexpr double kLargeGain = 0.1;
 constexpr int kMostJudgements = 4;
 
 bool is_wrong(glm::ivec2 pixel, const Evidence& evidence, Tracer& tracer) {
@@ -17,6 +19,17 @@ bool is_wrong(glm::ivec2 pixel, const Evidence& evidence, Tracer& tracer) {
 Pixels sample_wrong(const Judgement& judgement, std::size_t count) {
   return sample_pixels(judgement.excess.area(), count,
                        [&](glm::ivec2 pixel) { return judgement.excess[pixel] > 0; });
+}
+
+// A fault makes patches of wrong pixels, and a wrong device makes lines and specks of them.
+Pixels sample_stray(const Excess& excess) {
+  const auto is_wrong_at = [&](glm::ivec2 at) { return contains(excess.area(), at) && excess[at] > 0; };
+  return sample_pixels(excess.area(), kSampleSize, [&](glm::ivec2 pixel) {
+    const auto is_thin_along = [&](glm::ivec2 way) {
+      return !is_wrong_at(pixel + way) && !is_wrong_at(pixel - way);
+    };
+    return excess[pixel] > 0 && (is_thin_along({1, 0}) || is_thin_along({0, 1}));
+  });
 }
 
 // A mean that is off has no witnesses. It can change with just these traits, and one of them at a
@@ -58,15 +71,18 @@ Fit find_nearest_device(const Evidence& evidence, const Model& model) {
   for (int tries = 1; tries < kMostJudgements && best.judgement.wrong_pixels > 0; ++tries) {
     const Excess& excess = best.judgement.excess;
     const Pixels wrong = sample_wrong(best.judgement, kSampleSize);
+    const Pixels stray = sample_stray(excess);
+    const double least_gain =
+        std::min(kLargeGain, 1.0 * best.judgement.wrong_pixels / area_of(evidence.region) / 4);
     const Pixels right = sample_pixels(evidence.region, kSampleSize, [&](glm::ivec2 pixel) {
       return excess[pixel] == 0 &&
              !(evidence.exact.pixels && evidence.actual_at(pixel) == evidence.exact_at(pixel));
     });
-    // The two samples weigh the same. If that misleads, the judgement that follows shows it.
+    // The samples weigh the same. If that misleads, the judgement that follows shows it.
     const auto count_wrong = [&](const Device& device, std::size_t enough) {
       Tracer tracer(model.on(device));
       std::size_t count = 0;
-      for (const Pixels* sample : {&right, &wrong}) {
+      for (const Pixels* sample : {&right, &stray, &wrong}) {
         for (auto pixel = sample->begin(); pixel != sample->end() && count < enough; ++pixel)
           count += is_wrong(*pixel, evidence, tracer);
       }
@@ -76,7 +92,8 @@ Fit find_nearest_device(const Evidence& evidence, const Model& model) {
     std::size_t least = count_wrong(device, SIZE_MAX);
     for (const Trait trait : kTraits) {
       for (const Device& other : variations_of(device, trait, evidence.space)) {
-        const auto enough = static_cast<std::size_t>(std::ceil((1 - kLeastGain) * least));
+        const double gain = wideness(other) > wideness(device) ? kLargeGain : least_gain;
+        const auto enough = static_cast<std::size_t>(std::ceil((1 - gain) * least));
         if (other == device) continue;
         if (const std::size_t count = count_wrong(other, enough); count < enough) {
           least = count;

@@ -3,6 +3,7 @@
 #include "check/judge.h"
 
 #include <tbb/enumerable_thread_specific.h>
+#include <tileref/base/detail/portable_math.h>
 
 #include <atomic>
 
@@ -46,7 +47,7 @@ class BlockJudge {
     for (int y = 0; y < block_.height; ++y) {
       const glm::ivec2 start(block_.x, block_.y + y);
       const double turn = (start.y + start.x / 4.0) * kGoldenRatio;
-      const bool for_bias = turn - std::floor(turn) < bias_share;
+      const bool for_bias = turn - static_cast<double>(floor_to_int(turn)) < bias_share;
       for (int x = 0; x < block_.width; ++x) {
         const glm::ivec2 pixel(start.x + x, start.y);
         const bool is_vouched_for = trusts_exact_ && !(edges[y] >> x & 1);
@@ -80,13 +81,13 @@ class BlockJudge {
   // `off` is how far the pixel is from an exact one that can vouch for it.
   void judge(glm::ivec2 pixel, int off, bool for_bias) {
     const Rgba actual = evidence_.actual_at(pixel);
-    const auto outcomes = tracer_.at(pixel.x, pixel.y);
+    const auto outcomes = tracer_.at(pixel.x, pixel.y, for_bias ? Detail::statistics : Detail::bounds);
     const bool is_divided = evidence_.alpha == Alpha::straight &&
                             (actual.a < 255 || outcomes[0].typical[3] < 255);
     if (for_bias && outcomes.size() == 1 && tracer_.top_draw() >= 0 && !is_divided)
       tallies_.bias.add(tracer_.top_draw(), outcomes[0], actual);
     if (off == 0) return;
-    const Match found = match(actual, outcomes, evidence_);
+    Match found = match(actual, outcomes, evidence_);
     if (found.steps() > 0) {
       excess_[pixel] = static_cast<std::uint8_t>(found.steps());
       ++wrong_;
@@ -94,6 +95,7 @@ class BlockJudge {
     if (!trusts_exact_ || found.width() <= kLooseWidth ||
         steps_between(actual, evidence_.exact_at(pixel)) <= 1)
       return;
+    if (!for_bias) found = match(actual, tracer_.at(pixel.x, pixel.y, Detail::statistics), evidence_);
     if (!block_test_) block_test_.emplace();
     block_test_->add(pixel - glm::ivec2(block_.x, block_.y), *found.outcome, actual,
                      evidence_.exact_at(pixel));

@@ -116,10 +116,7 @@ std::vector<Device> all_devices(ColorSpace space) {
     }
     all = std::move(more);
   }
-  // These two are wider than the rest, so they are the last resort.
-  std::ranges::stable_sort(all, {}, [](const Device& device) {
-    return (device.blending == Blending::other) + device.other_mips;
-  });
+  std::ranges::stable_sort(all, {}, wideness);
   return all;
 }
 

@@ -20,7 +20,7 @@ constexpr double kLeastSpread = 0.25;
 
 // A patch that no draw explains is at most this share of the frame, and fills this much of its box.
 constexpr double kLargestPatch = 0.25, kLeastFill = 0.3;
-// It is a draw's own fault if that draw has most of the wrong pixels, and this share of it is wrong.
+// It is a quad's own fault if the box is within the quad's, and is this share of it.
 constexpr double kWrongAllOver = 0.5;
 
 double explained_by(const std::vector<Finding>& findings) {
@@ -83,9 +83,9 @@ class Diagnosis {
         model_(model),
         excess_(excess),
         wrong_(excess.summary()),
-        probe_(excess, evidence.region, kProbeSize) {}
+        probe_(evidence, model, excess, evidence.region, kProbeSize) {}
 
-  std::vector<Finding> run(const std::vector<Suspect>& suspects) {
+  std::vector<Finding> run() {
     std::vector<Guess> widening;
     const bool is_solved =
         try_guesses(capture_guesses(evidence_), nullptr) ||
@@ -93,7 +93,7 @@ class Diagnosis {
         try_guesses(pipeline_guesses(evidence_), &widening) || try_draws(Choices::any);
     if (!is_solved && excess_.count(kRoundingSteps) >= kLeastForWidening)
       try_guesses(widening, nullptr);
-    if (best_.empty() && is_stray_patch(suspects)) {
+    if (best_.empty() && is_stray_patch()) {
       const auto [x, y, width, height] = wrong_.bounds;
       best_ = {{Cause::extra_draw,
                 fmt::format("an extra draw: something that is not in the scene lies in {},{},{},{} "
@@ -134,11 +134,12 @@ class Diagnosis {
     });
   }
 
-  bool is_stray_patch(const std::vector<Suspect>& suspects) const {
+  bool is_stray_patch() const {
     const double box = area_of(wrong_.bounds);
-    const Suspect& first = suspects.front();
-    const bool is_one_draw = first.wrong_pixels >= kLeastExplained * wrong_.pixels &&
-                             first.wrong_pixels >= kWrongAllOver * first.visible_pixels;
+    const bool is_one_draw = std::ranges::any_of(model_.list().quads(), [&](const Quad& quad) {
+      return joined(quad.bounds, wrong_.bounds) == quad.bounds &&
+             box >= kWrongAllOver * area_of(intersection(quad.bounds, evidence_.region));
+    });
     const std::int64_t far_out = excess_.count(kRoundingSteps);
     return !is_one_draw && box <= kLargestPatch * area_of(evidence_.region) &&
            far_out >= kLeastForWidening && far_out >= kLeastFill * box;
@@ -154,9 +155,8 @@ class Diagnosis {
 
 }  // namespace
 
-std::vector<Finding> find_causes(const Evidence& evidence, const Model& model, const Excess& excess,
-                                 const std::vector<Suspect>& suspects) {
-  return Diagnosis(evidence, model, excess).run(suspects);
+std::vector<Finding> find_causes(const Evidence& evidence, const Model& model, const Excess& excess) {
+  return Diagnosis(evidence, model, excess).run();
 }
 
 }  // namespace tileref::bounds

@@ -14,7 +14,7 @@ namespace {
 constexpr int kFurthestMove = 512;  // of one quad, in pixels
 constexpr int kNearMove = 4;        // every whole move up to this far is tried
 constexpr double kFinestMove = 1.0 / 128, kFinestTint = 1.0 / 1024;
-constexpr std::size_t kMoveProbeSize = 48, kMatchedPixels = 24, kMatchesKept = 6;
+constexpr std::size_t kLeastMoveProbe = 12, kMatchedPixels = 24, kMatchesKept = 6;
 // After this many halvings of its step, a search that is on the right track has cut its cost by
 // half at least. Most are not, and end there.
 constexpr int kTrialHalvings = 3;
@@ -41,7 +41,7 @@ std::pair<Point, double> minimise(Point point, double step, double finest, doubl
   return {point, least};
 }
 
-// The moves that take the target's wrong pixels in the exact frame to like colours in the frame.
+// The moves that take the target's wrong pixels, as they should be, to like colours in the frame.
 std::vector<glm::dvec2> matching_moves(const Case& on) {
   constexpr int kMostCounted = 48;  // steps, for one pixel; it may be hidden, or off the frame
   const Evidence& evidence = on.evidence;
@@ -51,15 +51,19 @@ std::vector<glm::dvec2> matching_moves(const Case& on) {
   const Region moves = intersection({to.x - from.x - from.width, to.y - from.y - from.height,
                                      to.width + from.width, to.height + from.height},
                                     grown({0, 0, 1, 1}, limit));
+  std::vector<Rgba> colors;
+  Tracer tracer(on.model);
+  for (std::size_t i = 0; i < std::min(wrong.size(), kMatchedPixels); ++i)
+    colors.push_back(to_pixel(tracer.at(wrong[i].at)[0].bytes.middle()));
   std::vector<std::pair<int, glm::dvec2>> best(kMatchesKept, {INT_MAX, {}});
   for (glm::ivec2 by(0, moves.y); by.y < moves.y + moves.height; ++by.y) {
     for (by.x = moves.x; by.x < moves.x + moves.width; ++by.x) {
       int cost = (std::abs(by.x) + std::abs(by.y)) / 8;  // of equal matches, the nearest
-      for (std::size_t i = 0; i < std::min(wrong.size(), kMatchedPixels) && cost < best.back().first;
+      for (std::size_t i = 0; i < colors.size() && cost < best.back().first;
            ++i) {
         const glm::ivec2 there = wrong[i].at + by;
         cost += contains(evidence.region, there)
-                    ? std::min(steps_between(evidence.exact_at(wrong[i].at), evidence.actual_at(there)),
+                    ? std::min(steps_between(colors[i], evidence.actual_at(there)),
                                kMostCounted)
                     : kMostCounted * 3 / 4;
       }
@@ -76,11 +80,12 @@ std::vector<glm::dvec2> matching_moves(const Case& on) {
 
 std::vector<glm::dvec2> likely_moves(const Case& on) {
   std::vector<glm::dvec2> moves = matching_moves(on);
-  // The wrong pixels of a sprite that has moved reach to two sides of where it now is.
+  // The wrong pixels of a sprite that has moved reach to two sides of it, give or take a pixel.
   const Region from = grown(on.target.bounds, -1), &to = on.wrong.bounds;
   for (const int x : {to.x - from.x, to.x + to.width - from.x - from.width}) {
-    for (const int y : {to.y - from.y, to.y + to.height - from.y - from.height})
-      moves.emplace_back(x, y);
+    for (const int y : {to.y - from.y, to.y + to.height - from.y - from.height}) {
+      for (int i = 0; i < 9; ++i) moves.emplace_back(x + i % 3 - 1, y + i / 3 - 1);
+    }
   }
   for (int y = -kNearMove; y <= kNearMove; ++y) {
     for (int x = -kNearMove; x <= kNearMove; ++x) moves.emplace_back(x, y);
@@ -96,7 +101,7 @@ std::vector<Proposal> propose_move(const Case& on) {
     return std::vector<Change>{{.scope = target.scope, .offset = by}};
   };
   // The wrong pixels where the target has gone count too.
-  Probe probe(on.excess, on.wrong.bounds, kMoveProbeSize);
+  Probe probe(on.evidence, on.model, on.excess, on.wrong.bounds, target.probe.right.size() + kLeastMoveProbe);
   probe.wrong.insert(probe.wrong.end(), target.probe.wrong.begin(), target.probe.wrong.end());
   probe.right.insert(probe.right.end(), target.probe.right.begin(), target.probe.right.end());
   const auto cost = [&](glm::dvec2 by, double enough) {

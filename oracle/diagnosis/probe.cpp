@@ -2,15 +2,24 @@
 
 namespace tileref::bounds {
 
-Probe::Probe(const Excess& excess, const Region& area, std::size_t count,
+namespace {
+
+float color_width(const Match& found) { return largest(kRgb ? found.outcome->bytes.width() : Vec4{}); }
+
+}  // namespace
+
+Probe::Probe(const Evidence& evidence, const Model& model, const Excess& excess, const Region& area, std::size_t count,
              const std::function<bool(glm::ivec2)>& accepts) {
   constexpr std::size_t kSpare = 8;  // times as many are drawn, for `accepts` to choose from
+  Tracer tracer(model);
   for (const bool is_wrong : {true, false}) {
     std::vector<Pixel>& kept = is_wrong ? wrong : right;
     const auto is_of_kind = [&](glm::ivec2 pixel) { return (excess[pixel] > 0) == is_wrong; };
     for (const glm::ivec2 pixel : sample_pixels(intersection(area, excess.area()),
                                                 accepts ? kSpare * count : count, is_of_kind)) {
-      if (kept.size() < count && (!accepts || accepts(pixel))) kept.push_back({pixel, excess[pixel]});
+      if (kept.size() == count || (accepts && !accepts(pixel))) continue;
+      const Match found = match(evidence.actual_at(pixel), tracer.at(pixel), evidence);
+      kept.push_back({pixel, excess[pixel], color_width(found)});
     }
   }
 }
@@ -21,12 +30,11 @@ bool Probe::fits(const Evidence& evidence, const Model& model) const {
   for (const std::vector<Pixel>* pixels : {&wrong, &right}) {
     const double most_missed = (1 - kLeastExplained) * static_cast<double>(pixels->size());
     std::size_t tried = 0, missed = 0, loose = 0;
-    for (const auto& [at, excess] : *pixels) {
+    for (const auto& [at, excess, width] : *pixels) {
       const Match found = match(evidence.actual_at(at), tracer.at(at), evidence);
       ++tried;
       missed += !is_nearly_mended(excess, found.steps());
-      const float width = largest(kRgb ? found.outcome->bytes.width() : Vec4{});
-      loose += excess > 0 && width > std::max(kLooseWidth, 4.0F * static_cast<float>(excess));
+      loose += color_width(found) > std::max(kLooseWidth, 2 * width);
       if (missed > most_missed || (missed == kFirstMisses && tried == missed) ||
           2 * loose > pixels->size())
         return false;

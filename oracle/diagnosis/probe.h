@@ -19,16 +19,17 @@ inline bool is_nearly_mended(int before, int after) {
 struct Probe {
   struct Pixel {
     glm::ivec2 at;
-    int excess;  // before any guess
+    int excess;   // before any guess
+    float width;  // of its bounds then
   };
   std::vector<Pixel> wrong, right;
 
   /// Up to `count` of each kind, from those in the area that `accepts`.
-  Probe(const Excess& excess, const Region& area, std::size_t count,
+  Probe(const Evidence& evidence, const Model& model, const Excess& excess, const Region& area, std::size_t count,
         const std::function<bool(glm::ivec2)>& accepts = {});
 
-  /// Whether the model nearly mends the wrong pixels, and leaves the right ones so. Bounds that are
-  /// loose mend nothing.
+  /// Whether the model nearly mends the wrong pixels, and leaves the right ones so. Bounds that have
+  /// become loose mend nothing.
   bool fits(const Evidence& evidence, const Model& model) const;
   /// The sum of the squared steps that bytes are outside the model's bounds. Counting stops soon
   /// after `enough`.

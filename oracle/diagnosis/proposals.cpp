@@ -117,7 +117,7 @@ void add_other_art(const Case& on, std::vector<Proposal>& proposals) {
 
 std::vector<Proposal> propose_removal(const Case& on) {
   const std::string text =
-      on.target.kind == Kind::scene ? "nothing at all is drawn" : on.target.name + " is not there";
+      on.target.kind == Kind::scene ? "nothing at all is drawn" : on.target.name + " is not there, or is hidden";
   return {{Cause::missing_draw,
            {{.scope = on.target.scope, .removes = true}},
            [=] { return fmt::format("a missing draw: {}.", text); }}};
@@ -167,7 +167,7 @@ std::vector<Proposal> propose_orders(const Case& on) {
   const QuadList& list = on.model.list();
   if (target.kind > Kind::draw) return {};
   std::map<int, std::pair<int, glm::ivec2>> votes;  // with one of the pixels, for each quad
-  for (const auto& [pixel, excess] : target.probe.wrong) {
+  for (const auto& [pixel, excess, width] : target.probe.wrong) {
     std::vector<int> under;
     list.find({pixel.x, pixel.y, 1, 1}, under);
     for (const int quad : under) {

@@ -3,6 +3,9 @@
 #include "diagnosis/search.h"
 
 #include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <atomic>
 
 #include "check/fit.h"
 #include "diagnosis/proposals.h"
@@ -90,24 +93,37 @@ class Search {
                 nullptr, std::move(after), mended - broken};
   }
 
+  void keep_better(std::optional<Step> step, std::optional<Step>& best) const {
+    if (step && (!best || step->mended >= kLeastAdvantage * best->mended ||
+                 step->mended == wrong_.pixels))
+      best = std::move(step);
+  }
+
   // After the first round, the first change that fits is taken, and the last kind is tried first.
   std::optional<Step> best_step(bool is_first) const {
     const Model now = model();
-    const std::vector<Target> targets = find_targets(now, excess_, wrong_.bounds);
+    const std::vector<Target> targets = find_targets(evidence_, now, excess_, wrong_.bounds);
     std::optional<Step> best;
     for (const Proposer proposer : proposers_) {
-      for (const Target& target : targets) {
-        if (target.probe.wrong.empty()) continue;
-        const Case on{evidence_, now, excess_, wrong_, target};
+      std::vector<std::optional<Step>> steps(targets.size());
+      std::atomic<std::size_t> first_enough = targets.size();  // later targets need not be tried
+      const auto is_enough = [&](const Step& step) { return !is_first || step.mended == wrong_.pixels; };
+      const auto try_target = [&](std::size_t i) {
+        if (targets[i].probe.wrong.empty() || i > first_enough) return;
+        const Case on{evidence_, now, excess_, wrong_, targets[i]};
         for (const Proposal& proposal : proposer(on)) {
-          std::optional<Step> step = attempt(on, proposal);
-          if (!step || (best && step->mended < kLeastAdvantage * best->mended &&
-                        step->mended < wrong_.pixels))
-            continue;
-          best = std::move(step);
-          best->proposer = proposer;
-          if (!is_first || best->mended == wrong_.pixels) return best;
+          if (i > first_enough) return;
+          keep_better(attempt(on, proposal), steps[i]);
+          if (steps[i] && is_enough(*steps[i]) && i < first_enough) first_enough = i;
+          if (steps[i] && is_enough(*steps[i])) return;
         }
+      };
+      std::atomic<std::size_t> next = 0;  // so that they are started in order
+      tbb::parallel_for(std::size_t{0}, targets.size(), [&](std::size_t) { try_target(next++); });
+      for (std::optional<Step>& step : steps) {
+        if (step) step->proposer = proposer;
+        keep_better(std::move(step), best);
+        if (best && is_enough(*best)) return best;
       }
       if (best && kLeastAdvantage * best->mended > wrong_.pixels) break;
     }

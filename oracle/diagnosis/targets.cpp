@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kSampleSize = 256;  // wrong pixels that vote for quads
 constexpr std::size_t kProbeSize = 48;
+constexpr std::size_t kDeepStack = 16;  // quads on a pixel; more make probes slow, and so smaller
 // A sprite at fault is wrong all over, and a ground at fault has the most wrong pixels.
 constexpr std::size_t kDensest = 4, kLargest = 2;
 
@@ -50,8 +51,7 @@ std::vector<Piece> likely_pieces(const Model& model, const Excess& excess, const
   std::vector<Tracer::Hit> hits;
   for (const glm::ivec2 pixel :
        sample_pixels(area, kSampleSize, [&](glm::ivec2 at) { return excess[at] > 0; })) {
-    tracer.move_to({pixel.x, pixel.y, 1, 1});
-    tracer.find_hits(pixel.x, pixel.y, hits);
+    tracer.find_hits(pixel, hits);
     for (const auto& [quad, shows] : hits) {
       const Piece piece = piece_at(model.list(), quad, pixel);
       const glm::ivec2 tile = piece.tile.value_or(glm::ivec2(0));
@@ -77,7 +77,8 @@ std::vector<Piece> likely_pieces(const Model& model, const Excess& excess, const
 
 class TargetList {
  public:
-  TargetList(const Model& model, const Excess& excess) : model_(model), excess_(excess) {}
+  TargetList(const Evidence& evidence, const Model& model, const Excess& excess,
+ std::size_t probe_size) : evidence_(evidence), model_(model), excess_(excess), probe_size_(probe_size) {}
 
   void add(const Piece& piece, Kind kind) {
     const QuadList& list = model_.list();
@@ -130,9 +131,8 @@ class TargetList {
   Probe probe_of(const Scope& scope, const Region& bounds) const {
     Tracer tracer(model_);
     std::vector<Tracer::Hit> hits;
-    return {excess_, bounds, kProbeSize, [&](glm::ivec2 pixel) {
-              tracer.move_to({pixel.x, pixel.y, 1, 1});
-              tracer.find_hits(pixel.x, pixel.y, hits);
+    return {evidence_, model_, excess_, bounds, probe_size_, [&](glm::ivec2 pixel) {
+              tracer.find_hits(pixel, hits);
               return std::ranges::any_of(hits, [&](const Tracer::Hit& hit) {
                 return scope.holds(hit.quad, model_.list().quads()[hit.quad]) &&
                        (!scope.tile || piece_at(model_.list(), hit.quad, pixel).tile == scope.tile);
@@ -140,8 +140,10 @@ class TargetList {
             }};
   }
 
+  const Evidence& evidence_;
   const Model& model_;
   const Excess& excess_;
+  std::size_t probe_size_;
   std::vector<Key> keys_;
 };
 
@@ -170,10 +172,13 @@ Region bounds_of(const QuadList& list, const Scope& scope) {
   return bounds;
 }
 
-std::vector<Target> find_targets(const Model& model, const Excess& excess,
+std::vector<Target> find_targets(const Evidence& evidence, const Model& model, const Excess& excess,
                                  const Region& wrong_bounds) {
   const std::vector<Piece> pieces = likely_pieces(model, excess, wrong_bounds);
-  TargetList list(model, excess);
+  Tracer tracer(model);
+  std::vector<Tracer::Hit> hits;
+  if (!pieces.empty()) tracer.find_hits(pieces[0].pixel, hits);
+  TargetList list(evidence, model, excess, hits.size() > kDeepStack ? kProbeSize / 3 : kProbeSize);
   for (const Piece& piece : pieces) list.add(piece, piece.tile ? Kind::cell : Kind::quad);
   for (const Kind kind : {Kind::layer, Kind::draw, Kind::material, Kind::scene}) {
     for (const Piece& piece : pieces) list.add(piece, kind);

@@ -21,7 +21,7 @@ struct Target {
 };
 
 /// The quads that lie most on the wrong pixels, and then what they are part of, smallest first.
-std::vector<Target> find_targets(const Model& model, const Excess& excess,
+std::vector<Target> find_targets(const Evidence& evidence, const Model& model, const Excess& excess,
                                  const Region& wrong_bounds);
 
 /// The quad alone, or all those of its layer or of its draw.
