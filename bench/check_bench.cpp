@@ -1,7 +1,9 @@
-// The cost of a check beside the cost of drawing, at 1920x1080.
+// The cost of a check beside the cost of drawing, at 1920x1080, and that of large failures.
 #include <fmt/core.h>
 #include <tileref/gpu/gl.h>
-#include <tileref/oracle/check.h>
+#include <tileref/oracle/report.h>
+
+#include <chrono>
 
 #include "race.h"
 #include "workloads.h"
@@ -13,6 +15,38 @@ Race::Frame checking(const Scene& scene, Image frame, ShaderKind shader) {
   return [&scene, frame = std::move(frame), shader] {
     if (!check(scene, frame, {.shader = shader}).passed) throw Error("a check failed");
   };
+}
+
+void time_failure(const char* name, const Scene& scene, void (*spoil)(Scene&)) {
+  Scene wrong = scene;
+  spoil(wrong);
+  const auto peer = open_peer<GlFloatRenderer>(wrong, "llvmpipe");
+  peer->draw();
+  const Image frame = peer->read();
+  const auto start = std::chrono::steady_clock::now();
+  const Verdict verdict = check(scene, frame, {.shader = ShaderKind::floating});
+  const std::size_t page_size = html_report(scene, frame, verdict).size();
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+  fmt::print("| {} | {} | {:.2f} | {:.0f} |\n", name,
+             verdict.causes.empty() ? "none" : name_of(verdict.causes[0].cause), took.count(),
+             static_cast<double>(page_size) / 1e6);
+}
+
+void time_failures() {
+  const Scene district = make_workloads(1, 3840, 2160)[0].scene;
+  const Scene crowd = scattered_quads(make_workloads(1, 1920, 1080)[6].scene, 100'000);
+  const auto drop_last = [](Scene& scene) { scene.draws.pop_back(); };
+  const auto thicken_fog = [](Scene& scene) {
+    for (Draw& draw : scene.draws) draw.material.fog_mix = 0.1 + 0.9 * draw.material.fog_mix;
+  };
+  const auto in_light = [](Scene& scene) { scene.color_space = ColorSpace::linear; };
+  fmt::print(
+      "\n| failure | cause | check and report, s | page, MB |\n| --- | --- | ---: | ---: |\n");
+  time_failure("4K, a draw dropped", district, drop_last);
+  time_failure("4K, in the wrong space", district, in_light);
+  time_failure("4K, thicker fog", district, thicken_fog);
+  time_failure("100,000 draws, one dropped", crowd, drop_last);
+  time_failure("100,000 draws, thicker fog", crowd, thicken_fog);
 }
 
 void run(std::span<char*> arguments) {
@@ -46,6 +80,7 @@ void run(std::span<char*> arguments) {
                exact / race.best_ms(name, "tileref"), floating,
                floating / race.best_ms(name, "llvmpipe"));
   }
+  time_failures();
 }
 
 }  // namespace

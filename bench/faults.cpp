@@ -177,14 +177,14 @@ std::vector<Fault> float_faults() {
       {"pool_power_5_percent", "radial", other,
        in_shader(", radial_power), radial)", ", radial_power * 1.05), radial)")},
       {"no_cutoff", "alpha_cutoff", other, in_shader("discard;", ";")},
-      {"add_as_over", "blend_add", other, in_shader("blend == 1 ? 0.0 : c.a", "c.a")},
+      {"add_as_over", "blend_add", wrong_blend, in_shader("blend == 1 ? 0.0 : c.a", "c.a")},
 
       {"quarter_level_blurrier", "floor", other,
        in_shader("clamp(0.5 * log2(", "clamp(0.25 + 0.5 * log2(")},
       {"no_perspective", "perspective", other,
        in_shader(kPosition, "gl_Position = vec4(clip.xy / clip.z, 0, 1);")},
 
-      {"reverse_order", "draw_order", other,
+      {"reverse_order", "draw_order", wrong_order,
        in_scene([](Scene& s) { std::ranges::reverse(s.draws); })},
   };
 }

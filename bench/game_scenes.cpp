@@ -107,7 +107,8 @@ class GameBuilder {
     const Grid grid = random_grid();
     MapLayer layer{.name = "Ground", .area = grid.bounds(), .cell_size = {kCell, kCell}};
     std::vector<TileId> ids(grid.ids().begin(), grid.ids().end());
-    for (TileId& id : ids) id |= id != kAir && random_.chance(0.2) ? random_.integer(0, 7) << 29 : 0;
+    for (TileId& id : ids)
+      id |= id != kAir && random_.chance(0.2) ? random_.integer(0, 7) << 29 : 0;
     layer.cells.add(grid.bounds(), ids);
     Map map{.bounds = {{0, 0}, grid.bounds().max * kCell},
             .geometry = {.size = grid.bounds().max, .cell_size = {kCell, kCell}},

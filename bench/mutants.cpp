@@ -99,9 +99,10 @@ class Mutator {
   }
 
   bool extra(Scene& scene, int /*index*/) {
-    const Material stray{.base_color_texture = Sheet(paint_game_sheet(random_.integer(0, 99), false)),
-                         .frames_x = 4,
-                         .frames_y = 4};
+    const Material stray{
+        .base_color_texture = Sheet(paint_game_sheet(random_.integer(0, 99), false)),
+        .frames_x = 4,
+        .frames_y = 4};
     scene.draws.push_back({stray, Rect{random_.uniform(0, scene.width - 20),
                                        random_.uniform(0, scene.height - 20), 20, 20}});
     return true;
@@ -153,7 +154,8 @@ bool is_visible(const Image& frame, const std::vector<Image>& right_frames) {
   for (std::size_t i = 0; i < frame.pixels().size(); ++i) {
     count += std::ranges::all_of(right_frames, [&, a = frame.pixels()[i]](const Image& right) {
       const Rgba b = right.pixels()[i];
-      return std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)}) >= kLeastSteps;
+      return std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)}) >=
+             kLeastSteps;
     });
   }
   return count >= kLeastPixels;

@@ -6,8 +6,9 @@
 namespace tileref {
 
 struct Mutant {
-  std::string name;   ///< such as "move"
-  std::string cause;  ///< the right first cause, as reports name it; `missing_draw` if it only hides one
+  std::string name;  ///< such as "move"
+  std::string
+      cause;  ///< the right first cause, as reports name it; `missing_draw` if it only hides one
   Scene scene;
 };
 

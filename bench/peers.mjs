@@ -5,7 +5,7 @@
 import {spawnSync} from "node:child_process";
 import {readFileSync} from "node:fs";
 import {createRequire} from "node:module";
-import {basename, join, resolve} from "node:path";
+import {join, resolve} from "node:path";
 
 const require = createRequire(resolve("package.json"));
 const {default: pixelmatch} = await import(require.resolve("pixelmatch"));
@@ -23,7 +23,7 @@ function odiffFails(expected, actual) {
 }
 
 const tools = {
-  "tileref": (expected, actual, verdict) => verdict === "fail",
+  "tileref": (expected, actual, verdict) => verdict !== "pass",
   "pixelmatch": (expected, actual) => pixelmatchFails(expected, actual),
   "pixelmatch, threshold 0.01": (expected, actual) => pixelmatchFails(expected, actual, {threshold: 0.01}),
   "odiff": odiffFails,
@@ -34,18 +34,11 @@ const rows = process.argv.slice(2).flatMap(folder =>
     const [group, expected, actual, verdict] = line.split("\t");
     return {group, images: [join(folder, expected), join(folder, actual)], verdict};
   }));
-const correct = rows.filter(row => row.group === "correct");
-const faults = [...new Set(rows.map(row => row.group))].filter(group => group !== "correct");
+const [right, mutants] = ["right", "mutant"].map(group => rows.filter(row => row.group === group));
 
-console.log(`| tool | false alarms in ${correct.length} correct frames | faults missed, of ${faults.length} | which |`);
-console.log("| --- | ---: | ---: | --- |");
+console.log(`| tool | false alarms in ${right.length} right frames | passes among ${mutants.length} mutants |`);
+console.log("| --- | ---: | ---: |");
 for (const [name, tool] of Object.entries(tools)) {
-  const fails = row => tool(...row.images, row.verdict);
-  const alarms = correct.filter(fails);
-  // A scene that the tool fails when it is drawn rightly says nothing about a fault.
-  const useless = new Set(alarms.filter(row => row.images[0].includes("llvmpipe-float"))
-    .map(row => basename(row.images[0])));
-  const catches = row => !useless.has(basename(row.images[0])) && fails(row);
-  const missed = faults.filter(fault => !rows.some(row => row.group === fault && catches(row)));
-  console.log(`| ${name} | ${alarms.length} | ${missed.length} | ${missed.join(", ")} |`);
+  const failures = frames => frames.filter(row => tool(...row.images, row.verdict)).length;
+  console.log(`| ${name} | ${failures(right)} | ${mutants.length - failures(mutants)} |`);
 }

@@ -87,18 +87,6 @@ class PixmanSprites {
   std::vector<Band> bands_;
 };
 
-Scene scattered_quads(const Scene& sprites, int count) {
-  Random random(count);
-  Scene scene{sprites.width, sprites.height};
-  Material material = sprites.draws[0].material;
-  for (int i = 0; i < count; ++i) {
-    material.frame_base = random.integer(128, 255);
-    scene.draws.push_back(
-        {material, Rect{random.uniform(0, scene.width), random.uniform(0, scene.height), 8, 8}});
-  }
-  return scene;
-}
-
 void run() {
   const int threads = Rasterizer().threads();
   const auto hd = make_workloads(11, 1920, 1080), vast = make_workloads(11, 7680, 4320),

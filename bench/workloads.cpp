@@ -177,6 +177,18 @@ std::vector<Workload> make_workloads(int seed, int width, int height, ColorSpace
       builder.build("sprites", &Builder::sprites),   builder.build("stage", &Builder::stage)};
 }
 
+Scene scattered_quads(const Scene& sprites, int count) {
+  Random random(count);
+  Scene scene{sprites.width, sprites.height};
+  Material material = sprites.draws[0].material;
+  for (int i = 0; i < count; ++i) {
+    material.frame_base = random.integer(128, 255);
+    scene.draws.push_back(
+        {material, Rect{random.uniform(0, scene.width), random.uniform(0, scene.height), 8, 8}});
+  }
+  return scene;
+}
+
 Scene sprites_as_grids(const Scene& sprites) {
   const double side = std::get<Rect>(sprites.draws[0].shape).width;
   Scene scene = sprites;

@@ -26,5 +26,7 @@ std::vector<Workload> make_workloads(int seed, int width, int height,
 
 /// The `sprites` workload as two grid layers.
 Scene sprites_as_grids(const Scene& sprites);
+/// Its cut-out frames, 8 pixels wide, anywhere.
+Scene scattered_quads(const Scene& sprites, int count);
 
 }  // namespace tileref

@@ -82,7 +82,7 @@ class BatchWriter final : public QuadSink {
     const bool even_lod = mapping.is_affine() || mips_.lowest() == 0;
     const double lod = even_lod ? mips_.lod(mapping, tiling.tiles) / double{records::kOne} : -1;
     const Variety variety{lod, tiling.tiles.x <= 1 && tiling.tiles.y <= 1, is_opaque(tiling, lod),
- is_on_whole_pixels(mapping)};
+                          is_on_whole_pixels(mapping)};
     if (open_ != variety) out_.batches.push_back(batch(variety));
     open_ = variety;
     ++out_.batches.back().instance_count;
@@ -136,9 +136,9 @@ class BatchWriter final : public QuadSink {
     constants.add("kCell", layout.cell);
     constants.add("kTextured", static_cast<bool>(sheet));
     constants.add("kWholeCells", whole_cells);
-    constants.add("kKeepInCell",
-                  m.edge == Edge::cell && layout.cell != size &&
-                      !(whole_cells && m.filter == Filter::nearest && variety.one_tile && variety.on_whole_pixels));
+    constants.add("kKeepInCell", m.edge == Edge::cell && layout.cell != size &&
+                                     !(whole_cells && m.filter == Filter::nearest &&
+                                       variety.one_tile && variety.on_whole_pixels));
     constants.add("kOneTile", variety.one_tile);
     constants.add("kLod", variety.lod);
     constants.add("kLowestMip", 1.0 * mips_.lowest());

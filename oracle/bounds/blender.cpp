@@ -36,8 +36,9 @@ Colors kept_by(const Colors& hiding) {
 Colors converted(Colors bytes, OutputFault how) {
   const auto convert = [&](float byte) {
     const double value = std::clamp(byte / 255.0, 0.0, 1.0);
-    return static_cast<float>(how == OutputFault::encoded ? srgb_tables().nearest_byte(value)
-                                                          : std::round(srgb_to_linear(value) * 255));
+    return static_cast<float>(how == OutputFault::encoded
+                                  ? srgb_tables().nearest_byte(value)
+                                  : std::round(srgb_to_linear(value) * 255));
   };
   for (int i = 0; i < 3; ++i) {
     bytes.low[i] = convert(bytes.low[i] - 0.5F) - 1;
@@ -53,7 +54,8 @@ Blender::Blender(const Precision& precision, ColorSpace space, const Faults& fau
       blending_(precision.device.blending),
       space_(space),
       faults_(faults),
-      write_rounding_(precision.rounding + (space == ColorSpace::linear ? precision.srgb / 2 : 0)) {}
+      write_rounding_(precision.rounding + (space == ColorSpace::linear ? precision.srgb / 2 : 0)) {
+}
 
 Vec4 Blender::decode(Vec4 bytes) const {
   if (space_ == ColorSpace::gamma) return bytes;
@@ -161,7 +163,8 @@ void Blender::blend(const Fragment& fragment, Detail detail, Outcome& pixel) con
         pixel.dithered ? pixel.drift : min(pixel.drift + 1, bytes.width() + pixel.slack + 0.5F);
   }
   pixel.bytes = bytes;
-  pixel.color = blending_ == Blending::unrounded ? sum : Colors{decode(bytes.low), decode(bytes.high)};
+  pixel.color =
+      blending_ == Blending::unrounded ? sum : Colors{decode(bytes.low), decode(bytes.high)};
 }
 
 // Brings all but `bytes` and `color` up to date. It holds for any blender: one may round the
@@ -219,7 +222,8 @@ void Blender::track_errors(const Fragment& fragment, const Terms& terms, const C
 }
 
 void Blender::finish(Outcome& pixel) const {
-  if (blending_ == Blending::other) pixel.bytes = pixel.bytes.widened(truncate(pixel.slack)).clamped();
+  if (blending_ == Blending::other)
+    pixel.bytes = pixel.bytes.widened(truncate(pixel.slack)).clamped();
   if (faults_.output == OutputFault::none) return;
   if (faults_.output == OutputFault::any_alpha) {
     pixel.bytes.low[3] = 0;

@@ -34,8 +34,8 @@ glm::dvec2 through_floats(double position, int side) {
   for (const bool is_flipped : {false, true}) {
     const double from = is_flipped ? side - position : position;
     const auto pixels = static_cast<float>(from);
-    for (const float clip :
-         {static_cast<float>(from / half - 1), pixels * scale - 1, std::fma(pixels, scale, -1.0F)}) {
+    for (const float clip : {static_cast<float>(from / half - 1), pixels * scale - 1,
+                             std::fma(pixels, scale, -1.0F)}) {
       for (const double way : {1, -1}) {
         const float back = static_cast<float>(way) * clip * half + half;
         const double result = (way < 0) != is_flipped ? side - double{back} : back;
@@ -59,8 +59,8 @@ Geometry::Geometry(const Mapping& exact, bool has_inner_edges, const Precision& 
   const glm::dvec2 start(viewport.x, viewport.y), size(viewport.width, viewport.height);
   double outside = 0;
   for (int i = 0; i < 4; ++i) {
-    const glm::dvec2 past = glm::abs(glm::dvec2(corners[i]) / corners[i].z - start - size / 2.0) -
-                            size / 2.0;
+    const glm::dvec2 past =
+        glm::abs(glm::dvec2(corners[i]) / corners[i].z - start - size / 2.0) - size / 2.0;
     outside = corners[i].z > 0 ? std::max({outside, past.x, past.y}) : kFarOutside;
     behind_ = std::max(behind_, -corners[i].z);
   }
@@ -88,7 +88,8 @@ Geometry::Geometry(const Mapping& exact, bool has_inner_edges, const Precision& 
 double Geometry::snapped(double position) const {
   const double step = precision_.snap;
   return step > 0 && std::abs(position) < kFarOutside
- ? static_cast<double>(round_to_int(position / step)) * step : position;
+             ? static_cast<double>(round_to_int(position / step)) * step
+             : position;
 }
 
 bool Geometry::is_in_doubt(glm::dvec2 vertex) const {
@@ -100,14 +101,15 @@ void Geometry::place_upright(const glm::dmat4x3& corners, bool may_be_cut, const
   const glm::dvec2 start = corners[0], end = corners[3];
   const auto first_pixel_past = [&](double edge, int axis, int way) {
     constexpr double kExact = 0x1p24;  // takes a double's noise off a round number
-    edge = static_cast<double>(round_to_int(std::clamp(edge, -kFarOutside, kFarOutside) * kExact)) / kExact;
+    edge = static_cast<double>(round_to_int(std::clamp(edge, -kFarOutside, kFarOutside) * kExact)) /
+           kExact;
     const int corner = axis == 0 ? viewport.x : viewport.y;
     const bool is_plain_float = precision_.snap == 0 && precision_.float_vertices &&
                                 precision_.vertex == 0 && edge - std::floor(edge) == 0.5;
     const double moved =
-        is_plain_float
-            ? corner + through_floats(edge - corner, axis == 0 ? viewport.width : viewport.height)[way]
-            : snapped(edge + (way ? noise_ : -noise_));
+        is_plain_float ? corner + through_floats(edge - corner,
+                                                 axis == 0 ? viewport.width : viewport.height)[way]
+                       : snapped(edge + (way ? noise_ : -noise_));
     const double pixel = moved - 0.5 - precision_.coverage_offset[axis];
     const Device& device = precision_.device;
     return static_cast<int>((axis == 0 ? device.left_edges_in : device.top_edges_in)
@@ -147,7 +149,8 @@ void Geometry::place_slanted(const glm::dmat4x3& corners, bool is_clipped) {
       const glm::dvec3 row(-along.y, along.x, along.y * from.x - along.x * from.y);
       const double turn = glm::dot(row, glm::dvec3(at[(i + 2) % 4] - origin_, 1));
       // A corner in doubt must not be able to fold the quad.
-      if (std::abs(turn) > 2 * slope_of(row) * (precision_.snap + noise_)) turns += turn > 0 ? 1 : -1;
+      if (std::abs(turn) > 2 * slope_of(row) * (precision_.snap + noise_))
+        turns += turn > 0 ? 1 : -1;
       const double doubt = doubtful[i] || doubtful[(i + 1) % 4] ? precision_.snap + noise_ : 0;
       edges_[i] = {turn > 0 ? row : -row, doubt * slope_of(row)};
     }
@@ -200,7 +203,8 @@ void Geometry::find_cracks(const Mapping& exact, const Region& viewport) {
     const glm::dvec3 &from = corners[i], &to = corners[(i + 1) % corners.size()];
     for (const glm::dvec3& diagonal : {m.u - m.v, m.u + m.v - m.w}) {
       const double share = glm::dot(diagonal, from) / glm::dot(diagonal, from - to);
-      if (share > kFloatNoise && share < 1 - kFloatNoise) points.push_back(glm::mix(from, to, share));
+      if (share > kFloatNoise && share < 1 - kFloatNoise)
+        points.push_back(glm::mix(from, to, share));
     }
   }
   for (glm::dvec3& point : points) point += glm::dvec3(exact.anchor, 0);
@@ -249,6 +253,15 @@ Cover Geometry::cover_slanted(int x, int y) const {
 
 void mark_edges(const Mapping& mapping, const Region& bounds, double reach, const Region& block,
                 std::span<std::uint32_t> rows) {
+  if (mapping.is_aligned() && mapping.u.z == 0 && mapping.v.z == 0) {  // a shortcut for most rects
+    const auto is_clear = [&](double side) {
+      return std::abs(side) < kFarOutside &&
+             std::abs(side - static_cast<double>(round_to_int(side))) < 0.5 - reach;
+    };
+    const glm::dvec2 start = mapping.anchor,
+                     end = start + 1.0 / glm::dvec2(mapping.u.x, mapping.v.y);
+    if (is_clear(start.x) && is_clear(start.y) && is_clear(end.x) && is_clear(end.y)) return;
+  }
   const Region part = intersection(bounds, block);
   const glm::dvec3 corner(glm::dvec2(part.x, part.y) + 0.5 - mapping.anchor, 1);
   const glm::dvec2 last(part.width - 1, part.height - 1);

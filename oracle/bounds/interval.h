@@ -24,7 +24,9 @@ inline Vec4 clamp(Vec4 a, float low, float high) { return min(max(a, splat(low))
 inline Vec4 mix(Vec4 from, Vec4 to, float weight) { return from + (to - from) * weight; }
 inline float sum(Vec4 a) { return (a[0] + a[1]) + (a[2] + a[3]); }
 inline float largest(Vec4 a) { return std::max(std::max(a[0], a[1]), std::max(a[2], a[3])); }
-inline Vec4 sqrt(Vec4 a) { return Vec4{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])}; }
+inline Vec4 sqrt(Vec4 a) {
+  return Vec4{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
+}
 inline Vec4 truncate(Vec4 a) {
   return __builtin_convertvector(__builtin_convertvector(a, Int4), Vec4);
 }

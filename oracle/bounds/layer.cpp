@@ -16,7 +16,7 @@ const Prepared kNoRecords;
 
 // The tile's variant, and 1 if it is mirrored. The hash is integer in any shader.
 glm::ivec2 pick_of(const Tiling& tiling, int variants, std::uint32_t flip_below,
-glm::i64vec2 tile) {
+                   glm::i64vec2 tile) {
   return records::Shader(kNoRecords)
       .vary({.u = {.tile_origin = tiling.tile_origin.x},
              .v = {.tile_origin = tiling.tile_origin.y},
@@ -112,8 +112,8 @@ Interval Layer::level_of_detail(const Mapping& m, const Place& place) const {
 
   double shortest = 0;
   const glm::dvec2 along_x = place.per_x * texels_, along_y = place.per_y * texels_;
-  double longest = std::max(longest_way_across(along_x, along_y, error * texels_),
-                            major_axis(along_x, along_y));
+  double longest =
+      std::max(longest_way_across(along_x, along_y, error * texels_), major_axis(along_x, along_y));
   for (const glm::dvec2& slope : {place.per_x, place.per_y}) {
     const glm::dvec2 least = (glm::abs(slope) - error) * texels_;
     const glm::dvec2 most = (glm::abs(slope) + error) * texels_;
@@ -145,7 +145,8 @@ void Layer::sample_tile(glm::i64vec2 tile, Interval x, Interval y, Interval lod,
   }
   if (tile_ != tile) {
     tile_ = tile;
-    const glm::ivec2 pick = is_varied_ ? pick_of(tiling_, variants, flip_below_, tile) : glm::ivec2(0);
+    const glm::ivec2 pick =
+        is_varied_ ? pick_of(tiling_, variants, flip_below_, tile) : glm::ivec2(0);
     cell_ = sampler_.cell_of(tiling_.frame_base + pick.x);
     is_mirrored_ = pick.y != 0;
   }

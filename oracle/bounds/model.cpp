@@ -86,9 +86,10 @@ void Tracer::add_entry(int index, const Region& area) {
     entries_[whole].tiles.listed.push_back(*change.scope.tile);
     apply(change, entries_.emplace_back(std::move(part)));
   }
-  entries_.erase(std::remove_if(entries_.begin() + whole, entries_.end(),
-                                [&](const Entry& e) { return intersection(e.bounds, area).empty(); }),
-                 entries_.end());
+  entries_.erase(
+      std::remove_if(entries_.begin() + whole, entries_.end(),
+                     [&](const Entry& e) { return intersection(e.bounds, area).empty(); }),
+      entries_.end());
 }
 
 void Tracer::move_to(const Region& area) {

@@ -23,8 +23,9 @@ QuadList::QuadList(const Scene& scene, const Region& region, const Options& opti
   bins_.sort(quads_, &Quad::bounds, reach_, kBlockBits, kBlockBits);
 }
 
-void QuadList::use(const Material& material, int draw, bool /*only_tiling_changed*/) {
+void QuadList::use(const Material& material, int draw, bool only_tiling_changed) {
   draw_ = draw;
+  if (only_tiling_changed) return;
   const bool is_lasting = &material == &scene_.draws[draw].material;
   material_ = is_lasting ? &material : &made_materials_.emplace_back(material);
   sheets_.insert(material.base_color_texture);
@@ -65,9 +66,9 @@ Location QuadList::locate(const Quad& quad, glm::ivec2 pixel) const {
   const Draw& draw = scene_.draws[quad.draw];
   Location location{quad.draw, draw.material_name};
   const auto find_cell = [&](const auto& layer) {
-    const glm::ivec2 cell = glm::floor(
-        (glm::dvec2(pixel) + 0.5 - layer.origin.value_or(layer.grid->origin())) /
-        layer.cell.value_or(layer.grid->cell_size()));
+    const glm::ivec2 cell =
+        glm::floor((glm::dvec2(pixel) + 0.5 - layer.origin.value_or(layer.grid->origin())) /
+                   layer.cell.value_or(layer.grid->cell_size()));
     location.cell = cell;
     location.tile = layer.grid->at(cell.x, cell.y);
   };

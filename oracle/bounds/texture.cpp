@@ -24,8 +24,9 @@ Texture::Texture(Sheet sheet, ColorSpace scene_space, const Faults& faults)
   for (int index = 0; index < level_count(); ++index) {
     MipLevel& mip = straight_mips_.emplace_back(sheet_.level(index, made_in_));
     auto& words = straight_texels_.emplace_back(mip.texels.size());
-    std::ranges::transform(mip.texels, colors.level(index, made_in_).texels, words.begin(),
-                           [](auto alpha, auto rgb) { return (alpha & ~0xFFFFFF) | (rgb & 0xFFFFFF); });
+    std::ranges::transform(
+        mip.texels, colors.level(index, made_in_).texels, words.begin(),
+        [](auto alpha, auto rgb) { return (alpha & ~0xFFFFFF) | (rgb & 0xFFFFFF); });
     mip.texels = words;
   }
 }

@@ -168,7 +168,7 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
     verdict.suspects =
         find_suspects(model, judgement.wrong_pixels > 0 ? judgement.excess : differences);
   if (judgement.wrong_pixels > 0)
-    verdict.causes = find_causes(evidence, model, judgement.excess);
+    verdict.causes = find_causes(evidence, model, judgement.excess, verdict.suspects);
   return verdict;
 }
 

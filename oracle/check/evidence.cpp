@@ -53,6 +53,20 @@ std::int64_t Excess::count(int steps) const {
   return total;
 }
 
+void Excess::paste(const Excess& other, const Region& part) {
+  for (glm::ivec2 at(part.x, part.y); at.y < part.y + part.height; ++at.y)
+    std::copy_n(&other.steps_[other.index_of(at)], part.width, &steps_[index_of(at)]);
+}
+
+bool Excess::is_clear(const Region& part) const {
+  std::uint8_t any = 0;
+  for (int y = part.y; y < part.y + part.height; ++y) {
+    for (const std::uint8_t step : std::span(&steps_[index_of({part.x, y})], part.width))
+      any |= step;
+  }
+  return any == 0;
+}
+
 Difference Excess::summary() const {
   Difference found;
   for (int y = area_.y; y < area_.y + area_.height; ++y) {
@@ -62,7 +76,8 @@ Difference Excess::summary() const {
     if (worst == 0) continue;
     const auto is_wrong = [](std::uint8_t step) { return step > 0; };
     const auto left = static_cast<int>(std::ranges::find_if(row, is_wrong) - row.begin());
-    const auto right = static_cast<int>(row.rend() - std::find_if(row.rbegin(), row.rend(), is_wrong));
+    const auto right =
+        static_cast<int>(row.rend() - std::find_if(row.rbegin(), row.rend(), is_wrong));
     found = {found.pixels + std::ranges::count_if(row, is_wrong),
              std::max<int>(found.worst_step, worst),
              joined(found.bounds, {area_.x + left, y, right - left, 1})};
@@ -75,8 +90,11 @@ void for_each_block(const Model& model, const Region& area,
   if (area.empty()) return;
   constexpr int kStripWidth = 8 * kBlockSide;
   constexpr double kGoldenShare = 0.618;
-  const int columns = (area.width + kStripWidth - 1) / kStripWidth;
-  const std::int64_t strips = columns * ((std::int64_t{area.height} + kBlockSide - 1) / kBlockSide);
+  const Region& region = model.list().region();
+  const Region grid = joined(area, {area.x - (area.x - region.x) % kBlockSide,
+                                    area.y - (area.y - region.y) % kBlockSide, 1, 1});
+  const int columns = (grid.width + kStripWidth - 1) / kStripWidth;
+  const std::int64_t strips = columns * ((std::int64_t{grid.height} + kBlockSide - 1) / kBlockSide);
   auto stride = static_cast<std::int64_t>(kGoldenShare * static_cast<double>(strips));
   while (std::gcd(stride, strips) != 1) ++stride;
   std::atomic<bool> is_done = false;
@@ -84,16 +102,16 @@ void for_each_block(const Model& model, const Region& area,
     Tracer tracer(model);
     for (std::int64_t i = range.begin(); i < range.end() && !is_done; ++i) {
       const auto strip = static_cast<int>(i * stride % strips);
-      const int left = area.x + strip % columns * kStripWidth;
+      const int left = grid.x + strip % columns * kStripWidth;
       for (int x = left; x < std::min(left + kStripWidth, area.x + area.width); x += kBlockSide) {
         const Region block =
-            intersection({x, area.y + strip / columns * kBlockSide, kBlockSide, kBlockSide}, area);
-        tracer.move_to(block);
+            intersection({x, grid.y + strip / columns * kBlockSide, kBlockSide, kBlockSide}, area);
         if (!visit(block, tracer)) is_done = true;
       }
     }
   };
-  with_own_tasks([&] { tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, strips), some_strips); });
+  with_own_tasks(
+      [&] { tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, strips), some_strips); });
 }
 
 }  // namespace tileref::bounds

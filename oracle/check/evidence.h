@@ -14,7 +14,14 @@ struct Evidence {
   ConstImageView exact;  // with the frame's kind of alpha
   Alpha alpha;
   ColorSpace space;
+  /// If set, only these blocks are judged. They go row by row.
+  const std::vector<bool>* examined = nullptr;
 
+  std::size_t block_at(glm::ivec2 p) const {
+    const std::size_t columns = (region.width + kBlockSide - 1) / kBlockSide;
+    return (p.y - region.y) / kBlockSide * columns + (p.x - region.x) / kBlockSide;
+  }
+  bool is_examined(glm::ivec2 p) const { return !examined || (*examined)[block_at(p)]; }
   Rgba actual_at(glm::ivec2 p) const { return frame.at(p.x - region.x, p.y - region.y); }
   Rgba exact_at(glm::ivec2 p) const { return exact.at(p.x - region.x, p.y - region.y); }
 };
@@ -49,6 +56,8 @@ class Excess {
 
   /// Of the pixels that are over `steps` outside.
   std::int64_t count(int steps = 0) const;
+  bool is_clear(const Region& part) const;
+  void paste(const Excess& other, const Region& part);
   /// Of the wrong pixels.
   Difference summary() const;
 
@@ -66,7 +75,7 @@ using Pixels = std::vector<glm::ivec2>;
 /// Up to `count` of the area's pixels that `accepts`, picked at random but the same every time.
 template <class Accepts>
 Pixels sample_pixels(const Region& area, std::size_t count, const Accepts& accepts) {
-  constexpr std::int64_t kTriesForEach = 64;  // then they are so rare that listing them is cheaper
+  constexpr std::int64_t kTriesForEach = 256;  // then they are so rare that listing them is cheaper
   std::minstd_rand random;
   Pixels found;
   if (const auto most = kTriesForEach * static_cast<std::int64_t>(count); area_of(area) > most) {
@@ -90,7 +99,7 @@ Pixels sample_pixels(const Region& area, std::size_t count, const Accepts& accep
   return found;
 }
 
-/// Calls visit(block, tracer) for each block of the area, on all cores, with the tracer moved there.
+/// Calls visit(block, tracer) for the area's part of each block, on all cores.
 /// It stops soon after a call returns false, and blocks from all over the area come early.
 void for_each_block(const Model& model, const Region& area,
                     const std::function<bool(const Region&, Tracer&)>& visit);

@@ -23,7 +23,9 @@ Pixels sample_wrong(const Judgement& judgement, std::size_t count) {
 
 // A fault makes patches of wrong pixels, and a wrong device makes lines and specks of them.
 Pixels sample_stray(const Excess& excess) {
-  const auto is_wrong_at = [&](glm::ivec2 at) { return contains(excess.area(), at) && excess[at] > 0; };
+  const auto is_wrong_at = [&](glm::ivec2 at) {
+    return contains(excess.area(), at) && excess[at] > 0;
+  };
   return sample_pixels(excess.area(), kSampleSize, [&](glm::ivec2 pixel) {
     const auto is_thin_along = [&](glm::ivec2 way) {
       return !is_wrong_at(pixel + way) && !is_wrong_at(pixel - way);
@@ -60,7 +62,8 @@ std::optional<Fit> find_passing_device(const Evidence& evidence, const Model& mo
     if (judgement.passed()) return Fit{device, std::move(judgement)};
     const std::size_t known = witnesses.size();
     if (judgement.wrong_pixels > 0)
-      std::ranges::copy_if(sample_wrong(judgement, kWitnesses), back_inserter(witnesses), is_witness);
+      std::ranges::copy_if(sample_wrong(judgement, kWitnesses), back_inserter(witnesses),
+                           is_witness);
     if (witnesses.size() == known && !off_in_the_mean) off_in_the_mean = device;
   }
   return std::nullopt;
@@ -75,7 +78,7 @@ Fit find_nearest_device(const Evidence& evidence, const Model& model) {
     const double least_gain =
         std::min(kLargeGain, 1.0 * best.judgement.wrong_pixels / area_of(evidence.region) / 4);
     const Pixels right = sample_pixels(evidence.region, kSampleSize, [&](glm::ivec2 pixel) {
-      return excess[pixel] == 0 &&
+      return excess[pixel] == 0 && evidence.is_examined(pixel) &&
              !(evidence.exact.pixels && evidence.actual_at(pixel) == evidence.exact_at(pixel));
     });
     // The samples weigh the same. If that misleads, the judgement that follows shows it.

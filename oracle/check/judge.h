@@ -16,8 +16,11 @@ struct Judgement {
 
 enum class Until { end, first_faults };
 
+/// Called from any thread with the nearest bounds of each pixel that needed them.
+using Observer = std::function<void(glm::ivec2, const Colors&)>;
+
 /// Judges the part of the frame that is in `area`.
 Judgement judge(const Evidence& evidence, const Model& model, const Region& area,
-                Until until = Until::end);
+                Until until = Until::end, const Observer& observer = {});
 
 }  // namespace tileref::bounds

@@ -21,7 +21,7 @@ struct Rasterizer {
 constexpr Rasterizer kRasterizers[] = {
     {.subpixel_bits = 8},  // Direct3D 11 demands 8, so desktop GPUs have them; so does llvmpipe
     {.subpixel_bits = 4, .snaps_behind_camera = true, .coordinate = 0x1p-16},  // SwiftShader
-    {.subpixel_bits = 0, .left_edges_in = false, .cracks = true},                              // softpipe
+    {.subpixel_bits = 0, .left_edges_in = false, .cracks = true},              // softpipe
     {.subpixel_bits = 0, .coverage_offset = kCoverageOffset, .float_vertices = false},  // tile.glsl
     {.subpixel_bits = 7},  // OpenGL and Vulkan allow any number from 4
     {.subpixel_bits = 6},
@@ -35,14 +35,14 @@ struct Blender {
 
 // Each rounding is the worst measured on random colours, and a little more.
 constexpr Blender kBlenders[] = {
-    {Blending::floats, ColorSpace::gamma, 0.51F},          // SwiftShader
-    {Blending::bytes, ColorSpace::gamma, 0.505F},          // llvmpipe: 0.502
+    {Blending::floats, ColorSpace::gamma, 0.51F},  // SwiftShader
+    {Blending::bytes, ColorSpace::gamma, 0.505F},  // llvmpipe: 0.502
     {Blending::straight_bytes, ColorSpace::gamma, 0.505F},
-    {Blending::unrounded, ColorSpace::gamma, 0.6F},        // softpipe
+    {Blending::unrounded, ColorSpace::gamma, 0.6F},  // softpipe
     {Blending::other, ColorSpace::gamma, 0.5F},
     {Blending::floats, ColorSpace::linear, 0.6F},
-    {Blending::unrounded, ColorSpace::linear, 0.7F},       // softpipe: 0.54
-    {Blending::rough_srgb, ColorSpace::linear, 0.95F},     // llvmpipe: 0.92
+    {Blending::unrounded, ColorSpace::linear, 0.7F},    // softpipe: 0.54
+    {Blending::rough_srgb, ColorSpace::linear, 0.95F},  // llvmpipe: 0.92
     {Blending::other, ColorSpace::linear, 0.5F}};
 
 // Vulkan's "Limits" and "Texel Operations" give the bits, the derivative's length and the rounding.

@@ -28,12 +28,12 @@ struct Precision {
   float srgb = 0.5F;                 // error of decoding or encoding sRGB, in sRGB steps
 
   // Of the rasterizer.
-  double snap = 0;                     // the grid of vertices, in pixels; 0 for none
-  glm::dvec2 coverage_offset{0};       // from a pixel's centre to where coverage is tested
-  bool float_vertices = true;          // vertices pass through single precision
-  bool snaps_behind_camera = false;    // attributes come from the corners before clipping
-  bool cracks = false;  // triangles may disagree about the edge that they share
-  double coordinate = kFloatNoise;     // error of a texture coordinate that runs from 0 to 1
+  double snap = 0;                   // the grid of vertices, in pixels; 0 for none
+  glm::dvec2 coverage_offset{0};     // from a pixel's centre to where coverage is tested
+  bool float_vertices = true;        // vertices pass through single precision
+  bool snaps_behind_camera = false;  // attributes come from the corners before clipping
+  bool cracks = false;               // triangles may disagree about the edge that they share
+  double coordinate = kFloatNoise;   // error of a texture coordinate that runs from 0 to 1
 
   // Of the blender.
   float blend_rounding = 0;  // error of each of its roundings, in steps

@@ -12,13 +12,17 @@ namespace tileref::bounds {
 namespace {
 
 constexpr std::size_t kProbeSize = 256;
+constexpr std::size_t kMostExamined = 192;  // blocks with wrong pixels, and as many without
 // A guess that only widens the bounds can explain a few wrong pixels, or stray rounding, by luck.
 // It needs this many pixels that are wrong by more than rounding.
 constexpr std::int64_t kLeastForWidening = 12;
 // An offset of everything that only adds ties must also show over this share of the frame.
 constexpr double kLeastSpread = 0.25;
 
-// A patch that no draw explains is at most this share of the frame, and fills this much of its box.
+// A patch that no draw explains is at most this share of the frame, and fills this much of its box
+// with pixels that are over so many steps wrong.
+constexpr int kPatchSteps = 8;
+constexpr int kThinnestPatch = 3;  // pixels; a thinner one is more likely a seam
 constexpr double kLargestPatch = 0.25, kLeastFill = 0.3;
 // It is a quad's own fault if the box is within the quad's, and is this share of it.
 constexpr double kWrongAllOver = 0.5;
@@ -53,16 +57,8 @@ class Trial {
     }
   }
 
+  const Model& model() const { return model_; }
   bool fits(const Probe& probe) const { return probe.fits(evidence_, model_); }
-
-  // Whether it allows the exact frame too at most of the wrong pixels.
-  bool only_widens(const Probe& probe, const Evidence& original) const {
-    Tracer tracer(model_);
-    const auto allows_exact = [&](const Probe::Pixel& pixel) {
-      return match(original.exact_at(pixel.at), tracer.at(pixel.at), original).steps() == 0;
-    };
-    return 2 * std::ranges::count_if(probe.wrong, allows_exact) > std::ssize(probe.wrong);
-  }
 
   std::int64_t count_unexplained() const {
     return find_nearest_device(evidence_, model_).judgement.wrong_pixels;
@@ -87,19 +83,12 @@ class Diagnosis {
 
   std::vector<Finding> run() {
     std::vector<Guess> widening;
-    const bool is_solved =
-        try_guesses(capture_guesses(evidence_), nullptr) ||
-        (model_.list().quads().size() > 1 && try_draws(Choices::fixed)) ||
-        try_guesses(pipeline_guesses(evidence_), &widening) || try_draws(Choices::any);
+    const bool is_solved = try_guesses(capture_guesses(evidence_), nullptr) ||
+                           (model_.list().quads().size() > 1 && try_draws(Choices::fixed)) ||
+                           try_guesses(pipeline_guesses(evidence_), &widening) ||
+                           try_draws(Choices::any);
     if (!is_solved && excess_.count(kRoundingSteps) >= kLeastForWidening)
       try_guesses(widening, nullptr);
-    if (best_.empty() && is_stray_patch()) {
-      const auto [x, y, width, height] = wrong_.bounds;
-      best_ = {{Cause::extra_draw,
-                fmt::format("an extra draw: something that is not in the scene lies in {},{},{},{} "
-                            "(x,y,w,h).",
-                            x, y, width, height)}};
-    }
     return best_;
   }
 
@@ -122,7 +111,8 @@ class Diagnosis {
       const Trial trial(evidence_, model_, guess);
       if (!trial.fits(probe_)) return false;
       // Alpha alone is a narrow thing to let go, however wide its bounds then are.
-      if (widening && guess.cause != Cause::alpha_channel && trial.only_widens(probe_, evidence_)) {
+      if (widening && guess.cause != Cause::alpha_channel &&
+          probe_.only_widens(evidence_, trial.model())) {
         const bool is_offset =
             guess.cause == Cause::half_pixel_offset || guess.cause == Cause::half_texel_offset;
         if (!is_offset || area_of(wrong_.bounds) >= kLeastSpread * area_of(evidence_.region))
@@ -134,17 +124,6 @@ class Diagnosis {
     });
   }
 
-  bool is_stray_patch() const {
-    const double box = area_of(wrong_.bounds);
-    const bool is_one_draw = std::ranges::any_of(model_.list().quads(), [&](const Quad& quad) {
-      return joined(quad.bounds, wrong_.bounds) == quad.bounds &&
-             box >= kWrongAllOver * area_of(intersection(quad.bounds, evidence_.region));
-    });
-    const std::int64_t far_out = excess_.count(kRoundingSteps);
-    return !is_one_draw && box <= kLargestPatch * area_of(evidence_.region) &&
-           far_out >= kLeastForWidening && far_out >= kLeastFill * box;
-  }
-
   const Evidence& evidence_;
   const Model& model_;
   const Excess& excess_;
@@ -153,10 +132,60 @@ class Diagnosis {
   std::vector<Finding> best_;
 };
 
+bool is_stray_patch(const Model& model, const Excess& excess, const Region& box,
+                    const Suspect& first) {
+  const auto size = static_cast<double>(area_of(box));
+  const bool is_one_draw = std::ranges::any_of(model.list().quads(), [&](const Quad& quad) {
+    return joined(quad.bounds, box) == quad.bounds &&
+           size >= kWrongAllOver * area_of(intersection(quad.bounds, excess.area()));
+  });
+  const std::int64_t far_out = excess.count(kPatchSteps);
+  const bool is_one_suspect = first.wrong_pixels >= kLeastExplained * excess.count() &&
+                              first.wrong_pixels >= kLeastExplained * first.visible_pixels;
+  return !is_one_draw && !is_one_suspect && std::min(box.width, box.height) >= kThinnestPatch &&
+         size <= kLargestPatch * area_of(excess.area()) && far_out >= kLeastForWidening &&
+         far_out >= kLeastFill * size;
+}
+
+// A large frame's guesses are tried on some of its blocks. `kept` gets their excess.
+std::vector<bool> choose_blocks(const Evidence& evidence, const Excess& excess, Excess& kept) {
+  const Region& region = evidence.region;
+  const glm::ivec2 corner(region.x, region.y), size(region.width, region.height);
+  const glm::ivec2 count = (size + kBlockSide - 1) / kBlockSide;
+  const auto block_of = [&](glm::ivec2 index) {
+    const glm::ivec2 at = corner + index * kBlockSide;
+    return intersection({at.x, at.y, kBlockSide, kBlockSide}, region);
+  };
+  std::vector<bool> examined(area_of({0, 0, count.x, count.y}));
+  for (const bool is_clear : {false, true}) {
+    const auto is_of_kind = [&](glm::ivec2 index) {
+      return excess.is_clear(block_of(index)) == is_clear;
+    };
+    for (const glm::ivec2 index :
+         sample_pixels({0, 0, count.x, count.y}, kMostExamined, is_of_kind)) {
+      const Region block = block_of(index);
+      examined[evidence.block_at({block.x, block.y})] = true;
+      kept.paste(excess, block);
+    }
+  }
+  return examined;
+}
+
 }  // namespace
 
-std::vector<Finding> find_causes(const Evidence& evidence, const Model& model, const Excess& excess) {
-  return Diagnosis(evidence, model, excess).run();
+std::vector<Finding> find_causes(const Evidence& evidence, const Model& model, const Excess& excess,
+                                 const std::vector<Suspect>& suspects) {
+  Evidence part = evidence;
+  Excess part_excess(evidence.region);
+  const std::vector<bool> examined = choose_blocks(evidence, excess, part_excess);
+  part.examined = &examined;
+  std::vector<Finding> findings = Diagnosis(part, model, part_excess).run();
+  const Region box = excess.summary().bounds;
+  if (!findings.empty() || !is_stray_patch(model, excess, box, suspects.front())) return findings;
+  return {{Cause::extra_draw,
+           fmt::format(
+               "an extra draw: something that is not in the scene lies in {},{},{},{} (x,y,w,h).",
+               box.x, box.y, box.width, box.height)}};
 }
 
 }  // namespace tileref::bounds

@@ -11,6 +11,7 @@ inline constexpr int kFurthestSceneMove = 128;
 std::vector<Suspect> find_suspects(const Model& model, const Excess& excess);
 
 /// `excess` is the frame's under the model, and has wrong pixels.
-std::vector<Finding> find_causes(const Evidence& evidence, const Model& model, const Excess& excess);
+std::vector<Finding> find_causes(const Evidence& evidence, const Model& model, const Excess& excess,
+                                 const std::vector<Suspect>& suspects);
 
 }  // namespace tileref::bounds

@@ -4,8 +4,8 @@
 
 #include <glm/common.hpp>
 
-#include "diagnosis/guesses.h"
 #include "diagnosis/diagnosis.h"
+#include "diagnosis/guesses.h"
 #include "diagnosis/proposals.h"
 
 namespace tileref::bounds {
@@ -47,7 +47,10 @@ std::vector<glm::dvec2> matching_moves(const Case& on) {
   const Evidence& evidence = on.evidence;
   const auto& wrong = on.target.probe.wrong;
   const Region &from = on.target.bounds, &to = on.wrong.bounds;
-  const int limit = on.target.is_one_tile() ? kFurthestMove : kFurthestSceneMove;
+  // A sprite may be anywhere, if it can be the whole of the fault.
+  const bool is_sprite = on.target.is_one_tile() && on.wrong.pixels <= 2 * area_of(from) &&
+                         std::max(from.width, from.height) < kFurthestMove / 2;
+  const int limit = is_sprite ? kFurthestMove : kFurthestSceneMove;
   const Region moves = intersection({to.x - from.x - from.width, to.y - from.y - from.height,
                                      to.width + from.width, to.height + from.height},
                                     grown({0, 0, 1, 1}, limit));
@@ -59,12 +62,10 @@ std::vector<glm::dvec2> matching_moves(const Case& on) {
   for (glm::ivec2 by(0, moves.y); by.y < moves.y + moves.height; ++by.y) {
     for (by.x = moves.x; by.x < moves.x + moves.width; ++by.x) {
       int cost = (std::abs(by.x) + std::abs(by.y)) / 8;  // of equal matches, the nearest
-      for (std::size_t i = 0; i < colors.size() && cost < best.back().first;
-           ++i) {
+      for (std::size_t i = 0; i < colors.size() && cost < best.back().first; ++i) {
         const glm::ivec2 there = wrong[i].at + by;
         cost += contains(evidence.region, there)
-                    ? std::min(steps_between(colors[i], evidence.actual_at(there)),
-                               kMostCounted)
+                    ? std::min(steps_between(colors[i], evidence.actual_at(there)), kMostCounted)
                     : kMostCounted * 3 / 4;
       }
       if (cost >= best.back().first) continue;
@@ -97,11 +98,13 @@ std::vector<glm::dvec2> likely_moves(const Case& on) {
 
 std::vector<Proposal> propose_move(const Case& on) {
   const Target& target = on.target;
+  if (target.probe.is_mere_rounding()) return {};
   const auto moving = [&](glm::dvec2 by) {
     return std::vector<Change>{{.scope = target.scope, .offset = by}};
   };
   // The wrong pixels where the target has gone count too.
-  Probe probe(on.evidence, on.model, on.excess, on.wrong.bounds, target.probe.right.size() + kLeastMoveProbe);
+  Probe probe(on.evidence, on.model, on.excess, on.wrong.bounds,
+              target.probe.right.size() + kLeastMoveProbe);
   probe.wrong.insert(probe.wrong.end(), target.probe.wrong.begin(), target.probe.wrong.end());
   probe.right.insert(probe.right.end(), target.probe.right.begin(), target.probe.right.end());
   const auto cost = [&](glm::dvec2 by, double enough) {
@@ -125,7 +128,7 @@ std::vector<Proposal> propose_move(const Case& on) {
   const glm::dvec2 by = minimise(start, 1, kFinestMove, unmoved / 2, strides, cost).first + 0.0;
   if (by == glm::dvec2(0)) return {};
 
-  if (target.kind == Target::Kind::scene && std::max(std::abs(by.x), std::abs(by.y)) == 0.5 &&
+  if (on.is_everything() && std::max(std::abs(by.x), std::abs(by.y)) == 0.5 &&
       by * 2.0 == glm::round(by * 2.0))
     return {{Cause::half_pixel_offset, moving(by), [=] { return describe_half_pixel(by); }}};
   const bool is_scene = target.kind == Target::Kind::scene;
@@ -138,6 +141,7 @@ std::vector<Proposal> propose_move(const Case& on) {
 
 std::vector<Proposal> propose_tint(const Case& on) {
   constexpr float kBrightest = 4;
+  if (on.target.probe.is_mere_rounding()) return {};
   const ColorSpace space = on.evidence.space;
   const auto numbers_of = [space](const Color& color) {
     const Color c = color.in(space);
@@ -147,8 +151,8 @@ std::vector<Proposal> propose_tint(const Case& on) {
   // The target's other quads change in proportion.
   const auto tinting = [&](glm::vec4 tint) {
     const auto edit = [=](Material& m, Tiling& /*tiling*/) {
-      const glm::vec4 c = glm::mix(numbers_of(m.base_color) * tint / own, tint,
-                                   glm::equal(own, glm::vec4(0)));
+      const glm::vec4 c =
+          glm::mix(numbers_of(m.base_color) * tint / own, tint, glm::equal(own, glm::vec4(0)));
       m.base_color = {c.r, c.g, c.b, std::min(c.a, 1.0F)};
     };
     return std::vector<Change>{{.scope = on.target.scope, .edit = edit}};
@@ -168,7 +172,8 @@ std::vector<Proposal> propose_tint(const Case& on) {
     for (glm::vec4& tint : around) tint = glm::clamp(tint, {}, glm::vec4(glm::vec3(kBrightest), 1));
     return around;
   };
-  // Starting with only its opacity, or with only its colour, finds the simpler of two tints that fit.
+  // Starting with only its opacity, or with only its colour, finds the simpler of two tints that
+  // fit.
   const auto only = [&](bool alpha) {
     return [&strides, alpha](glm::vec4 at, double step) {
       auto around = strides(at, step);

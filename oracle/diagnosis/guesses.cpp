@@ -10,15 +10,16 @@ constexpr const char* kAlphaMixedUp = "premultiplied and straight alpha are mixe
 void add_color_guesses(const Evidence& evidence, std::vector<Guess>& guesses) {
   constexpr ColorSpace kGamma = ColorSpace::gamma, kLinear = ColorSpace::linear;
   const auto twice = [&](const char* how, const Faults& faults) {
-    guesses.push_back({Cause::srgb_twice, fmt::format("sRGB encoding is applied twice: {}", how),
-                       faults});
+    guesses.push_back(
+        {Cause::srgb_twice, fmt::format("sRGB encoding is applied twice: {}", how), faults});
   };
   const auto missing = [&](const char* how, const Faults& faults) {
-    guesses.push_back({Cause::srgb_missing, fmt::format("sRGB conversion is not applied: {}", how),
-                       faults});
+    guesses.push_back(
+        {Cause::srgb_missing, fmt::format("sRGB conversion is not applied: {}", how), faults});
   };
   twice("the finished frame is encoded again.", {.output = OutputFault::encoded});
-  missing("the frame holds linear light, which was never encoded or was decoded on reading.", {.output = OutputFault::decoded});
+  missing("the frame holds linear light, which was never encoded or was decoded on reading.",
+          {.output = OutputFault::decoded});
   if (evidence.space == kGamma) {
     twice("the target is sRGB, but the scene's color_space is gamma. Use a UNORM target.",
           {.target = kLinear});
@@ -46,7 +47,8 @@ void add_alpha_guesses(const Evidence& evidence, std::vector<Guess>& guesses) {
     guesses.push_back({Cause::alpha_mixed_up, description, {.alpha = fault}});
     // A frame that was assumed opaque may have been saved still premultiplied, with faulty alpha.
     if (evidence.alpha == Alpha::straight)
-      guesses.push_back({Cause::alpha_mixed_up, description, {.alpha = fault}, Misreading::other_alpha});
+      guesses.push_back(
+          {Cause::alpha_mixed_up, description, {.alpha = fault}, Misreading::other_alpha});
   };
   for (const AlphaFault fault : {AlphaFault::multiplied_twice, AlphaFault::multiplied_twice_rgba,
                                  AlphaFault::added_light_lost})
@@ -67,8 +69,9 @@ void add_offset_guesses(std::vector<Guess>& guesses) {
   for (const double y : {0.0, 0.5, -0.5}) {
     for (const double x : {0.0, 0.5, -0.5}) {
       if (x == 0 && y == 0) continue;
-      guesses.push_back(
-          {.cause = Cause::half_pixel_offset, .description = describe_half_pixel({x, y}), .offset = {x, y}});
+      guesses.push_back({.cause = Cause::half_pixel_offset,
+                         .description = describe_half_pixel({x, y}),
+                         .offset = {x, y}});
       for (const bool late : {false, true}) {
         guesses.push_back({Cause::half_texel_offset,
                            fmt::format("a half-texel offset: sheets are sampled ({:+}, {:+}) "
@@ -84,7 +87,8 @@ void add_offset_guesses(std::vector<Guess>& guesses) {
 
 std::string describe_half_pixel(glm::dvec2 offset) {
   return fmt::format(
-      "a half-pixel offset: everything is drawn ({:+}, {:+}) pixels off. Pixel centres are at +0.5.",
+      "a half-pixel offset: everything is drawn ({:+}, {:+}) pixels off. Pixel centres are at "
+      "+0.5.",
       offset.x, offset.y);
 }
 
@@ -101,11 +105,13 @@ std::vector<Guess> capture_guesses(const Evidence& evidence) {
        {},
        Misreading::swapped},
       {Cause::alpha_mixed_up,
-       fmt::format("{}: {}", kAlphaMixedUp, evidence.alpha == Alpha::straight
-          ? "the image is premultiplied. If it is a framebuffer saved as it is, check it with "
-            "--alpha premultiplied."
-          : "the image has straight alpha. If it is meant to, check it with --alpha straight "
-            "(Alpha::straight)."),
+       fmt::format(
+           "{}: {}", kAlphaMixedUp,
+           evidence.alpha == Alpha::straight
+               ? "the image is premultiplied. If it is a framebuffer saved as it is, check it with "
+                 "--alpha premultiplied."
+               : "the image has straight alpha. If it is meant to, check it with --alpha straight "
+                 "(Alpha::straight)."),
        {},
        Misreading::other_alpha}};
 }
@@ -124,7 +130,7 @@ std::vector<Guess> pipeline_guesses(const Evidence& evidence) {
   guesses.push_back({Cause::different_hash,
                      "a different hash: tiles are drawn well, but with other variants or "
                      "mirroring. Look at the hash, seed and tile_origin.",
- {.any_variant = true}});
+                     {.any_variant = true}});
   guesses.push_back(
       {Cause::mip_seams,
        "mip seams at tile edges. Take derivatives of the coordinates before they wrap.",

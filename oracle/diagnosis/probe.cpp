@@ -4,17 +4,21 @@ namespace tileref::bounds {
 
 namespace {
 
-float color_width(const Match& found) { return largest(kRgb ? found.outcome->bytes.width() : Vec4{}); }
+float color_width(const Match& found) {
+  return largest(kRgb ? found.outcome->bytes.width() : Vec4{});
+}
 
 }  // namespace
 
-Probe::Probe(const Evidence& evidence, const Model& model, const Excess& excess, const Region& area, std::size_t count,
-             const std::function<bool(glm::ivec2)>& accepts) {
+Probe::Probe(const Evidence& evidence, const Model& model, const Excess& excess, const Region& area,
+             std::size_t count, const std::function<bool(glm::ivec2)>& accepts) {
   constexpr std::size_t kSpare = 8;  // times as many are drawn, for `accepts` to choose from
   Tracer tracer(model);
   for (const bool is_wrong : {true, false}) {
     std::vector<Pixel>& kept = is_wrong ? wrong : right;
-    const auto is_of_kind = [&](glm::ivec2 pixel) { return (excess[pixel] > 0) == is_wrong; };
+    const auto is_of_kind = [&](glm::ivec2 pixel) {
+      return (excess[pixel] > 0) == is_wrong && evidence.is_examined(pixel);
+    };
     for (const glm::ivec2 pixel : sample_pixels(intersection(area, excess.area()),
                                                 accepts ? kSpare * count : count, is_of_kind)) {
       if (kept.size() == count || (accepts && !accepts(pixel))) continue;
@@ -26,6 +30,7 @@ Probe::Probe(const Evidence& evidence, const Model& model, const Excess& excess,
 
 bool Probe::fits(const Evidence& evidence, const Model& model) const {
   constexpr std::size_t kFirstMisses = 3;  // in a row: the usual end of a wrong guess
+  const bool may_be_loose = model.pipeline.faults() != Faults();
   Tracer tracer(model);
   for (const std::vector<Pixel>* pixels : {&wrong, &right}) {
     const double most_missed = (1 - kLeastExplained) * static_cast<double>(pixels->size());
@@ -34,13 +39,26 @@ bool Probe::fits(const Evidence& evidence, const Model& model) const {
       const Match found = match(evidence.actual_at(at), tracer.at(at), evidence);
       ++tried;
       missed += !is_nearly_mended(excess, found.steps());
-      loose += color_width(found) > std::max(kLooseWidth, 2 * width);
+      loose += !may_be_loose && color_width(found) > std::max(kLooseWidth, 2 * width);
       if (missed > most_missed || (missed == kFirstMisses && tried == missed) ||
           2 * loose > pixels->size())
         return false;
     }
   }
   return !wrong.empty();
+}
+
+bool Probe::only_widens(const Evidence& evidence, const Model& model) const {
+  Tracer tracer(model);
+  const auto allows_exact = [&](const Pixel& pixel) {
+    return match(evidence.exact_at(pixel.at), tracer.at(pixel.at), evidence).steps() == 0;
+  };
+  return 2 * std::ranges::count_if(wrong, allows_exact) > std::ssize(wrong);
+}
+
+bool Probe::is_mere_rounding() const {
+  const auto is_far_out = [](const Pixel& pixel) { return pixel.excess > kRoundingSteps; };
+  return 4 * std::ranges::count_if(wrong, is_far_out) < std::ssize(wrong);
 }
 
 double Probe::cost(const Evidence& evidence, const Model& model, double enough) const {

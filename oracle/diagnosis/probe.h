@@ -25,12 +25,17 @@ struct Probe {
   std::vector<Pixel> wrong, right;
 
   /// Up to `count` of each kind, from those in the area that `accepts`.
-  Probe(const Evidence& evidence, const Model& model, const Excess& excess, const Region& area, std::size_t count,
-        const std::function<bool(glm::ivec2)>& accepts = {});
+  Probe(const Evidence& evidence, const Model& model, const Excess& excess, const Region& area,
+        std::size_t count, const std::function<bool(glm::ivec2)>& accepts = {});
 
-  /// Whether the model nearly mends the wrong pixels, and leaves the right ones so. Bounds that have
-  /// become loose mend nothing.
+  /// Whether the model nearly mends the wrong pixels, and leaves the right ones so. Bounds that
+  /// have become loose mend nothing, unless the pipeline has faults, some of which are loose by
+  /// nature.
   bool fits(const Evidence& evidence, const Model& model) const;
+  /// Whether the model also allows the exact frame, at most of the wrong pixels.
+  bool only_widens(const Evidence& evidence, const Model& model) const;
+  /// Whether most wrong pixels may be so by another GPU's rounding.
+  bool is_mere_rounding() const;
   /// The sum of the squared steps that bytes are outside the model's bounds. Counting stops soon
   /// after `enough`.
   double cost(const Evidence& evidence, const Model& model, double enough = INFINITY) const;

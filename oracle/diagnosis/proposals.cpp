@@ -49,13 +49,14 @@ class Frames {
     first_ = corner - before * step_;
     const glm::ivec2 fitting = glm::floor((sheet - size - first_) / step_) + 1.0;
     columns = has_frames_ ? m.frames_x : std::max(fitting.x, 1);
-    count = has_frames_ ? m.frames_x * m.frames_y - m.variants + 1 : columns * std::max(fitting.y, 1);
-    own_ = static_cast<int>(before.y * columns + before.x);
+    count =
+        has_frames_ ? m.frames_x * m.frames_y - m.variants + 1 : columns * std::max(fitting.y, 1);
+    own = static_cast<int>(before.y * columns + before.x);
   }
 
   /// Shows the frame `by` further on, going round at the end.
   void advance(int by, Material& m, Tiling& tiling) const {
-    const int index = (((has_frames_ ? tiling.frame_base : own_) + by) % count + count) % count;
+    const int index = (((has_frames_ ? tiling.frame_base : own) + by) % count + count) % count;
     if (has_frames_) {
       tiling.frame_base = index;
     } else if (m.source) {
@@ -65,14 +66,18 @@ class Frames {
   }
 
   int columns = 0, count = 0;
+  int own = 0;  // the source's number in the lattice
 
  private:
   bool has_frames_;
   glm::dvec2 first_{}, step_{};
-  int own_ = 0;
 };
 
-std::string art_of(const Material& m, const Tiling& tiling) {
+// A map's quad gives the tileset.
+std::string art_of(const Material& m, const Tiling& tiling, const Quad& quad) {
+  const MapTileset* tileset = quad.art ? quad.art->tileset : nullptr;
+  if (tileset && tileset->image && m.base_color_texture == quad.art->sheet)
+    return fmt::format("tile {}", Frames(m, tileset->spacing).own);
   if (m.frames_x * m.frames_y > 1) return fmt::format("frame {}", tiling.frame_base);
   const SourceRect part = source_of(m);
   return fmt::format("source [{}, {}, {}, {}]", part.x, part.y, part.width, part.height);
@@ -86,7 +91,8 @@ Proposal showing(const Case& on, const Edit& edit, const std::string& whose = ""
             Tiling tiling = quad.tiling;
             edit(material, tiling);
             return fmt::format("a wrong source: {} shows {}{} in place of {}.", on.target.name,
-                               art_of(material, tiling), whose, art_of(*quad.material, quad.tiling));
+                               art_of(material, tiling, quad), whose,
+                               art_of(*quad.material, quad.tiling, quad));
           }};
 }
 
@@ -116,11 +122,12 @@ void add_other_art(const Case& on, std::vector<Proposal>& proposals) {
 }  // namespace
 
 std::vector<Proposal> propose_removal(const Case& on) {
-  const std::string text =
-      on.target.kind == Kind::scene ? "nothing at all is drawn" : on.target.name + " is not there, or is hidden";
-  return {{Cause::missing_draw,
-           {{.scope = on.target.scope, .removes = true}},
-           [=] { return fmt::format("a missing draw: {}.", text); }}};
+  const std::string text = on.target.kind == Kind::scene
+                               ? "nothing at all is drawn"
+                               : on.target.name + " is not there, or is hidden";
+  return {{Cause::missing_draw, {{.scope = on.target.scope, .removes = true}}, [=] {
+             return fmt::format("a missing draw: {}.", text);
+           }}};
 }
 
 std::vector<Proposal> propose_orientations(const Case& on) {
@@ -153,10 +160,10 @@ std::vector<Proposal> propose_orientations(const Case& on) {
             ? fmt::format("with {} in place of {}", orientation_of(turned), orientation_of(own))
             : fmt::format("with {} reversed", orientation_of(turned)),
         toggle);
-    if (bits == 2 && on.target.kind >= Kind::material) {
-      proposals.back() = editing(
-          on, Cause::sheet_upside_down, proposals.back().changes[0].edit,
-          "each tile is upside down: v = 0 is the top of its cell." + seen_in(on.target));
+    if (bits == 2 && (on.target.kind == Kind::material || on.is_everything())) {
+      proposals.back() =
+          editing(on, Cause::sheet_upside_down, proposals.back().changes[0].edit,
+                  "each tile is upside down: v = 0 is the top of its cell." + seen_in(on.target));
     }
   }
   return proposals;
@@ -171,14 +178,16 @@ std::vector<Proposal> propose_orders(const Case& on) {
     std::vector<int> under;
     list.find({pixel.x, pixel.y, 1, 1}, under);
     for (const int quad : under) {
-      if (!target.scope.holds(quad, list.quads()[quad])) votes[quad] = {votes[quad].first + 1, pixel};
+      if (!target.scope.holds(quad, list.quads()[quad]))
+        votes[quad] = {votes[quad].first + 1, pixel};
     }
   }
   std::vector<int> partners;
   partners.reserve(votes.size());
   for (const auto& [quad, vote] : votes) partners.push_back(quad);
   std::ranges::stable_sort(partners, std::greater(), [&](int quad) {
-    return 1.0 * votes[quad].first * votes[quad].first / std::sqrt(area_of(list.quads()[quad].bounds));
+    return 1.0 * votes[quad].first * votes[quad].first /
+           std::sqrt(area_of(list.quads()[quad].bounds));
   });
   partners.resize(std::min(partners.size(), kMostPartners));
 
@@ -189,13 +198,15 @@ std::vector<Proposal> propose_orders(const Case& on) {
       const Scope other = scope_around(list, partner, kind);
       if (kind > target.kind && other.end - other.first == 1) break;
       Location place = list.locate(list.quads()[partner], votes[partner].second);
-      if (kind > Kind::quad) place = {place.draw, place.material, kind == Kind::layer ? place.layer : std::nullopt};
+      if (kind > Kind::quad)
+        place = {place.draw, place.material, kind == Kind::layer ? place.layer : std::nullopt};
       const bool is_later = other.first > target.scope.first;
       const auto describe = [&target, place, is_later] {
         return fmt::format("a wrong order: {} is drawn {} {}.", target.name,
                            is_later ? "after" : "before", name_of(place));
       };
-      const Change moved{.scope = target.scope, .order = is_later ? other.end - 0.5 : other.first - 0.5};
+      const Change moved{.scope = target.scope,
+                         .order = is_later ? other.end - 0.5 : other.first - 0.5};
       proposals.push_back({Cause::wrong_order, {moved}, describe});
       proposals.push_back(
           {Cause::wrong_order, {moved, {.scope = other, .order = target.scope.first}}, describe});
@@ -212,9 +223,10 @@ std::vector<Proposal> propose_blends(const Case& on) {
     const auto edit = [=](Material& m, Tiling& /*tiling*/) {
       if (m.blend == own) m.blend = Blend(mode);
     };
-    proposals.push_back(editing(on, Cause::wrong_blend, edit,
-                                fmt::format("a wrong blend mode: {} is drawn with {} in place of {}.",
-                                            on.target.name, kBlendNames[mode], kBlendNames[int(own)])));
+    proposals.push_back(
+        editing(on, Cause::wrong_blend, edit,
+                fmt::format("a wrong blend mode: {} is drawn with {} in place of {}.",
+                            on.target.name, kBlendNames[mode], kBlendNames[int(own)])));
   }
   return proposals;
 }

@@ -21,6 +21,11 @@ struct Case {
   const Target& target;
 
   const Quad& quad() const { return model.list().quads()[target.quad]; }
+  bool is_everything() const {
+    const Scope& scope = target.scope;
+    return scope.end - scope.first == std::ssize(model.list().quads()) && !scope.filter &&
+           !scope.tile;
+  }
   /// The model's changes, and then these.
   std::vector<Change> after(const std::vector<Change>& more) const {
     std::vector<Change> all(model.changes.begin(), model.changes.end());

@@ -19,6 +19,10 @@ constexpr std::size_t kMostDescribed = 3;  // for one cause
 constexpr double kLeastAdvantage = 1.05;
 constexpr double kMostBroken = 0.05;  // of the pixels that it mends
 
+// Enough tints come near any mistake in the light, so they must fit better.
+constexpr int kMostTints = 2;
+constexpr double kMostLeftByTints = 0.02;
+
 // The smallest changes first.
 constexpr Proposer kFixed[] = {propose_removal, propose_orientations, propose_orders,
                                propose_blends, propose_sampling};
@@ -32,8 +36,7 @@ class Search {
   std::vector<Finding> run(Choices choices) {
     const std::int64_t at_first = wrong_.pixels;
     proposers_.assign(std::begin(kFixed), std::end(kFixed));
-    // Numbers can be fitted to mere rounding.
-    if (choices == Choices::any && 4 * excess_.count(kRoundingSteps) >= at_first)
+    if (choices == Choices::any)
       proposers_.insert(proposers_.end(), std::begin(kFree), std::end(kFree));
     const double most_left = (1 - kLeastExplained) * static_cast<double>(at_first);
     const int rounds = choices == Choices::any ? kMostChanges : 1;
@@ -42,12 +45,12 @@ class Search {
       // At this rate, the rounds that are left would not do.
       if (!step || (wrong_.pixels - 2 * step->mended * (rounds - round) > most_left)) break;
       take(*std::move(step), round == 0);
-      if (excess_.count(kRoundingSteps) == 0) break;
+      if (excess_.count(kRoundingSteps) == 0 || tints() == kMostTints) break;
     }
     if (wrong_.pixels > 0 && !steps_.empty() && 2 * wrong_.pixels < at_first) {
       if (find_passing_device(evidence_, model())) wrong_ = {};
     }
-    if (wrong_.pixels > most_left) return {};
+    if (wrong_.pixels > (tints() > 0 ? kMostLeftByTints * at_first : most_left)) return {};
     return findings(1 - static_cast<double>(wrong_.pixels) / static_cast<double>(at_first));
   }
 
@@ -60,14 +63,19 @@ class Search {
     std::int64_t mended = 0;  // nearly
   };
 
+  std::ptrdiff_t tints() const {
+    return std::ranges::count(steps_, Cause::wrong_tint, &Finding::cause);
+  }
   Model model() const { return model_.on(device_).with(changes_); }
 
   Region reach_of(const Proposal& proposal, const Target& target) const {
     Region reach;
     for (const Change& change : proposal.changes) {
-      const Region from = change.scope.tile ? target.bounds : bounds_of(model_.list(), change.scope);
+      const Region from =
+          change.scope.tile ? target.bounds : bounds_of(model_.list(), change.scope);
       const glm::ivec2 by = change.offset;
-      reach = joined(joined(reach, from), grown({from.x + by.x, from.y + by.y, from.width, from.height}, 1));
+      reach = joined(joined(reach, from),
+                     grown({from.x + by.x, from.y + by.y, from.width, from.height}, 1));
     }
     return intersection(reach, evidence_.region);
   }
@@ -75,11 +83,16 @@ class Search {
   std::optional<Step> attempt(const Case& on, const Proposal& proposal) const {
     const std::vector<Change> changes = on.after(proposal.changes);
     const Model changed = on.model.with(changes);
-    if (!on.target.probe.fits(evidence_, changed)) return std::nullopt;
+    const Probe& probe = on.target.probe;
+    if (!probe.fits(evidence_, changed) ||
+        (probe.is_mere_rounding() && probe.only_widens(evidence_, changed)))
+      return std::nullopt;
     const Region reach = reach_of(proposal, on.target);
     Excess after = judge(evidence_, changed, reach).excess;
     std::int64_t mended = 0, broken = 0;
     for (glm::ivec2 pixel(0, reach.y); pixel.y < reach.y + reach.height; ++pixel.y) {
+      const Region row{reach.x, pixel.y, reach.width, 1};
+      if (excess_.is_clear(row) && after.is_clear(row)) continue;
       for (pixel.x = reach.x; pixel.x < reach.x + reach.width; ++pixel.x) {
         const bool is_near = is_nearly_mended(excess_[pixel], after[pixel]);
         // A pixel that is quite mended counts for more.
@@ -89,13 +102,16 @@ class Search {
     }
     mended /= 2;
     if (mended == 0 || broken > kMostBroken * mended) return std::nullopt;
-    return Step{{proposal.cause, proposal.describe(), 0, on.target.location}, proposal.changes,
-                nullptr, std::move(after), mended - broken};
+    return Step{{proposal.cause, proposal.describe(), 0, on.target.location},
+                proposal.changes,
+                nullptr,
+                std::move(after),
+                mended - broken};
   }
 
   void keep_better(std::optional<Step> step, std::optional<Step>& best) const {
-    if (step && (!best || step->mended >= kLeastAdvantage * best->mended ||
-                 step->mended == wrong_.pixels))
+    if (step &&
+        (!best || step->mended >= kLeastAdvantage * best->mended || step->mended == wrong_.pixels))
       best = std::move(step);
   }
 
@@ -107,7 +123,9 @@ class Search {
     for (const Proposer proposer : proposers_) {
       std::vector<std::optional<Step>> steps(targets.size());
       std::atomic<std::size_t> first_enough = targets.size();  // later targets need not be tried
-      const auto is_enough = [&](const Step& step) { return !is_first || step.mended == wrong_.pixels; };
+      const auto is_enough = [&](const Step& step) {
+        return !is_first || step.mended == wrong_.pixels;
+      };
       const auto try_target = [&](std::size_t i) {
         if (targets[i].probe.wrong.empty() || i > first_enough) return;
         const Case on{evidence_, now, excess_, wrong_, targets[i]};
@@ -132,9 +150,7 @@ class Search {
 
   void take(Step step, bool refits) {
     changes_.insert(changes_.end(), step.changes.begin(), step.changes.end());
-    const Region& reach = step.excess.area();
-    for (int y = reach.y; y < reach.y + reach.height; ++y)
-      std::copy_n(&step.excess[{reach.x, y}], reach.width, &excess_[{reach.x, y}]);
+    excess_.paste(step.excess, step.excess.area());
     if (refits && excess_.count() > 0) {
       Fit fit = find_nearest_device(evidence_, model());
       device_ = fit.device;
@@ -159,9 +175,11 @@ class Search {
       for (const Finding& same : steps_) {
         if (same.cause != step.cause) continue;
         all.explained += same.explained;
-        if (++count <= kMostDescribed) all.description += (count > 1 ? " Also " : "") + same.description;
+        if (++count <= kMostDescribed)
+          all.description += (count > 1 ? " Also " : "") + same.description;
       }
-      if (count > kMostDescribed) all.description += fmt::format(" And {} more.", count - kMostDescribed);
+      if (count > kMostDescribed)
+        all.description += fmt::format(" And {} more.", count - kMostDescribed);
       all.explained = all.explained / mended * explained;
     }
     std::ranges::stable_sort(found, std::greater(), &Finding::explained);

@@ -6,6 +6,10 @@
 namespace tileref::bounds {
 namespace {
 
+// In a larger area, one row stands for several in the blocks that have no wrong pixel.
+constexpr std::int64_t kMostCounted = 1 << 20;
+constexpr int kRowsForOne = 16;
+
 // The pixels that show each set of draws. The background is draw -1.
 using Counts = std::map<std::vector<int>, std::int64_t>;
 
@@ -13,11 +17,16 @@ using Counts = std::map<std::vector<int>, std::int64_t>;
 Counts count_by_draws(const Model& model, const Excess& excess, const Region& area, bool wrong) {
   tbb::enumerable_thread_specific<Counts> counts;
   for_each_block(model, area, [&](const Region& block, Tracer& tracer) {
+    const bool is_clear = excess.is_clear(block);
+    if (wrong && is_clear) return true;
+    const int rows = is_clear && area_of(area) > kMostCounted ? kRowsForOne : 1;
+    tracer.move_to(block);
     Counts& own = counts.local();
     auto last = own.end();
     std::vector<Tracer::Hit> hits;
     std::vector<int> draws;
-    for (glm::ivec2 pixel(0, block.y); pixel.y < block.y + block.height; ++pixel.y) {
+    for (glm::ivec2 pixel(0, block.y + block.x / kBlockSide % rows);
+         pixel.y < block.y + block.height; pixel.y += rows) {
       for (pixel.x = block.x; pixel.x < block.x + block.width; ++pixel.x) {
         if ((excess[pixel] > 0) != wrong) continue;
         const bool hides_background = tracer.find_hits(pixel.x, pixel.y, hits);
@@ -28,7 +37,7 @@ Counts count_by_draws(const Model& model, const Excess& excess, const Region& ar
         }
         if (!hides_background) draws.push_back(-1);
         if (last == own.end() || last->first != draws) last = own.try_emplace(draws).first;
-        ++last->second;
+        last->second += rows;
       }
     }
     return true;

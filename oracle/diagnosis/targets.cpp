@@ -78,7 +78,8 @@ std::vector<Piece> likely_pieces(const Model& model, const Excess& excess, const
 class TargetList {
  public:
   TargetList(const Evidence& evidence, const Model& model, const Excess& excess,
- std::size_t probe_size) : evidence_(evidence), model_(model), excess_(excess), probe_size_(probe_size) {}
+             std::size_t probe_size)
+      : evidence_(evidence), model_(model), excess_(excess), probe_size_(probe_size) {}
 
   void add(const Piece& piece, Kind kind) {
     const QuadList& list = model_.list();
@@ -180,9 +181,12 @@ std::vector<Target> find_targets(const Evidence& evidence, const Model& model, c
   if (!pieces.empty()) tracer.find_hits(pieces[0].pixel, hits);
   TargetList list(evidence, model, excess, hits.size() > kDeepStack ? kProbeSize / 3 : kProbeSize);
   for (const Piece& piece : pieces) list.add(piece, piece.tile ? Kind::cell : Kind::quad);
-  for (const Kind kind : {Kind::layer, Kind::draw, Kind::material, Kind::scene}) {
+  // Of two kinds that hold the same quads, the first to be added gives the name.
+  for (const Kind kind : {Kind::layer, Kind::draw, Kind::scene, Kind::material}) {
     for (const Piece& piece : pieces) list.add(piece, kind);
   }
+  std::ranges::stable_sort(list.targets, {},
+                           [](const Target& t) { return std::max(t.kind, Kind::quad); });
   return std::move(list.targets);
 }
 

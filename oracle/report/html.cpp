@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tileref/base/detail/own_tasks.h>
 #include <tileref/base/detail/printable.h>
 #include <tileref/oracle/report.h>
@@ -10,7 +10,7 @@
 #include <glm/geometric.hpp>
 #include <map>
 
-#include "check/evidence.h"
+#include "check/judge.h"
 #include "report/markup.h"
 #include "report/names.h"
 
@@ -23,22 +23,18 @@ constexpr std::string_view kPage =
 #include "page.html.inc"
     ;
 
-constexpr Rgba kWithinBounds{40, 80, 170, 255};
-
+// A canvas would premultiply, and lose bytes. So the picture is opaque, with any alpha apart.
 std::string picture(const std::string& id, ConstImageView source) {
   if (source.width < 1 || source.height < 1) return picture(id, Image(1, 1));
-  Image color(source), alpha(source.width, source.height);
-  bool opaque = true;
-  for (std::size_t i = 0; i < color.pixels().size(); ++i) {
-    const std::uint8_t a = std::exchange(color.pixels()[i].a, 255);
-    alpha.pixels()[i] = {a, a, a, 255};
-    opaque &= a == 255;
-  }
-  const auto element = [](const std::string& name, const Image& image) {
-    return fmt::format("<img id=\"{0}\" alt=\"{0}\" src=\"data:image/png;base64,{1}\">\n", name,
-                       encode_base64(encode_png(image)));
+  const auto element = [](const std::string& name, ConstImageView image) {
+    return fmt::format("<img id=\"{0}\" alt=\"{0}\" src=\"data:image/png;base64,", name) +
+           encode_base64(encode_png(image)) + "\">\n";
   };
-  return element(id, color) + (opaque ? "" : element(id + "-alpha", alpha));
+  if (is_opaque(source)) return element(id, source);
+  Image color(source), alpha(source.width, source.height);
+  for (std::size_t i = 0; i < color.pixels().size(); ++i)
+    alpha.pixels()[i] = {std::exchange(color.pixels()[i].a, 255), 0, 0, 255};
+  return element(id, color) + element(id + "-alpha", alpha);
 }
 
 // In one pass, so that no value is taken for a field.
@@ -64,42 +60,29 @@ std::string page(std::string_view text, const Region& region, glm::ivec2 focus,
 }
 
 std::string compared_pictures(ConstImageView expected, ConstImageView actual) {
-  const Region both =
-      intersection({0, 0, expected.width, expected.height}, {0, 0, actual.width, actual.height});
-  return picture("expected", expected) + picture("actual", actual) +
-         picture("heat", diff_picture(expected.crop(both), actual.crop(both)));
+  return picture("expected", expected) + picture("actual", actual);
 }
 
-// For each pixel, the bounds that are nearest to it.
+// "below" and "above" say how far each byte's nearest bounds reach from the expected one, modulo
+// 256. Alpha counts from 255. They are mostly opaque black, which keeps the page small.
 std::string bounded_pictures(const Model& model, const Evidence& evidence) {
+  constexpr Rgba kNoSteps{0, 0, 0, 255};
   const Region& region = evidence.region;
-  Image lowest(evidence.exact), highest(evidence.exact), nearest(evidence.exact);
-  for_each_block(model, region, [&](const Region& block, Tracer& tracer) {
-    const auto edges = tracer.edge_pixels();
-    for (glm::ivec2 pixel(0, block.y); pixel.y < block.y + block.height; ++pixel.y) {
-      for (pixel.x = block.x; pixel.x < block.x + block.width; ++pixel.x) {
-        const Rgba actual = evidence.actual_at(pixel);
-        const bool is_on_edge = edges[pixel.y - block.y] >> (pixel.x - block.x) & 1;
-        if (actual == evidence.exact_at(pixel) && !is_on_edge) continue;
-        const Colors allowed = match(actual, tracer.at(pixel.x, pixel.y), evidence).allowed;
-        const int x = pixel.x - region.x, y = pixel.y - region.y;
-        lowest.at(x, y) = to_pixel(allowed.low);
-        highest.at(x, y) = to_pixel(allowed.high);
-        nearest.at(x, y) = to_pixel(min(max(to_floats(actual), allowed.low), allowed.high));
-      }
-    }
-    return true;
-  });
-  Image heat = diff_picture(nearest, evidence.frame);
+  Image below(region.width, region.height, kNoSteps), above = below, steps = below;
+  const auto note = [&](glm::ivec2 pixel, const Colors& allowed) {
+    const Vec4 expected = to_floats(evidence.exact_at(pixel));
+    const auto wrapped = [](Vec4 by) {
+      by += to_floats(kNoSteps);
+      return to_pixel(by < 0 ? by + 256 : by > 255 ? by - 256 : by);
+    };
+    below.at(pixel.x - region.x, pixel.y - region.y) = wrapped(expected - allowed.low);
+    above.at(pixel.x - region.x, pixel.y - region.y) = wrapped(allowed.high - expected);
+  };
+  const Excess excess = judge(evidence, model, region, Until::end, note).excess;
   for (int y = 0; y < region.height; ++y) {
-    for (int x = 0; x < region.width; ++x) {
-      const Rgba actual = evidence.frame.at(x, y);
-      if (actual == nearest.at(x, y) && actual != evidence.exact.at(x, y))
-        heat.at(x, y) = kWithinBounds;
-    }
+    for (int x = 0; x < region.width; ++x) steps.at(x, y).r = excess[{region.x + x, region.y + y}];
   }
-  return picture("expected", evidence.exact) + picture("actual", evidence.frame) +
-         picture("heat", heat) + picture("lowest", lowest) + picture("highest", highest);
+  return picture("below", below) + picture("above", above) + picture("excess", steps);
 }
 
 // In the region's pixels: two corners of a box, or all those of a polygon.
@@ -142,15 +125,17 @@ std::string quad_table(const QuadList& list, const Verdict& verdict) {
               (!own.cell && has_cell(quad, list.scene(), *place.cell)));
     };
     // A cause says just where the fault is. Without one, the suspects are all that is known.
-    const bool is_at_fault = verdict.causes.empty()
-                                 ? suspects.contains(quad.draw) &&
-                                       (verdict.wrong.pixels == 0 ||
-                                        !intersection(box, verdict.wrong.bounds).empty())
-                                 : std::ranges::any_of(places, holds_it);
-    table += fmt::format("{:d}\t{}\t{}\n", is_at_fault, outline_of(quad, list.region()),
-                         printable(name_of(own)));
+    const bool is_at_fault =
+        verdict.causes.empty()
+            ? suspects.contains(quad.draw) &&
+                  (verdict.wrong.pixels == 0 || !intersection(box, verdict.wrong.bounds).empty())
+            : std::ranges::any_of(places, holds_it);
+    const bool has_users_text = !own.material.empty() || own.layer;
+    fmt::format_to(std::back_inserter(table), "{:d}\t{}\t{}\n", is_at_fault,
+                   outline_of(quad, list.region()),
+                   has_users_text ? escape_markup(printable(name_of(own))) : name_of(own));
   }
-  return fmt::format("<div id=\"quads\">{}</div>\n", escape_markup(table));
+  return "<div id=\"quads\">" + table + "</div>\n";
 }
 
 }  // namespace
@@ -162,7 +147,7 @@ std::string html_report(const Scene& scene, ConstImageView frame, const Verdict&
   Image expected(region.width, region.height);
   Rasterizer().draw(scene, region, expected);
   if (verdict.options.alpha == Alpha::straight) to_straight_alpha(expected, scene.color_space);
-  const bool has_bounds = verdict.device.has_value();
+  const bool has_bounds = verdict.device && verdict.options.shader == ShaderKind::floating;
   const glm::ivec2 focus =
       verdict.worst ? glm::ivec2(verdict.worst->x - region.x, verdict.worst->y - region.y)
                     : glm::ivec2(region.width, region.height) / 2;
@@ -171,10 +156,12 @@ std::string html_report(const Scene& scene, ConstImageView frame, const Verdict&
   const Pipeline pipeline(list);
   const Evidence evidence{region, frame, expected,
                           verdict.options.alpha.value_or(Alpha::premultiplied), scene.color_space};
-  return page(text_report(verdict), region, focus,
-              (has_bounds ? bounded_pictures({pipeline, verdict.options.profile, device}, evidence)
-                          : compared_pictures(expected, frame)) +
-                  quad_table(list, verdict));
+  return page(
+      text_report(verdict), region, focus,
+      compared_pictures(expected, frame) +
+          (has_bounds ? bounded_pictures({pipeline, verdict.options.profile, device}, evidence)
+                      : "") +
+          quad_table(list, verdict));
 }
 
 std::string html_report(std::string_view text, ConstImageView expected, ConstImageView actual) {

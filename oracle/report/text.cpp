@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::size_t kMostListed = 8;
 
-std::string label(int draw, const std::string& material) { return printable(name_of(Location{draw, material})); }
+std::string label(int draw, const std::string& material) {
+  return printable(name_of(Location{draw, material}));
+}
 
 std::string range_of(Rgba low, Rgba high) {
   const auto one = [](int from, int to) {
@@ -60,7 +62,8 @@ std::string_view name_of(Cause cause) {
        "key_on_lower_mip",   "tint_before_key",   "v_up_inverted",     "no_mirroring",
        "different_hash",     "cell_bleeding",     "mip_seams",         "missing_draw",
        "inset_ignored",      "sheet_upside_down", "wrong_filter",      "no_mipmaps",
-       "moved_draw", "moved_scene", "wrong_source", "wrong_orientation", "wrong_order", "wrong_blend", "wrong_tint", "extra_draw"});
+       "moved_draw",         "moved_scene",       "wrong_source",      "wrong_orientation",
+       "wrong_order",        "wrong_blend",       "wrong_tint",        "extra_draw"});
   static_assert(kNames.size() == static_cast<std::size_t>(Cause::extra_draw) + 1);
   return kNames[static_cast<int>(cause)];
 }
@@ -102,9 +105,9 @@ std::string headline(const Verdict& verdict) {
   }
   const std::int64_t all = std::int64_t{region.width} * region.height, wrong = verdict.wrong.pixels;
   const bool exact = verdict.options.shader == ShaderKind::exact;
-  const std::string bounds =
-      fmt::format("the float bounds for {}",
-                  verdict.options.profile == Profile::usual ? "usual hardware" : "the Vulkan minimums");
+  const std::string bounds = fmt::format(
+      "the float bounds for {}",
+      verdict.options.profile == Profile::usual ? "usual hardware" : "the Vulkan minimums");
   if (verdict.passed && exact) return fmt::format("PASS: all {} pixels are exact", all);
   if (verdict.passed) {
     const auto unjudged = std::llround((1 - verdict.judged) * static_cast<double>(all));

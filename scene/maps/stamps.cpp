@@ -146,8 +146,9 @@ Stamp StampLayer::stamp_of(TileId id, glm::dvec2 foot) const {
   return stamp;
 }
 
-void StampLayer::for_each(const Box& view, std::int64_t time,
-                          const std::function<void(const Stamp&, std::optional<glm::ivec2>)>& visit) const {
+void StampLayer::for_each(
+    const Box& view, std::int64_t time,
+    const std::function<void(const Stamp&, std::optional<glm::ivec2>)>& visit) const {
   for (const int i : index.overlapping(view)) {
     Stamp stamp = stamps[i];
     stamp.art = &stamp.art->frame_at(time);

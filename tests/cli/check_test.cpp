@@ -91,6 +91,29 @@ TEST_F(CheckCommand, AnErrorRemovesAnOlderReportButNoOtherFile) {
   EXPECT_TRUE(exists(folder / "r.html"));
 }
 
+// Each row is a folder, the arguments, and `pass`, or `fail` and perhaps the first cause. The right
+// frames are captures from llvmpipe, softpipe and PixiJS, but for six_bits/, which is emulated.
+TEST_F(CheckCommand, JudgesKnownFrames) {
+  const std::string cases = TILEREF_SOURCE_DIR "/tests/oracle/cases/";
+  std::istringstream rows(read_file(cases + "cases.tsv"));
+  int count = 0;
+  for (std::string place, arguments, outcome;
+       std::getline(rows, place, '\t') && std::getline(rows, arguments, '\t') &&
+       std::getline(rows, outcome);
+       ++count) {
+    std::istringstream words(arguments);
+    std::string command, scene, frame, options;
+    std::getline(words >> command >> scene >> frame, options);
+    EXPECT_EQ(run(fmt::format("check '{0}{1}/{2}' '{0}{1}/{3}' --json {4}", cases, place, scene,
+                              frame, options)),
+              outcome == "pass" ? 0 : 1)
+        << frame << out << err;
+    if (!outcome.starts_with("fail ")) continue;
+    EXPECT_THAT(out, HasSubstr(R"("causes":[{"cause":")" + outcome.substr(5))) << frame;
+  }
+  EXPECT_EQ(count, 23);
+}
+
 TEST_F(CheckCommand, TheReportWorksInChromium) {
   if (shell("command -v chromium") != 0) SKIP_OR_FAIL_IN_CI("no chromium on the PATH");
   ASSERT_EQ(run("check s.json bad.png --shader float --report r.html"), 1) << err;
@@ -103,6 +126,10 @@ TEST_F(CheckCommand, TheReportWorksInChromium) {
     table();
     note("heat " + shown("view", 2, 0));
     note("zoom " + shown("zoom-actual", 82, 82));
+    note("draws " + [...document.querySelectorAll("#draws .wrong")].map(item => item.textContent));
+    note("outline " + document.querySelector("#outlines path").getAttribute("d"));
+    byId("show-loose").click();
+    note("loose " + shown("view", 0, 0) + " " + (shown("view", 2, 0) !== shown("view", 3, 0)));
     dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight"}));
     table();
     const box = view.getBoundingClientRect();
@@ -121,9 +148,10 @@ TEST_F(CheckCommand, TheReportWorksInChromium) {
       folder.path().string(), geteuid() == 0 ? "--no-sandbox" : "");
   ASSERT_EQ(shell(command), 0) << err;
   for (const char* text :
-       {"[Pixel 2,0 R G B A Expected 199 100 50 128 Allowed ",
+       {"[Pixel 2,0 R G B A Expected 199 100 50 128 Nearest bounds ",
         "Actual 7 201 93 3 Difference -192 101 43 -125]", "[heat 255,0,0,255]",
-        "[zoom 7,201,93,255]", "[Pixel 3,0 ", "[Pixel 5,3 ", "[first 199,100,50,255]",
+        "[zoom 7,201,93,255]", "[draws draws[0] (material ", "[outline M1 0 5 0 5 1 1 1Z]",
+        "[loose 0,0,0,255 true]", "[Pixel 3,0 ", "[Pixel 5,3 ", "[first 199,100,50,255]",
         "[then 7,201,93,255]", "&lt;/pre&gt;&lt;b&gt;&amp;{{place}}"})
     EXPECT_TRUE(out.find(text) != std::string::npos)
         << text << " is not in " << out.substr(out.rfind("</script>"));

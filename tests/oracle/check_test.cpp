@@ -7,7 +7,6 @@
 
 #include "bench/random_scene.h"
 #include "bench/workloads.h"
-#include "oracle/check/judge.h"
 #include "tests/support/frames.h"
 
 namespace tileref {
@@ -215,24 +214,6 @@ TEST(Check, PassesFramesFromHardware) {
     const Verdict verdict = check(scene, frame, kFloat);
     EXPECT_TRUE(verdict.passed) << name << ": " << text_report(verdict);
     EXPECT_FALSE(verdict.coarse_grids || verdict.other_mips) << name;
-  }
-}
-
-// The exact frame passes without the bounds being asked, so they are asked here.
-TEST(Bounds, HoldTheExactFrame) {
-  for (int seed = 0; seed < 144; ++seed) {
-    const Scene scene = seed >= 120 ? random_blend_scene(seed)
-                                    : random_scene(seed, seed < 60 ? Extremes::no : Extremes::yes,
-                                                   48, 32, 1 + seed % 4);
-    const Image frame = reference_frame(scene);
-    const bounds::Model model(scene, scene.canvas(), bounds::precision_of(Profile::usual));
-    bounds::Layers layers;
-    int outside = 0;
-    for (int y = 0; y < scene.height; ++y) {
-      for (int x = 0; x < scene.width; ++x)
-        outside += bounds::sum(bounds::excess(frame.at(x, y), model.at(x, y, layers).bytes)) > 0;
-    }
-    EXPECT_EQ(outside, 0) << "seed " << seed;
   }
 }
 

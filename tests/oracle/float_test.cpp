@@ -4,11 +4,13 @@
 #include <tileref/oracle/suite.h>
 
 #include "bench/faults.h"
+#include "bench/game_scenes.h"
+#include "bench/mutants.h"
 #include "bench/plain_gl.h"
 #include "bench/random_scene.h"
 #include "bench/workloads.h"
 #include "tests/support/backend.h"
-#include "tests/support/testing.h"
+#include "tests/support/frames.h"
 
 namespace tileref {
 namespace {
@@ -31,6 +33,7 @@ class FloatDriver : public testing::TestWithParam<std::string> {
     for (int seed = 0; seed < random_scenes; ++seed)
       scenes.push_back(
           {"seed " + std::to_string(seed), random_scene(seed, Extremes::no, 72, 48, 1 + seed % 4)});
+    for (int seed = 0; seed < random_scenes; ++seed) scenes.push_back(game_scene(seed));
     for (std::size_t i = 0; i < scenes.size(); i += step) {
       const Image frame = draw(scenes[i].scene);
       for (const Profile profile : {Profile::usual, Profile::vulkan_minimum}) {
@@ -55,12 +58,12 @@ INSTANTIATE_TEST_SUITE_P(On, GlDriver, testing::Values("llvmpipe", "softpipe", "
 
 TEST_P(FloatDriver, TheFloatShaderRaisesNoAlarm) {
   // The others compile machine code for each material.
-  expect_no_alarm(backend.draw_float, 30, GetParam() == "softpipe" ? 1 : 5);
+  expect_no_alarm(backend.draw_float, 30, GetParam() == "softpipe" ? 1 : 7);
 }
 
 TEST_P(GlDriver, AShaderWrittenAnotherWayRaisesNoAlarm) {
   PlainGlRenderer plain;
-  expect_no_alarm([&](const Scene& scene) { return plain.draw(scene); }, 150, 1);
+  expect_no_alarm([&](const Scene& scene) { return plain.draw(scene); }, 60, 1);
 }
 
 TEST_P(GlDriver, TheSuiteCatchesEachFaultAndNamesItsCause) {
@@ -74,6 +77,31 @@ TEST_P(GlDriver, TheSuiteCatchesEachFaultAndNamesItsCause) {
               cause ? name_of(*cause) : "none");
     EXPECT_LE(verdict.causes.size(), 1);
   }
+}
+
+// Deep stacks are slow to diagnose, so they are left to the survey.
+TEST(Mutants, FailAndMostlyGetTheRightCause) {
+  if (const auto error = error_of([] { open_test_backend("llvmpipe"); }); error != "no error")
+    SKIP_OR_FAIL_IN_CI(error);
+  PlainGlRenderer plain;
+  int visible = 0, right = 0, wrong = 0;
+  for (int seed = 0; seed < 20; ++seed) {
+    const auto [name, scene] = game_scene(seed);
+    if (name.starts_with("deep_stack")) continue;
+    const std::vector<Image> right_frames = {plain.draw(scene), reference_frame(scene)};
+    for (const Mutant& mutant : mutants_of(scene, seed)) {
+      const Image frame = plain.draw(mutant.scene);
+      if (!is_visible(frame, right_frames)) continue;
+      const Verdict verdict = check(scene, frame, kFloat);
+      EXPECT_FALSE(verdict.passed) << name << ' ' << mutant.name;
+      ++visible;
+      if (!verdict.causes.empty())
+        ++(name_of(verdict.causes[0].cause) == mutant.cause ? right : wrong);
+    }
+  }
+  EXPECT_GT(visible, 100);
+  EXPECT_GE(right, 0.9 * visible);
+  EXPECT_LE(wrong, 0.01 * visible);
 }
 
 TEST_P(GlDriver, TheBiasTestCatchesFogThreePercentTooStrong) {

@@ -19,8 +19,8 @@ struct Mapping {
 
   bool is_affine() const { return w.x == 0 && w.y == 0; }
   bool is_aligned() const { return is_affine() && u.y == 0 && v.x == 0; }
-  /// On the canvas, as (x w, y w, w), at (u, v) = (0, 0), (1, 0), (0, 1) and (1, 1). A corner behind
-  /// the camera has a negative w.
+  /// On the canvas, as (x w, y w, w), at (u, v) = (0, 0), (1, 0), (0, 1) and (1, 1). A corner
+  /// behind the camera has a negative w.
   glm::dmat4x3 corners() const;
 };
 

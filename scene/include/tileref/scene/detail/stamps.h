@@ -86,7 +86,8 @@ struct StampLayer {
   const Art& art_of(TileId id) const { return *(*palette)[(id & ~kTileFlags) - 1]; }
   /// The stamp of one of `cells`, if its foot is there.
   Stamp stamp_of(TileId id, glm::dvec2 foot) const;
-  /// Visits, in drawing order, the stamps that overlap a box, and the cells of those that are tiles.
+  /// Visits, in drawing order, the stamps that overlap a box, and the cells of those that are
+  /// tiles.
   void for_each(const Box& view, std::int64_t time,
                 const std::function<void(const Stamp&, std::optional<glm::ivec2>)>& visit) const;
   /// The box around all its stamps. It visits every cell.
