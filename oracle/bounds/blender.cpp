@@ -158,7 +158,8 @@ void Blender::blend(const Fragment& fragment, Detail detail, Outcome& pixel) con
     // Over anything opaque, alpha stays within a step of full.
     if (pixel.bytes.low[3] == 255 && faults_.alpha < AlphaFault::multiplied_twice_rgba)
       pixel.slack[3] = std::min(pixel.slack[3], 1.0F);
-    pixel.typical = min(max(pixel.typical, bytes.low), bytes.high);  // so it follows the device
+    pixel.pull = is_opaque ? Vec4{} : pixel.pull + bytes.excess(pixel.typical);
+    pixel.typical = min(max(pixel.typical, bytes.low), bytes.high);
     pixel.drift =
         pixel.dithered ? pixel.drift : min(pixel.drift + 1, bytes.width() + pixel.slack + 0.5F);
   }

@@ -53,6 +53,7 @@ struct Change {
   glm::dvec2 offset{0, 0};  // in pixels
   std::function<void(Material&, Tiling&)> edit;
   std::optional<double> order;  // the quads are drawn where a quad of this index would be
+  bool reverses_draws = false;
 };
 
 }  // namespace tileref::bounds

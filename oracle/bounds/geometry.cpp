@@ -211,7 +211,9 @@ void Geometry::find_cracks(const Mapping& exact, const Region& viewport) {
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (const glm::dvec3& other : std::span(points).first(i)) {
       const glm::dvec3 line = glm::cross(points[i], other);
-      if (std::min(std::abs(line.x), std::abs(line.y)) > noise_)
+      // Floats hold slopes of 0 and 1 exactly.
+      const double across = std::abs(line.x), down = std::abs(line.y);
+      if (std::min({across, down, std::abs(across - down)}) > noise_)
         cracks_.push_back(line / slope_of(line));
     }
   }

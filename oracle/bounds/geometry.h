@@ -32,6 +32,8 @@ class Geometry {
 
   Cover cover(int x, int y) const {
     const Cover found = is_upright_ ? cover_upright(x, y) : cover_slanted(x, y);
+    // Where the profile lets vertices move, those in doubt are many, and need not go the same way.
+    if (precision_.vertex > 0 && found.cases % kAllCases != 0) return {kAllCases, false};
     return cracks_.empty() || !is_on_crack(x, y) ? found : Cover{found.cases, false, true};
   }
 

@@ -59,6 +59,7 @@ Tracer::Tracer(const Model& model)
 void Tracer::apply(const Change& change, Entry& entry) {
   is_changed_ = true;
   if (change.order) entry.order = *change.order;
+  if (change.reverses_draws) entry.order = -entry.quad->draw;
   Quad& quad = changed_quads_.emplace_back(*entry.quad);
   entry.quad = &quad;
   if (change.edit) {

@@ -67,14 +67,14 @@ bool Excess::is_clear(const Region& part) const {
   return any == 0;
 }
 
-Difference Excess::summary() const {
+Difference Excess::summary(int steps) const {
   Difference found;
   for (int y = area_.y; y < area_.y + area_.height; ++y) {
     const std::span row(&steps_[index_of({area_.x, y})], area_.width);
     std::uint8_t worst = 0;
     for (const std::uint8_t step : row) worst = std::max(worst, step);
-    if (worst == 0) continue;
-    const auto is_wrong = [](std::uint8_t step) { return step > 0; };
+    if (worst <= steps) continue;
+    const auto is_wrong = [=](std::uint8_t step) { return step > steps; };
     const auto left = static_cast<int>(std::ranges::find_if(row, is_wrong) - row.begin());
     const auto right =
         static_cast<int>(row.rend() - std::find_if(row.rbegin(), row.rend(), is_wrong));

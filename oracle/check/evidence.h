@@ -56,10 +56,9 @@ class Excess {
 
   /// Of the pixels that are over `steps` outside.
   std::int64_t count(int steps = 0) const;
+  Difference summary(int steps = 0) const;
   bool is_clear(const Region& part) const;
   void paste(const Excess& other, const Region& part);
-  /// Of the wrong pixels.
-  Difference summary() const;
 
  private:
   std::size_t index_of(glm::ivec2 p) const {

@@ -7,9 +7,9 @@ namespace {
 
 constexpr std::size_t kWitnesses = 32;    // kept from each device that fails
 constexpr std::size_t kSampleSize = 256;  // of the wrong pixels, and of the right ones
-// A device with wider bounds always mends a few pixels, so it must mend this share of them. So must
-// any device where much of the frame is wrong, as judging it again is then slow.
-constexpr double kLargeGain = 0.1;
+// Shares of the wrong pixels that another device must mend. An unlikely one mends some by chance.
+// Where much of the frame is wrong, judging it again is slow.
+constexpr double kGainIfUnlikely = 0.5, kGainIfSlow = 0.1;
 constexpr int kMostJudgements = 4;
 
 bool is_wrong(glm::ivec2 pixel, const Evidence& evidence, Tracer& tracer) {
@@ -76,7 +76,7 @@ Fit find_nearest_device(const Evidence& evidence, const Model& model) {
     const Pixels wrong = sample_wrong(best.judgement, kSampleSize);
     const Pixels stray = sample_stray(excess);
     const double least_gain =
-        std::min(kLargeGain, 1.0 * best.judgement.wrong_pixels / area_of(evidence.region) / 4);
+        std::min(kGainIfSlow, 1.0 * best.judgement.wrong_pixels / area_of(evidence.region) / 4);
     const Pixels right = sample_pixels(evidence.region, kSampleSize, [&](glm::ivec2 pixel) {
       return excess[pixel] == 0 && evidence.is_examined(pixel) &&
              !(evidence.exact.pixels && evidence.actual_at(pixel) == evidence.exact_at(pixel));
@@ -95,7 +95,7 @@ Fit find_nearest_device(const Evidence& evidence, const Model& model) {
     std::size_t least = count_wrong(device, SIZE_MAX);
     for (const Trait trait : kTraits) {
       for (const Device& other : variations_of(device, trait, evidence.space)) {
-        const double gain = wideness(other) > wideness(device) ? kLargeGain : least_gain;
+        const double gain = is_less_likely(other, device) ? kGainIfUnlikely : least_gain;
         const auto enough = static_cast<std::size_t>(std::ceil((1 - gain) * least));
         if (other == device) continue;
         if (const std::size_t count = count_wrong(other, enough); count < enough) {

@@ -107,6 +107,14 @@ std::vector<Device> variations_of(const Device& device, Trait trait, ColorSpace 
   return found;
 }
 
+bool is_less_likely(const Device& device, const Device& other) {
+  const auto oddities = [](const Device& d) {
+    return (d.blending == Blending::other) + d.other_mips +
+           (d.vertex_colors != VertexColors::floats) + (d.subpixel_bits > 4 && d.subpixel_bits < 8);
+  };
+  return oddities(device) > oddities(other);
+}
+
 std::vector<Device> all_devices(ColorSpace space) {
   std::vector<Device> all{Device()};
   for (const Trait trait : kTraits) {
@@ -116,7 +124,11 @@ std::vector<Device> all_devices(ColorSpace space) {
     }
     all = std::move(more);
   }
-  std::ranges::stable_sort(all, {}, wideness);
+  // Those with wider bounds come last, so that a verdict names them only if it must.
+  std::ranges::stable_sort(all, {}, [](const Device& device) {
+    const bool is_coarse = device.subpixel_bits > 0 && device.subpixel_bits < 8;
+    return std::tuple(device.other_mips, is_coarse, device.blending == Blending::other);
+  });
   return all;
 }
 

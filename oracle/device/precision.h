@@ -50,10 +50,8 @@ inline constexpr Trait kTraits[] = {Trait::edges, Trait::rasterizer, Trait::blen
 /// The device with each value of one trait, the commonest first.
 std::vector<Device> variations_of(const Device& device, Trait trait, ColorSpace space);
 
-/// How many of its traits widen the bounds, rather than move them.
-inline int wideness(const Device& device) {
-  return (device.blending == Blending::other) + device.other_mips;
-}
+/// Whether it has a trait that is rare, or that widens the bounds, which the other lacks.
+bool is_less_likely(const Device& device, const Device& other);
 
 /// Every combination of traits, the plainest first.
 std::vector<Device> all_devices(ColorSpace space);

@@ -180,7 +180,7 @@ std::vector<Finding> find_causes(const Evidence& evidence, const Model& model, c
   const std::vector<bool> examined = choose_blocks(evidence, excess, part_excess);
   part.examined = &examined;
   std::vector<Finding> findings = Diagnosis(part, model, part_excess).run();
-  const Region box = excess.summary().bounds;
+  const Region box = excess.summary(kRoundingSteps).bounds;
   if (!findings.empty() || !is_stray_patch(model, excess, box, suspects.front())) return findings;
   return {{Cause::extra_draw,
            fmt::format(

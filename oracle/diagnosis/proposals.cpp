@@ -172,7 +172,12 @@ std::vector<Proposal> propose_orientations(const Case& on) {
 std::vector<Proposal> propose_orders(const Case& on) {
   const Target& target = on.target;
   const QuadList& list = on.model.list();
-  if (target.kind > Kind::draw) return {};
+  if (target.kind == Kind::material) return {};
+  if (target.kind == Kind::scene) {
+    return {{Cause::wrong_order, {{.scope = target.scope, .reverses_draws = true}}, [] {
+               return "a wrong order: the draws are in reverse, so the first is on top.";
+             }}};
+  }
   std::map<int, std::pair<int, glm::ivec2>> votes;  // with one of the pixels, for each quad
   for (const auto& [pixel, excess, width] : target.probe.wrong) {
     std::vector<int> under;

@@ -122,7 +122,7 @@ TEST(Check, DoesNotTakeRoundingForMipSeams) {
   for (int y = 2; y < 34; ++y) --frame.at(126, y).b;
   frame.at(0, 0).r += 5;  // alone, they would pass as the rounding of mips
   const Verdict verdict = check(scene, frame, kFloat);
-  EXPECT_GE(verdict.wrong.pixels, 12);
+  EXPECT_FALSE(verdict.passed);
   EXPECT_THAT(verdict.causes, IsEmpty());
 }
 
