@@ -130,10 +130,8 @@ std::string headline(const Verdict& verdict) {
 
 std::string text_report(const Verdict& verdict) {
   std::string text = headline(verdict) + '\n';
-  if (verdict.device) {
-    text += fmt::format("{}: {}.\n", verdict.passed ? "Device" : "Nearest device",
-                        describe(*verdict.device));
-  }
+  if (verdict.passed && verdict.device)
+    return text + "Device: " + describe(*verdict.device) + ".\n";
   if (verdict.passed || !verdict.size_matches()) return text;
   if (const auto& worst = verdict.worst) {
     const auto [x, y, width, height] = verdict.wrong.bounds;
@@ -141,6 +139,7 @@ std::string text_report(const Verdict& verdict) {
                         x, y, width, height, worst->x, worst->y, bytes_of(worst->actual),
                         range_of(worst->lowest, worst->highest));
   }
+  if (verdict.device) text += "Nearest device: " + describe(*verdict.device) + ".\n";
   text += list("At fault", verdict.suspects, [](const Suspect& suspect) {
     return fmt::format("{} of its {} visible pixels", suspect.wrong_pixels, suspect.visible_pixels);
   });
