@@ -10,8 +10,9 @@ namespace {
 
 constexpr int kNeverDark = records::kPoolRim + 1;
 
-// A factor of 62, or of 4 from sRGB's black, moves no colour by half a step. From there, a fade
-// falls all the way to the rim, but for roundings of up to 2.
+// The radius from which a pool shows nothing. A fade of 62 in 32768 moves no colour by half a step;
+// in linear light, where steps are finest at black, a fade of 4. From there on, a fade only falls,
+// but for roundings of up to 2.
 int find_dark_from(const Prepared& prepared, const records::Fade& fade) {
   const int unseen = (prepared.color_space == ColorSpace::linear ? 4 : 62) - 2;
   records::Shader shader(prepared);

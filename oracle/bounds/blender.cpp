@@ -188,7 +188,7 @@ void Blender::track_errors(const Fragment& fragment, const Terms& terms, const C
       const Vec4 straight = min(color.high * (255 / std::max(color.high[3], 1e-6F)), splat(255));
       const Vec4 by_alpha = max(behind, abs(straight - behind)) * (rounding / 255);
       const Vec4 by_products = rounding * (splat(color.high[3] / 255) + (additive ? 0.0F : 1.0F));
-      error = by_alpha + ((in_light ? kRgb : Int4{}) ? Vec4{} : by_products);
+      error = by_alpha + by_products * (in_light ? Vec4{0, 0, 0, 1} : splat(1));
       drift += behind * (fragment.drift[3] / 255) + (fragment.pooled ? by_products * 0.5F : error);
     }
     if (in_light) {

@@ -16,6 +16,7 @@ constexpr int kLargestViewport = 16384;
 // rounded three or four times on the way.
 constexpr double kVertexNoise = 0x1p-22;
 constexpr double kFarOutside = 0x1.8p30;  // in pixels: past any canvas, and within an int
+constexpr double kThin = 3;               // pixels
 constexpr int kAround[] = {0, 1, 3, 2};   // Mapping::corners, clockwise
 
 bool is_upright(const Mapping& m) {
@@ -26,22 +27,19 @@ std::array<glm::dvec3, 4> edges_of(const Mapping& m) { return {m.u, m.w - m.u, m
 
 double slope_of(const glm::dvec3& row) { return std::abs(row.x) + std::abs(row.y); }
 
-// The lowest and the highest that a position may be after a trip to clip space and back, by the
-// ways that engines make it. Round numbers mostly come back unchanged, which a bound cannot tell.
-glm::dvec2 through_floats(double position, int side) {
+// The lowest and the highest that a position may be after a trip to clip space and back. Round
+// numbers mostly come back unchanged, which a bound on the error cannot tell. Engines make the trip
+// in several ways. Only the most exact is allowed for a thin quad, or it could vanish almost
+// anywhere.
+glm::dvec2 through_floats(double position, int side, bool is_flipped, bool is_thin) {
   const float half = 0.5F * static_cast<float>(side), scale = 1 / half;
+  const auto pixels = static_cast<float>(position);
+  const std::array clips = {static_cast<float>(position / half - 1), pixels * scale - 1,
+                            std::fma(pixels, scale, -1.0F)};
   glm::dvec2 found(position);
-  for (const bool is_flipped : {false, true}) {
-    const double from = is_flipped ? side - position : position;
-    const auto pixels = static_cast<float>(from);
-    for (const float clip : {static_cast<float>(from / half - 1), pixels * scale - 1,
-                             std::fma(pixels, scale, -1.0F)}) {
-      for (const double way : {1, -1}) {
-        const float back = static_cast<float>(way) * clip * half + half;
-        const double result = (way < 0) != is_flipped ? side - double{back} : back;
-        found = {std::min(found.x, result), std::max(found.y, result)};
-      }
-    }
+  for (const float clip : std::span(clips).first(is_thin ? 1 : clips.size())) {
+    const double back = is_flipped ? side - double{half - clip * half} : half + clip * half;
+    found = {std::min(found.x, back), std::max(found.y, back)};
   }
   return found;
 }
@@ -106,12 +104,14 @@ void Geometry::place_upright(const glm::dmat4x3& corners, bool may_be_cut, const
     const int corner = axis == 0 ? viewport.x : viewport.y;
     const bool is_plain_float = precision_.snap == 0 && precision_.float_vertices &&
                                 precision_.vertex == 0 && edge - std::floor(edge) == 0.5;
-    const double moved =
-        is_plain_float ? corner + through_floats(edge - corner,
-                                                 axis == 0 ? viewport.width : viewport.height)[way]
-                       : snapped(edge + (way ? noise_ : -noise_));
-    const double pixel = moved - 0.5 - precision_.coverage_offset[axis];
     const Device& device = precision_.device;
+    const double moved =
+        is_plain_float
+            ? corner + through_floats(edge - corner, axis == 0 ? viewport.width : viewport.height,
+                                      axis == 1 && !device.top_edges_in,
+                                      std::abs(end[axis] - start[axis]) < kThin)[way]
+            : snapped(edge + (way ? noise_ : -noise_));
+    const double pixel = moved - 0.5 - precision_.coverage_offset[axis];
     return static_cast<int>((axis == 0 ? device.left_edges_in : device.top_edges_in)
                                 ? ceil_to_int(pixel)
                                 : floor_to_int(pixel) + 1);

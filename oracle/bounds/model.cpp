@@ -146,20 +146,21 @@ void Tracer::for_each_cover(int x, int y, const Visit& visit) {
 // Appends to `outcomes_`.
 void Tracer::blend_case(unsigned which, Detail detail) {
   under_.assign(1, background_);
-  for (auto layer = shaded_.rbegin(); layer != shaded_.rend(); ++layer) {
-    if (!(layer->cover.cases >> which & 1)) continue;
-    if (layer->cover.sure && layer->end - layer->first == 1 && under_.size() == 1) {
-      blender_.blend(fragments_[layer->first], detail, under_[0]);
+  for (std::size_t below = shaded_.size(); below-- > 0;) {
+    const Shaded& layer = shaded_[below];
+    if (!(layer.cover.cases >> which & 1)) continue;
+    if (layer.cover.sure && layer.end - layer.first == 1 && under_.size() == 1) {
+      blender_.blend(fragments_[layer.first], detail, under_[0]);
       continue;
     }
     over_.clear();
-    if (!layer->cover.sure) over_ = under_;
-    for (std::size_t i = layer->first; i < layer->end; ++i) {
+    if (!layer.cover.sure) over_ = under_;
+    for (std::size_t i = layer.first; i < layer.end; ++i) {
       for (Outcome outcome : under_) {
         blender_.blend(fragments_[i], detail, outcome);
         add_outcome(outcome, over_);
         if (fragments_[i].is_opaque()) break;
-        if (!layer->cover.may_repeat) continue;
+        if (!layer.cover.may_repeat) continue;
         blender_.blend(fragments_[i], detail, outcome);
         add_outcome(outcome, over_);
       }

@@ -18,6 +18,8 @@ namespace {
 using namespace bounds;
 
 constexpr double kLeastJudged = 0.9;  // of a frame that passes
+// A wrong frame is held to a map's picture only if that leaves this share of the wrong pixels.
+constexpr double kPictureAdvantage = 0.99;
 
 // Unlike an Image it is not cleared first, which would cost as much as a simple frame does.
 class ExactFrame {
@@ -87,15 +89,34 @@ int note_fit(const Fit& fit, Verdict& verdict) {
   return most.second;
 }
 
-std::optional<Fit> find_pass(const Scene& scene, const Evidence& evidence, Profile profile) {
+// The scene's quads, as a GPU is given them or as they are in its picture.
+class Rendition {
+ public:
+  Rendition(const Scene& scene, const Region& region, Profile profile,
+            const QuadList::Options& options)
+      : list_(scene, region, options),
+        pipeline_(list_),
+        model_{pipeline_, profile, {.map_pictures = options.map_pictures}} {}
+
+  const Model& model() const { return model_; }
+
+ private:
+  QuadList list_;
+  Pipeline pipeline_;
+  Model model_;
+};
+
+// Without maps, the two renditions are the same.
+std::vector<bool> map_picture_choices(const Scene& scene) {
   const bool has_maps = std::ranges::any_of(
       scene.draws, [](const Draw& draw) { return std::holds_alternative<MapView>(draw.shape); });
-  for (const bool pictures : {false, true}) {
-    if (pictures && !has_maps) break;
-    const QuadList list(scene, evidence.region, {.map_pictures = pictures});
-    const Pipeline pipeline(list);
-    if (auto fit = find_passing_device(evidence, {pipeline, profile, {.map_pictures = pictures}}))
-      return fit;
+  return has_maps ? std::vector{false, true} : std::vector{false};
+}
+
+std::optional<Fit> find_pass(const Scene& scene, const Evidence& evidence, Profile profile) {
+  for (const bool pictures : map_picture_choices(scene)) {
+    const Rendition rendition(scene, evidence.region, profile, {.map_pictures = pictures});
+    if (auto fit = find_passing_device(evidence, rendition.model())) return fit;
   }
   return std::nullopt;
 }
@@ -155,10 +176,21 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
     return verdict;
   }
   verdict.passes_as_float = fit.has_value();
-  const QuadList list(scene, region, {.margin = options.diagnose ? kFurthestSceneMove : 0});
-  const Pipeline pipeline(list);
-  if (!fit) fit = find_nearest_device(evidence, {pipeline, options.profile});
-  const Model model{pipeline, options.profile, fit->device};
+  std::unique_ptr<Rendition> nearest;
+  for (const bool pictures : map_picture_choices(scene)) {
+    if (verdict.passes_as_float && pictures != fit->device.map_pictures) continue;
+    auto rendition = std::make_unique<Rendition>(
+        scene, region, options.profile,
+        QuadList::Options{pictures, options.diagnose ? kFurthestSceneMove : 0});
+    if (!verdict.passes_as_float) {
+      Fit other = find_nearest_device(evidence, rendition->model());
+      if (fit && other.judgement.wrong_pixels > kPictureAdvantage * fit->judgement.wrong_pixels)
+        continue;
+      fit = std::move(other);
+    }
+    nearest = std::move(rendition);
+  }
+  const Model model = nearest->model().on(fit->device);
   if (!is_exact) note_float_failure(evidence, model, *fit, verdict);
   if (!options.diagnose) return verdict;
 

@@ -7,9 +7,12 @@ namespace {
 
 constexpr std::size_t kWitnesses = 32;    // kept from each device that fails
 constexpr std::size_t kSampleSize = 256;  // of the wrong pixels, and of the right ones
-// Shares of the wrong pixels that another device must mend. An unlikely one mends some by chance.
-// Where much of the frame is wrong, judging it again is slow.
-constexpr double kGainIfUnlikely = 0.5, kGainIfSlow = 0.1;
+// An unlikely device mends some pixels by chance. It must halve the wrong ones, or leave only this
+// share of those that are slightly wrong.
+constexpr double kLeftIfUnlikely = 0.2;
+constexpr int kSlightSteps = 2;
+// Where much of the frame is wrong, judging it again is slow, so a device must mend this share.
+constexpr double kGainIfSlow = 0.1;
 constexpr int kMostJudgements = 4;
 
 bool is_wrong(glm::ivec2 pixel, const Evidence& evidence, Tracer& tracer) {
@@ -34,14 +37,57 @@ Pixels sample_stray(const Excess& excess) {
   });
 }
 
-// A mean that is off has no witnesses. It can change with just these traits, and one of them at a
-// time is tried.
+// A failed bias test or block test leaves no witnesses, so each further device costs a whole
+// judgement. Only those are tried that differ in one of the traits which move a mean.
 bool may_mend_means(const Device& device, const Device& failed) {
   const int changed = (device.subpixel_bits != failed.subpixel_bits) +
                       (device.other_mips != failed.other_mips) +
                       (device.vertex_colors != failed.vertex_colors);
   return changed == 1 && device.top_edges_in == failed.top_edges_in &&
          device.blending == failed.blending;
+}
+
+// The device that leaves fewest of the sampled pixels wrong, changing one trait at a time. Blending
+// and vertex colours both move colours by a step, so they are changed together.
+Device descend(const Evidence& evidence, const Model& model, std::initializer_list<Pixels> samples,
+               const Excess& excess, double least_gain) {
+  struct Score {
+    double wrong = 0, slightly_wrong = 0;  // the second counts those that were a step or two off
+  };
+  const auto score_of = [&](const Device& device, double enough) {
+    Tracer tracer(model.on(device));
+    Score score;
+    for (const Pixels& sample : samples) {
+      for (auto pixel = sample.begin(); pixel != sample.end() && score.wrong < enough; ++pixel) {
+        if (!is_wrong(*pixel, evidence, tracer)) continue;
+        ++score.wrong;
+        score.slightly_wrong += excess[*pixel] <= kSlightSteps;
+      }
+    }
+    return score;
+  };
+  Device best = model.device;
+  Score least = score_of(best, INFINITY);
+  for (const Trait trait : {Trait::edges, Trait::rasterizer, Trait::vertex_colors, Trait::mips}) {
+    const Device start = best;
+    const Score at_start = least;
+    for (const Device& one : variations_of(start, trait, evidence.space)) {
+      for (const Device& device : trait == Trait::vertex_colors
+                                      ? variations_of(one, Trait::blending, evidence.space)
+                                      : std::vector{one}) {
+        const double enough = (1 - least_gain) * least.wrong;
+        const Score score = device == start ? at_start : score_of(device, enough);
+        const Score& rival =
+            is_less_likely(best, start) && is_less_likely(device, best) ? least : at_start;
+        const bool is_convincing = score.wrong < rival.wrong / 2 ||
+                                   score.slightly_wrong < kLeftIfUnlikely * rival.slightly_wrong;
+        if (score.wrong >= enough || (is_less_likely(device, start) && !is_convincing)) continue;
+        least = score;
+        best = device;
+      }
+    }
+  }
+  return best;
 }
 
 }  // namespace
@@ -81,29 +127,8 @@ Fit find_nearest_device(const Evidence& evidence, const Model& model) {
       return excess[pixel] == 0 && evidence.is_examined(pixel) &&
              !(evidence.exact.pixels && evidence.actual_at(pixel) == evidence.exact_at(pixel));
     });
-    // The samples weigh the same. If that misleads, the judgement that follows shows it.
-    const auto count_wrong = [&](const Device& device, std::size_t enough) {
-      Tracer tracer(model.on(device));
-      std::size_t count = 0;
-      for (const Pixels* sample : {&right, &stray, &wrong}) {
-        for (auto pixel = sample->begin(); pixel != sample->end() && count < enough; ++pixel)
-          count += is_wrong(*pixel, evidence, tracer);
-      }
-      return count;
-    };
-    Device device = best.device;
-    std::size_t least = count_wrong(device, SIZE_MAX);
-    for (const Trait trait : kTraits) {
-      for (const Device& other : variations_of(device, trait, evidence.space)) {
-        const double gain = is_less_likely(other, device) ? kGainIfUnlikely : least_gain;
-        const auto enough = static_cast<std::size_t>(std::ceil((1 - gain) * least));
-        if (other == device) continue;
-        if (const std::size_t count = count_wrong(other, enough); count < enough) {
-          least = count;
-          device = other;
-        }
-      }
-    }
+    const Device device =
+        descend(evidence, model.on(best.device), {right, stray, wrong}, excess, least_gain);
     if (device == best.device) break;
     Judgement judgement = judge(evidence, model.on(device), evidence.region);
     if (judgement.wrong_pixels >= best.judgement.wrong_pixels) break;

@@ -22,7 +22,8 @@ constexpr double kLeastSpread = 0.25;
 // A patch that no draw explains is at most this share of the frame, and fills this much of its box
 // with pixels that are over so many steps wrong.
 constexpr int kPatchSteps = 8;
-constexpr int kThinnestPatch = 3;  // pixels; a thinner one is more likely a seam
+constexpr double kMostFamiliar = 0.25;  // of its pixels
+constexpr int kThinnestPatch = 3;       // pixels; a thinner one is more likely a seam
 constexpr double kLargestPatch = 0.25, kLeastFill = 0.3;
 // It is a quad's own fault if the box is within the quad's, and is this share of it.
 constexpr double kWrongAllOver = 0.5;
@@ -110,7 +111,7 @@ class Diagnosis {
     return std::ranges::any_of(guesses, [&](const Guess& guess) {
       const Trial trial(evidence_, model_, guess);
       if (!trial.fits(probe_)) return false;
-      // Alpha alone is a narrow thing to let go, however wide its bounds then are.
+      // Ignoring alpha only widens too, but the colours must still fit, so it is no lucky guess.
       if (widening && guess.cause != Cause::alpha_channel &&
           probe_.only_widens(evidence_, trial.model())) {
         const bool is_offset =
@@ -132,6 +133,23 @@ class Diagnosis {
   std::vector<Finding> best_;
 };
 
+// A draw that is stretched, turned or cut short shows its own colours, or those of its ground.
+bool has_foreign_colors(const Evidence& evidence, const Excess& excess, const Region& box) {
+  constexpr int kNearby = 4, kShade = 8;  // in pixels; in steps
+  const auto shade_of = [](Rgba c) { return std::array{c.r / kShade, c.g / kShade, c.b / kShade}; };
+  const Region around = intersection(grown(box, kNearby), evidence.region);
+  std::set<std::array<int, 3>> nearby;
+  for (const glm::ivec2 pixel :
+       sample_pixels(around, kProbeSize * 16, [](glm::ivec2) { return true; }))
+    nearby.insert(shade_of(evidence.exact_at(pixel)));
+  const Pixels wrong =
+      sample_pixels(box, kProbeSize, [&](glm::ivec2 at) { return excess[at] > kPatchSteps; });
+  const auto is_familiar = [&](glm::ivec2 at) {
+    return nearby.contains(shade_of(evidence.actual_at(at)));
+  };
+  return std::ranges::count_if(wrong, is_familiar) < kMostFamiliar * wrong.size();
+}
+
 bool is_stray_patch(const Model& model, const Excess& excess, const Region& box,
                     const Suspect& first) {
   const auto size = static_cast<double>(area_of(box));
@@ -148,7 +166,14 @@ bool is_stray_patch(const Model& model, const Excess& excess, const Region& box,
 }
 
 // A large frame's guesses are tried on some of its blocks. `kept` gets their excess.
-std::vector<bool> choose_blocks(const Evidence& evidence, const Excess& excess, Excess& kept) {
+std::vector<bool> choose_blocks(const Evidence& evidence, const QuadList& list,
+                                const Excess& excess, Excess& kept) {
+  constexpr double kUsualDepth = 8, kMostThinning = 16;  // deeper stacks get fewer blocks
+  double depth = 0;
+  for (const Quad& quad : list.quads())
+    depth += 1.0 * area_of(intersection(quad.bounds, evidence.region)) / area_of(evidence.region);
+  const auto most =
+      static_cast<std::size_t>(kMostExamined / std::clamp(depth / kUsualDepth, 1.0, kMostThinning));
   const Region& region = evidence.region;
   const glm::ivec2 corner(region.x, region.y), size(region.width, region.height);
   const glm::ivec2 count = (size + kBlockSide - 1) / kBlockSide;
@@ -161,8 +186,7 @@ std::vector<bool> choose_blocks(const Evidence& evidence, const Excess& excess, 
     const auto is_of_kind = [&](glm::ivec2 index) {
       return excess.is_clear(block_of(index)) == is_clear;
     };
-    for (const glm::ivec2 index :
-         sample_pixels({0, 0, count.x, count.y}, kMostExamined, is_of_kind)) {
+    for (const glm::ivec2 index : sample_pixels({0, 0, count.x, count.y}, most, is_of_kind)) {
       const Region block = block_of(index);
       examined[evidence.block_at({block.x, block.y})] = true;
       kept.paste(excess, block);
@@ -177,11 +201,13 @@ std::vector<Finding> find_causes(const Evidence& evidence, const Model& model, c
                                  const std::vector<Suspect>& suspects) {
   Evidence part = evidence;
   Excess part_excess(evidence.region);
-  const std::vector<bool> examined = choose_blocks(evidence, excess, part_excess);
+  const std::vector<bool> examined = choose_blocks(evidence, model.list(), excess, part_excess);
   part.examined = &examined;
   std::vector<Finding> findings = Diagnosis(part, model, part_excess).run();
   const Region box = excess.summary(kRoundingSteps).bounds;
-  if (!findings.empty() || !is_stray_patch(model, excess, box, suspects.front())) return findings;
+  if (!findings.empty() || !is_stray_patch(model, excess, box, suspects.front()) ||
+      !has_foreign_colors(evidence, excess, box))
+    return findings;
   return {{Cause::extra_draw,
            fmt::format(
                "an extra draw: something that is not in the scene lies in {},{},{},{} (x,y,w,h).",

@@ -19,7 +19,7 @@ constexpr std::size_t kMostPartners = 8;  // that a draw may have changed places
 constexpr int kMostFrames = 4096;         // of a sheet, that one tile is tried with
 constexpr std::size_t kMostOtherArt = 256;
 
-Proposal editing(const Case& on, Cause cause, Edit edit, std::string text) {
+Proposal editing(const Case& on, Cause cause, Edit edit, const std::string& text) {
   return {cause, {{.scope = on.target.scope, .edit = std::move(edit)}}, [=] { return text; }};
 }
 

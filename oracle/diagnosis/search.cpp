@@ -19,6 +19,8 @@ constexpr std::size_t kMostDescribed = 3;  // for one cause
 constexpr double kLeastAdvantage = 1.05;
 constexpr double kMostBroken = 0.05;  // of the pixels that it mends
 
+// Some change mends any few pixels, so a second cause needs this share of all the wrong ones.
+constexpr double kLeastForACause = 0.05;
 // Enough tints come near any mistake in the light, so they must fit better.
 constexpr int kMostTints = 2;
 constexpr double kMostLeftByTints = 0.02;
@@ -44,13 +46,16 @@ class Search {
       std::optional<Step> step = best_step(round == 0);
       // At this rate, the rounds that are left would not do.
       if (!step || (wrong_.pixels - 2 * step->mended * (rounds - round) > most_left)) break;
+      const bool is_new = round > 0 && count_of(step->finding.cause) == 0;
+      if (is_new && step->mended < kLeastForACause * at_first) break;
       take(*std::move(step), round == 0);
-      if (excess_.count(kRoundingSteps) == 0 || tints() == kMostTints) break;
+      if (excess_.count(kRoundingSteps) == 0 || count_of(Cause::wrong_tint) == kMostTints) break;
     }
     if (wrong_.pixels > 0 && !steps_.empty() && 2 * wrong_.pixels < at_first) {
       if (find_passing_device(evidence_, model())) wrong_ = {};
     }
-    if (wrong_.pixels > (tints() > 0 ? kMostLeftByTints * at_first : most_left)) return {};
+    if (wrong_.pixels > (count_of(Cause::wrong_tint) > 0 ? kMostLeftByTints * at_first : most_left))
+      return {};
     return findings(1 - static_cast<double>(wrong_.pixels) / static_cast<double>(at_first));
   }
 
@@ -60,11 +65,11 @@ class Search {
     std::vector<Change> changes;
     Proposer proposer;
     Excess excess;            // with the changes, where they reach
-    std::int64_t mended = 0;  // nearly
+    std::int64_t mended = 0;  // pixels; one that is only nearly mended counts half
   };
 
-  std::ptrdiff_t tints() const {
-    return std::ranges::count(steps_, Cause::wrong_tint, &Finding::cause);
+  std::ptrdiff_t count_of(Cause cause) const {
+    return std::ranges::count(steps_, cause, [](const Step& step) { return step.finding.cause; });
   }
   Model model() const { return model_.on(device_).with(changes_); }
 
@@ -159,24 +164,25 @@ class Search {
     wrong_ = excess_.summary();
     const auto proposer = std::ranges::find(proposers_, step.proposer);
     std::rotate(proposers_.begin(), proposer, proposer + 1);
-    step.finding.explained = static_cast<double>(step.mended);
-    steps_.push_back(std::move(step.finding));
+    step.excess = Excess();
+    steps_.push_back(std::move(step));
   }
 
   // One for each cause, sharing out what is explained.
   std::vector<Finding> findings(double explained) const {
     double mended = 0;
-    for (const Finding& step : steps_) mended += step.explained;
+    for (const Step& step : steps_) mended += static_cast<double>(step.mended);
     std::vector<Finding> found;
-    for (const Finding& step : steps_) {
-      if (std::ranges::count(found, step.cause, &Finding::cause) > 0) continue;
-      Finding& all = found.emplace_back(Finding{step.cause, "", 0, step.location});
+    for (const Step& first : steps_) {
+      const Cause cause = first.finding.cause;
+      if (std::ranges::count(found, cause, &Finding::cause) > 0) continue;
+      Finding& all = found.emplace_back(Finding{cause, "", 0, first.finding.location});
       std::size_t count = 0;
-      for (const Finding& same : steps_) {
-        if (same.cause != step.cause) continue;
-        all.explained += same.explained;
+      for (const Step& step : steps_) {
+        if (step.finding.cause != cause) continue;
+        all.explained += static_cast<double>(step.mended);
         if (++count <= kMostDescribed)
-          all.description += (count > 1 ? " Also " : "") + same.description;
+          all.description += (count > 1 ? " Also " : "") + step.finding.description;
       }
       if (count > kMostDescribed)
         all.description += fmt::format(" And {} more.", count - kMostDescribed);
@@ -193,7 +199,7 @@ class Search {
   Excess excess_;
   Difference wrong_;
   std::vector<Proposer> proposers_;
-  std::vector<Finding> steps_;  // `explained` counts pixels
+  std::vector<Step> steps_;
 };
 
 }  // namespace

@@ -71,7 +71,7 @@ std::string bounded_pictures(const Model& model, const Evidence& evidence) {
   Image below(region.width, region.height, kNoSteps), above = below, steps = below;
   const auto note = [&](glm::ivec2 pixel, const Colors& allowed) {
     const Vec4 expected = to_floats(evidence.exact_at(pixel));
-    const auto wrapped = [](Vec4 by) {
+    const auto wrapped = [&](Vec4 by) {
       by += to_floats(kNoSteps);
       return to_pixel(by < 0 ? by + 256 : by > 255 ? by - 256 : by);
     };

@@ -34,7 +34,7 @@ TEST(Device, IsFoundForEachNumberOfSubPixelBits) {
   Scene scene{120, 100};
   for (int i = 0; i < 30; ++i) {
     scene.draws.push_back(
-        {noise, Rect{i % 6 * 20 + random.uniform(), i / 6 * 20 + random.uniform(), 16, 16}});
+        {noise, Rect{i % 6 * 20 + random.uniform(), i % 5 * 20 + random.uniform(), 16, 16}});
   }
   for (int bits = 4; bits <= 6; ++bits) {
     Scene snapped = scene;

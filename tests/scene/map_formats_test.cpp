@@ -130,7 +130,7 @@ TEST_F(Maps, OnlyFilesThatAreDrawnMustBeThere) {
       {R"(<objectgroup><object template="gone.tx"/></objectgroup>)", "gone.tx: cannot read"}};
   for (const auto& [inside, cause] : layers) {
     const std::string hidden = R"(<group visible="0">)" + inside + "</group>";
-    const std::string map = tmx(1, 1, tilesets + layer(1, 1, "1") + hidden);
+    const std::string map = tmx(1, 1, fmt::format("{}{}{}", tilesets, layer(1, 1, "1"), hidden));
     EXPECT_EQ(drawn(map), "r") << hidden;
     EXPECT_ERROR(drawn(map, {.ignore_visibility = true}), cause);
   }
