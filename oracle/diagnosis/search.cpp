@@ -19,8 +19,9 @@ constexpr std::size_t kMostDescribed = 3;  // for one cause
 constexpr double kLeastAdvantage = 1.05;
 constexpr double kMostBroken = 0.05;  // of the pixels that it mends
 
-// Some change mends any few pixels, so a second cause needs this share of all the wrong ones.
-constexpr double kLeastForACause = 0.05;
+// Some change mends any few pixels, so a second cause needs this share of all the wrong ones, or
+// must mend all that are left and at least so many.
+constexpr double kLeastForACause = 0.05, kLeastRest = 32;
 // Enough tints come near any mistake in the light, so they must fit better.
 constexpr int kMostTints = 2;
 constexpr double kMostLeftByTints = 0.02;
@@ -47,7 +48,9 @@ class Search {
       // At this rate, the rounds that are left would not do.
       if (!step || (wrong_.pixels - 2 * step->mended * (rounds - round) > most_left)) break;
       const bool is_new = round > 0 && count_of(step->finding.cause) == 0;
-      if (is_new && step->mended < kLeastForACause * at_first) break;
+      const bool is_the_rest =
+          step->mended >= std::max(kLeastRest, kLeastExplained * wrong_.pixels);
+      if (is_new && !is_the_rest && step->mended < kLeastForACause * at_first) break;
       take(*std::move(step), round == 0);
       if (excess_.count(kRoundingSteps) == 0 || count_of(Cause::wrong_tint) == kMostTints) break;
     }
