@@ -208,7 +208,8 @@ void edit(const std::filesystem::path& path, glm::ivec2 size) {
     throw;
   }
   running = nullptr;
-  SDL_Quit();
+  // No SDL_Quit: SDL may have sent a wake-up to the window just before closing it, and X11's
+  // complaint, which is read only then, would end the program with 1.
 }
 
 }  // namespace

@@ -56,11 +56,12 @@ Geometry::Geometry(const Mapping& exact, bool has_inner_edges, const Precision& 
   const glm::dmat4x3 corners = exact.corners();
   const glm::dvec2 start(viewport.x, viewport.y), size(viewport.width, viewport.height);
   double outside = 0;
+  bool is_behind = false;
   for (int i = 0; i < 4; ++i) {
     const glm::dvec2 past =
         glm::abs(glm::dvec2(corners[i]) / corners[i].z - start - size / 2.0) - size / 2.0;
     outside = corners[i].z > 0 ? std::max({outside, past.x, past.y}) : kFarOutside;
-    behind_ = std::max(behind_, -corners[i].z);
+    is_behind |= corners[i].z < 0;
   }
   const double extent = std::max(size.x, size.y) + (exact.is_affine() ? outside : 0);
   noise_ = precision.vertex + (precision.float_vertices ? kVertexNoise * extent : 0);
@@ -76,11 +77,7 @@ Geometry::Geometry(const Mapping& exact, bool has_inner_edges, const Precision& 
     place_slanted(corners, is_clipped);
   }
   if (precision.cracks) find_cracks(exact, viewport);
-  if (behind_ > 0 && precision.snaps_behind_camera) {
-    snap_triangles(corners);
-  } else {
-    behind_ = 0;
-  }
+  if (is_behind && precision.snaps_behind_camera) snap_triangles(corners, extent);
 }
 
 double Geometry::snapped(double position) const {
@@ -164,29 +161,30 @@ void Geometry::place_slanted(const glm::dmat4x3& corners, bool is_clipped) {
 }
 
 // Attributes are then extrapolated from the corners behind the camera, which magnifies their snap.
-void Geometry::snap_triangles(glm::dmat4x3 corners) {
-  bool doubtful = false;
+void Geometry::snap_triangles(const glm::dmat4x3& corners, double extent) {
+  std::array<glm::dmat4x3, 2> ways;  // with the coordinates in doubt going down, and up
   for (int i = 0; i < 4; ++i) {
-    glm::dvec3& corner = corners[i];
-    const glm::dvec2 vertex = glm::dvec2(corner) / corner.z;
+    const glm::dvec2 vertex = glm::dvec2(corners[i]) / corners[i].z;
     if (!(glm::length(vertex) < kFarOutside)) return;
-    doubtful |= is_in_doubt(vertex);
-    corner = glm::dvec3(glm::dvec2(snapped(vertex.x), snapped(vertex.y)) - mapping_.anchor, 1) *
-             corner.z;
-  }
-  if (doubtful) return;
-  auto& triangles = triangles_.emplace();
-  for (int left_out = 0; left_out < 4; ++left_out) {
-    glm::dmat3 on_canvas, on_quad;
-    for (int i = 0; i < 3; ++i) {
-      const int corner = i + (i >= left_out);
-      on_canvas[i] = corners[corner];
-      on_quad[i] = {corner & 1, corner >> 1, 1};
+    const glm::dvec2 noise = kVertexNoise * (extent + glm::abs(vertex));
+    for (const int way : {0, 1}) {
+      const glm::dvec2 moved = way ? vertex + noise : vertex - noise;
+      const glm::dvec2 at(snapped(moved.x), snapped(moved.y));
+      ways[way][i] = glm::dvec3(at - mapping_.anchor, 1) * corners[i].z;
     }
-    const glm::dmat3 rows = glm::transpose(on_quad * glm::inverse(on_canvas));
-    triangles[left_out] = {mapping_.anchor, rows[0], rows[1], rows[2]};
   }
-  behind_ = 0;
+  for (const glm::dmat4x3& way : std::span(ways).first(ways[0] == ways[1] ? 1 : 2)) {
+    for (const int left_out : {2, 1, 3, 0}) {
+      glm::dmat3 on_canvas, on_quad;
+      for (int i = 0; i < 3; ++i) {
+        const int corner = i + (i >= left_out);
+        on_canvas[i] = way[corner];
+        on_quad[i] = {corner & 1, corner >> 1, 1};
+      }
+      const glm::dmat3 rows = glm::transpose(on_quad * glm::inverse(on_canvas));
+      triangles_.push_back({mapping_.anchor, rows[0], rows[1], rows[2]});
+    }
+  }
   error_ -= precision_.snap / 2;
 }
 
@@ -225,12 +223,12 @@ bool Geometry::is_on_crack(int x, int y) const {
   });
 }
 
-const Mapping& Geometry::mapping_at(int x, int y, int diagonal) const {
-  if (!triangles_) return mapping_;
+const Mapping& Geometry::mapping_at(int x, int y, int cut) const {
+  if (triangles_.empty()) return mapping_;
   const glm::dvec3 p(x + 0.5 - mapping_.anchor.x, y + 0.5 - mapping_.anchor.y, 1);
   const double u = glm::dot(mapping_.u, p), v = glm::dot(mapping_.v, p);
-  if (diagonal == 0) return (*triangles_)[u > v ? 2 : 1];
-  return (*triangles_)[u + v < glm::dot(mapping_.w, p) ? 3 : 0];
+  const bool is_first = cut % 2 == 0 ? u > v : u + v < glm::dot(mapping_.w, p);
+  return triangles_[2 * cut + !is_first];
 }
 
 Cover Geometry::cover_slanted(int x, int y) const {

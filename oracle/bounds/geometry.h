@@ -37,16 +37,14 @@ class Geometry {
     return cracks_.empty() || !is_on_crack(x, y) ? found : Cover{found.cases, false, true};
   }
 
-  /// What attributes are interpolated by. Where the quad's triangles disagree, it is the mapping of
-  /// the one on the pixel if the quad is cut along diagonal 0 or 1.
-  const Mapping& mapping_at(int x, int y, int diagonal) const;
-  int diagonals() const { return triangles_ ? 2 : 1; }
+  /// What attributes are interpolated by. Where the quad's triangles disagree, it may be cut in
+  /// several ways, and this is the mapping of the triangle on the pixel.
+  const Mapping& mapping_at(int x, int y, int cut) const;
+  int cuts() const { return std::max(static_cast<int>(triangles_.size()) / 2, 1); }
   /// How far a point of the quad may be from where the mapping has it, in pixels.
   double error() const { return error_; }
   /// Whether that is mostly the same shift in every pixel.
   bool is_shifted() const { return is_shifted_; }
-  /// How far a corner in doubt is behind the camera, where depth is 1 / w.
-  double behind() const { return behind_; }
 
  private:
   // Inside is where row.p is positive, with p as in Mapping, but from `origin_`.
@@ -57,7 +55,7 @@ class Geometry {
 
   void place_upright(const glm::dmat4x3& corners, bool may_be_cut, const Region& viewport);
   void place_slanted(const glm::dmat4x3& corners, bool is_clipped);
-  void snap_triangles(glm::dmat4x3 corners);
+  void snap_triangles(const glm::dmat4x3& corners, double extent);
   double snapped(double position) const;
   bool is_in_doubt(glm::dvec2 vertex) const;
   void find_cracks(const Mapping& exact, const Region& viewport);
@@ -73,13 +71,13 @@ class Geometry {
 
   const Precision& precision_;
   Mapping mapping_;
-  double noise_, error_, behind_ = 0;
+  double noise_, error_;
   bool is_upright_, is_shifted_ = false;
   int first_[2][2]{}, end_[2][2]{};  // by axis, then by whether doubtful vertices go up
   glm::dvec2 origin_{};
   std::array<Edge, 4> edges_{};
   std::vector<glm::dvec3> cracks_;  // lines on the canvas, as rows that give a distance
-  std::optional<std::array<Mapping, 4>> triangles_;  // each leaves out one corner
+  std::vector<Mapping> triangles_;  // two for each cut, whose diagonals alternate
 };
 
 /// Sets bit x of `rows[y]` for each pixel of the block whose centre is within `reach` of one of the

@@ -217,9 +217,9 @@ bool Layer::shade(int x, int y, std::vector<Fragment>& out, std::vector<Sample>&
       sure = false;
     }
   };
-  for (int diagonal = 0; diagonal < geometry_.diagonals(); ++diagonal) {
+  for (int cut = 0; cut < geometry_.cuts(); ++cut) {
     samples.clear();
-    const Mapping& m = geometry_.mapping_at(x, y, diagonal);
+    const Mapping& m = geometry_.mapping_at(x, y, cut);
     const glm::dvec3 p(x + 0.5 - m.anchor.x, y + 0.5 - m.anchor.y, 1);
     Place place{{glm::dot(m.u, p), glm::dot(m.v, p)}, {m.u.x, m.v.x}, {m.u.y, m.v.y}, 1};
     double error = geometry_.error();
@@ -236,7 +236,7 @@ bool Layer::shade(int x, int y, std::vector<Fragment>& out, std::vector<Sample>&
       place.uv *= scale;
       place.per_x = (place.per_x - place.uv * m.w.x) * scale;
       place.per_y = (place.per_y - place.uv * m.w.y) * scale;
-      error *= place.w / (place.w - w_error) * (1 + 2 * geometry_.behind() * place.w);
+      error *= place.w / (place.w - w_error);
       lod = level_of_detail(m, place);
     }
     // Interpolation is linear on the screen, so moving each corner a little moves no point more.
