@@ -11,9 +11,9 @@ namespace {
 // An unknown blender's errors add up like a random walk, with this many times the variance that
 // their bounds suggest. With 3, two draws may both err their most.
 constexpr float kWalkVariance = 3;
-// It is never allowed more steps than this: softpipe, where it rounds now and then, stays within
-// 19 under 100 faint draws.
-constexpr float kMostSlack = 20;
+// It is never allowed more steps than this: softpipe, where it rounds now and then, was 21 off
+// under 100 faint draws, and a person would see 32.
+constexpr float kMostSlack = 26;
 
 // The whole numbers from 0 to 255 that are within `error` of the interval.
 Colors rounded(const Colors& value, float error) {
@@ -158,7 +158,8 @@ void Blender::blend(const Fragment& fragment, Detail detail, Outcome& pixel) con
     // Over anything opaque, alpha stays within a step of full.
     if (pixel.bytes.low[3] == 255 && faults_.alpha < AlphaFault::multiplied_twice_rgba)
       pixel.slack[3] = std::min(pixel.slack[3], 1.0F);
-    pixel.pull = is_opaque ? Vec4{} : pixel.pull + bytes.excess(pixel.typical);
+    const float lopsided = precision_.blend_rounding - 0.5F;  // every draw may err the same way
+    pixel.pull = is_opaque ? Vec4{} : pixel.pull + bytes.excess(pixel.typical) + lopsided;
     pixel.typical = min(max(pixel.typical, bytes.low), bytes.high);
     pixel.drift =
         pixel.dithered ? pixel.drift : min(pixel.drift + 1, bytes.width() + pixel.slack + 0.5F);

@@ -17,7 +17,7 @@ struct Outcome {
   Vec4 typical{};   // the bytes of an ideal GPU
   Vec4 drift{};     // the largest mean difference from those over many such pixels, in steps
   Vec4 lean{};      // as in Sample
-  Vec4 pull{};      // how far this device has drawn `typical` away from the exact frame
+  Vec4 pull{};      // how far this device's blender may have led away from the exact frame
   Int4 dithered{};  // the channels that count in the bias test
 };
 

@@ -73,7 +73,7 @@ void BlockTest::add(glm::ivec2 pixel, const Outcome& outcome, Rgba actual, Rgba 
   const Vec4 seen = to_floats(actual), right = to_floats(exact);
   for (Sum* sum : {&all_, &rows_[pixel.y], &columns_[pixel.x]})
     *sum = {sum->pixels + 1, sum->error + (seen - right)};
-  drift_ += outcome.drift + outcome.pull + abs(outcome.lean) * 0.5F;
+  drift_ += outcome.drift + outcome.pull + outcome.slack + abs(outcome.lean) * 0.5F;
   exact_ += right;
   exact_squared_ += right * right;
   actual_squared_ += seen * seen;
