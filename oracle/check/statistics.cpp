@@ -73,7 +73,8 @@ void BlockTest::add(glm::ivec2 pixel, const Outcome& outcome, Rgba actual, Rgba 
   const Vec4 seen = to_floats(actual), right = to_floats(exact);
   for (Sum* sum : {&all_, &rows_[pixel.y], &columns_[pixel.x]})
     *sum = {sum->pixels + 1, sum->error + (seen - right)};
-  drift_ += outcome.drift + outcome.pull + outcome.slack + abs(outcome.lean) * 0.5F;
+  pull_ += outcome.pull + outcome.slack;
+  drift_ += outcome.drift + abs(outcome.lean) * 0.5F;
   exact_ += right;
   exact_squared_ += right * right;
   actual_squared_ += seen * seen;
@@ -92,13 +93,14 @@ std::optional<int> BlockTest::excess() const {
       variance += off * off;
     }
   }
-  const Vec4 limit = drift_ * share + kStandardErrors * sqrt(variance) + kBlockSteps;
+  const Vec4 limit = (drift_ + pull_) * share + kStandardErrors * sqrt(variance) + kBlockSteps;
   const auto spread = [&](Vec4 sum, Vec4 squared) {
     return sqrt(max(squared * share - sum * sum * share * share, Vec4{}));
   };
   const Vec4 right = spread(exact_, exact_squared_);
   const Vec4 seen = spread(exact_ + all_.error, actual_squared_);
-  const Vec4 flattened = right > kLeastSpread ? right - seen * kMostFlattening : Vec4{};
+  const Vec4 flattened =
+      right > kLeastSpread ? right - seen * kMostFlattening - pull_ * share : Vec4{};
   const float over = largest(max(abs(mean) - limit, flattened));
   if (over > 0) return static_cast<int>(std::ceil(over));
   return largest(limit) <= kWidestBlockLimit ? std::optional(0) : std::nullopt;

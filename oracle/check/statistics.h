@@ -51,7 +51,7 @@ class BlockTest {
 
   Sum all_;
   Lines rows_{}, columns_{};
-  Vec4 drift_{}, exact_{}, exact_squared_{}, actual_squared_{};
+  Vec4 drift_{}, pull_{}, exact_{}, exact_squared_{}, actual_squared_{};
 };
 
 }  // namespace tileref::bounds
