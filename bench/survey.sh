@@ -23,7 +23,7 @@ for driver in llvmpipe softpipe; do
 done
 for driver in lavapipe swiftshader; do survey right $driver vulkan "$seeds"; done
 survey mutants llvmpipe plain "$mutated"
-survey mutants swiftshader vulkan "$mutated"
+survey mutants swiftshader vulkan $((mutated * 3 / 5))  # it compiles for each material
 survey faults llvmpipe float 0
 
 [[ -d node_modules ]] || npm install --silent --prefix . pixelmatch@8 odiff-bin@4 pngjs@7
