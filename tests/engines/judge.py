@@ -18,3 +18,7 @@ def verdict(tileref: str | Path, scene: Path, image: Path, *options: str) -> str
     if report["passed"]:
         return PASSED
     return str(report["causes"][0]["cause"]) if report["causes"] else "no cause"
+
+
+def is_failure(found: str) -> bool:
+    return found != PASSED and not found.startswith("exit")

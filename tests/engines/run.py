@@ -14,7 +14,7 @@ from pathlib import Path
 from art import write_sheets
 from bugs import make_frames
 from cases import make_cases
-from judge import PASSED, verdict
+from judge import PASSED, is_failure, verdict
 from model import Frame
 from playlist import write_playlist
 from scenes import write_scene
@@ -22,7 +22,7 @@ from setups import ENGINES, SETUPS, Setup, play
 from store import store_captures
 
 WORK = Path(__file__).resolve().parents[2] / ".cache" / "engines"
-COLUMNS = ["right frames", "pass", "without `engine`", "bugs", "fail", "right cause"]
+COLUMNS = ["right frames", "pass", "without `engine`", "bugs", "fail", "right cause", "lost to HDR"]
 
 
 def draw(setup: Setup, frames: list[Frame], seed: int) -> Path:
@@ -45,14 +45,15 @@ def judge_frame(tileref: str, setup: Setup, folder: Path, frame: Frame) -> Count
     found = verdict(tileref, *files, "--engine", setup.engine)
     right = found == (frame.bug or PASSED)
     if frame.bug:
-        failed = found != PASSED and not found.startswith("exit")
-        counts = {"bugs": 1, "fail": failed, "right cause": right}
+        counts = {"bugs": 1, "fail": is_failure(found), "right cause": right}
     else:
         plain = verdict(tileref, *files, "--shader", "float")
         counts = {"right frames": 1, "pass": right, "without `engine`": plain == PASSED}
     if not right:
-        print(f"{setup.name} {frame.name}: {found}", file=sys.stderr)
-    return Counter({**counts, "faults": int(not right)})
+        known = is_failure(found) and setup.is_beyond_scenes(frame)
+        counts["lost to HDR" if known else "faults"] = 1
+        print(f"{setup.name} {frame.name}: {found}{' (HDR)' * known}", file=sys.stderr)
+    return Counter(counts)
 
 
 def print_table(results: dict[Setup, Counter[str]]) -> None:

@@ -49,7 +49,7 @@ def tiled_map(tiles: Tiles) -> Json:
     sheet = tiles.sheet
     cell: Json = {"tilewidth": sheet.cell[0], "tileheight": sheet.cell[1]}
     size: Json = {"width": len(tiles.layers[0][0]), "height": len(tiles.layers[0])}
-    tileset = {
+    tileset: Json = {
         "firstgid": 1,
         "name": sheet.name,
         "image": f"{sheet.name}.png",
@@ -61,11 +61,11 @@ def tiled_map(tiles: Tiles) -> Json:
         "spacing": sheet.spacing,
         **cell,
     }
-    layers = [
+    layers: list[Json] = [
         {"type": "tilelayer", "name": name, "data": [tile for row in rows for tile in row], **size}
         for name, rows in zip(("ground", "cut-outs"), tiles.layers, strict=True)
     ]
-    parts = {"tilesets": [tileset], "layers": layers}
+    parts: Json = {"tilesets": [tileset], "layers": layers}
     return {"type": "map", "orientation": "orthogonal", **size, **cell, **parts}
 
 

@@ -27,7 +27,8 @@ def store_captures(work: Path, frames: list[Frame]) -> None:
         target = CAPTURES / engine
         target.mkdir(parents=True)
         setups = cycle(setup for setup in SETUPS if setup.engine == engine)
-        for frame, setup in zip([everything, *dealt[index :: len(ENGINES)]], setups, strict=False):
+        for frame in [everything, *dealt[index :: len(ENGINES)]]:
+            setup = next(each for each in setups if not each.is_beyond_scenes(frame))
             source = work / setup.name
             for path in [*source.glob("*.png"), *source.glob(f"{frame.case.name}.*")]:
                 shutil.copy(path, target)
