@@ -21,6 +21,7 @@ def store_captures(work: Path, frames: list[Frame]) -> None:
     shutil.rmtree(CAPTURES, ignore_errors=True)
     everything = next(frame for frame in frames if frame.name == "mixed-linear")
     dealt = [frame for frame in frames if not frame.bug and frame is not everything]
+    dealt.sort(key=lambda frame: frame.sprites[0].filter)  # so that each engine gets both
     for bug in BUGS:
         dealt += [frame for frame in frames if frame.bug == bug][1::3][:3]
     for index, engine in enumerate(ENGINES):
