@@ -41,7 +41,8 @@ async function locate(target: Target, timeout: number): Promise<[Frame, JSHandle
   return [frame, canvas];
 }
 
-async function chooseGame(frame: Frame, canvas?: JSHandle, game?: string | JSHandle) {
+async function nextFrame(frame: Frame, element: JSHandle | undefined, options: CaptureOptions) {
+  const { game, ignore = [] } = options;
   if (!(await frame.evaluate(() => "__tileref" in globalThis))) {
     await frame.evaluate(await readFile(join(__dirname, "page.js"), "utf8"));
   }
@@ -50,16 +51,11 @@ async function chooseGame(frame: Frame, canvas?: JSHandle, game?: string | JSHan
     typeof game === "string"
       ? await frame.evaluateHandle(`try { (${game}) ?? null } catch { null }`)
       : game;
-  const choose = () =>
-    frame.evaluate((given) => __tileref.choose(given.named, given.canvas), { named, canvas });
-  if (await choose()) return true;
-  if (game) return false;
-  await searchHeap(frame.page());
-  return choose();
-}
-
-async function nextFrame(frame: Frame, ignore: readonly Ignorable[]) {
-  const described = frame.evaluate((list) => __tileref.nextFrame(list), ignore);
+  const described = frame.evaluate((request) => __tileref.nextFrame(request), {
+    named,
+    element,
+    ignore,
+  });
   // The timer is on this side because a test may have stopped the page's clock.
   const stopped = sleep(STOPPED_MS, "stopped", { ref: false });
   if ((await Promise.race([described, stopped])) === "stopped") {
@@ -78,15 +74,19 @@ function noGame(game: CaptureOptions["game"]): string {
 }
 
 async function describe(target: Target, options: CaptureOptions): Promise<Description> {
-  const { game, ignore = [], timeout = DEFAULT_TIMEOUT_MS } = options;
+  const { game, timeout = DEFAULT_TIMEOUT_MS } = options;
   const deadline = Date.now() + timeout;
-  const [frame, canvas] = await locate(target, timeout);
-  for (let lastTry = false; ; lastTry = Date.now() >= deadline) {
-    const result = (await chooseGame(frame, canvas, game))
-      ? await nextFrame(frame, ignore)
-      : { notReady: noGame(game) };
-    if ("scene" in result) return result;
-    if (lastTry) throw new Error(`tileref: after ${timeout} ms, ${result.notReady}`);
+  const [frame, element] = await locate(target, timeout);
+  for (;;) {
+    let result = await nextFrame(frame, element, options);
+    if (!result && !game) {
+      await searchHeap(frame.page());
+      result = await nextFrame(frame, element, options);
+    }
+    if (result && "scene" in result) return result;
+    if (Date.now() >= deadline) {
+      throw new Error(`tileref: after ${timeout} ms, ${result?.notReady ?? noGame(game)}`);
+    }
     await sleep(POLL_MS);
   }
 }

@@ -8,7 +8,7 @@ import { runProgram } from "./program";
 const DEFAULT_MIN_JUDGED = 0.5;
 const MAX_IGNORED_LISTED = 10;
 /** How the program refuses a frame of which it can judge nothing, or too little. */
-const CANNOT_JUDGE = /cannot be judged|ignored/;
+const CANNOT_JUDGE = /cannot be judged|nothing to judge/;
 
 export interface CheckOptions extends CaptureOptions {
   /** The path of the program. By default it is in the variable TILEREF, or on PATH. */

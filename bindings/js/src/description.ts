@@ -30,15 +30,21 @@ export interface Description {
   ignored: Ignored[];
 }
 
+export interface Request {
+  /** The game, if the user named it. It is null while that name has no value. */
+  named: unknown;
+  /** The game's canvas or an element around it, if the user gave one. */
+  element: unknown;
+  ignore: readonly Ignorable[];
+}
+
 /** What the page's script leaves in `globalThis.__tileref`. */
 export interface PageScript {
   /** Keeps those of `objects` that are games, for later searches. */
   remember(objects: unknown[]): void;
-  /** Picks the game `named`, or else the one on `canvas`, or the only one. False if there is none. */
-  choose(named: unknown, canvas: unknown): boolean;
-  /** Describes the game's next frame, or says why that is not worth checking yet. */
-  nextFrame(ignore: readonly Ignorable[]): Promise<Description | { notReady: string }>;
-  /** Makes a game that has stopped draw the frame that `nextFrame` waits for. */
+  /** Describes the game's next frame, or says why that is not worth checking yet. Null if there is no game. */
+  nextFrame(request: Request): Promise<Description | { notReady: string } | null>;
+  /** Makes games that have stopped draw the frames that `nextFrame` waits for. */
   redraw(): void;
 }
 

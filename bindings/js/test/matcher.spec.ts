@@ -6,14 +6,14 @@ import { addressOf, check, control, open, serve } from "./support";
 
 test("a failure names the object and attaches the report", async ({ page }, info) => {
   await open(page, "pixi-game");
-  await control(page, "plant", "moved");
-  await expect(expect(page).toMatchTileref()).rejects.toThrow("actors/hero");
+  await control(page, "plant", "untinted");
+  await expect(expect(page).toMatchTileref()).rejects.toThrow("actors/ghost");
   const report = info.attachments.find(({ name }) => name === "tileref-report");
   expect(report?.contentType).toBe("text/html");
-  expect(readFileSync(report?.path ?? "", "utf8")).toContain("actors/hero");
+  expect(readFileSync(report?.path ?? "", "utf8")).toContain("actors/ghost");
 
   await expect(page).not.toMatchTileref();
-  for (const ignore of ["hero", "actors", /her/, [20, 40, 130, 80] as const]) {
+  for (const ignore of ["ghost", "actors", /gho/, [170, 100, 32, 40] as const]) {
     await expect(page).toMatchTileref({ ignore: [ignore] });
   }
   expect(info.annotations[0]?.description).toContain("coin: a fill that is not a flat rectangle");

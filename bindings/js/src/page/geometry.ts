@@ -27,6 +27,11 @@ export function multiply(outer: Matrix, [a, b, c, d, x, y]: Matrix): Matrix {
   return [p * a + r * b, q * a + s * b, p * c + r * d, q * c + s * d, ...apply(outer, [x, y])];
 }
 
+export function invert([a, b, c, d, x, y]: Matrix): Matrix {
+  const area = a * d - b * c;
+  return multiply([d / area, -b / area, -c / area, a / area, 0, 0], translation(-x, -y));
+}
+
 /** Rounded as by a Float32Array. Far from the origin, that moves a vertex enough to show. */
 export function inFloats<Numbers extends readonly number[]>(numbers: Numbers): Numbers {
   return numbers.map(Math.fround) as readonly number[] as Numbers;

@@ -1,14 +1,27 @@
 // The script that is run in the game's page.
 
-import type { Ignorable } from "../description";
+import type { Ignorable, Request } from "../description";
 import { asGame, findGames } from "./find";
 import type { Game } from "./game";
 import { Snapshot } from "./scene";
 
 let remembered: unknown[] = [];
-let chosen: Game | undefined;
-/** Ends the wait for a frame. It is set only during one. */
-let giveUp: (() => void) | undefined;
+/** For each wait for a frame, a function that draws the frame and ends the wait. */
+const redraws = new Set<() => void>();
+
+function chooseGame({ named, element }: Request): Game | undefined {
+  const games = named === undefined ? findGames(remembered) : [asGame(named)];
+  const matching = games.filter(
+    (game) => game && (!(element instanceof Node) || element.contains(game.canvas as Node)),
+  );
+  if (matching.length > 1) {
+    throw new Error(
+      `tileref: the page has ${matching.length} games. ` +
+        "Check a locator of one's canvas, or name it with the option `game`",
+    );
+  }
+  return matching[0];
+}
 
 /** Resolves to nothing if the game does not draw. */
 function nextSnapshot(game: Game, ignore: readonly Ignorable[]): Promise<Snapshot | undefined> {
@@ -16,8 +29,12 @@ function nextSnapshot(game: Game, ignore: readonly Ignorable[]): Promise<Snapsho
     let last: Snapshot | undefined;
     const finish = () => {
       stop();
-      giveUp = undefined;
+      redraws.delete(redraw);
       resolve(last);
+    };
+    const redraw = () => {
+      queueMicrotask(finish);
+      game.redraw();
     };
     const stop = game.watch((describe) => {
       try {
@@ -29,7 +46,7 @@ function nextSnapshot(game: Game, ignore: readonly Ignorable[]): Promise<Snapsho
       // The game may draw again in this task, as for a HUD, and the last pass shows the frame.
       queueMicrotask(finish);
     });
-    giveUp = finish;
+    redraws.add(redraw);
   });
 }
 
@@ -38,35 +55,18 @@ globalThis.__tileref = {
     remembered = objects.filter(asGame);
   },
 
-  choose(named, canvas) {
-    const games = named === undefined ? findGames(remembered) : [asGame(named)];
-    const matching = games.filter((game) => game && (!canvas || game.canvas === canvas));
-    if (matching.length > 1) {
-      throw new Error(
-        `tileref: the page has ${matching.length} games. ` +
-          "Check a locator of one's canvas, or name it with the option `game`",
-      );
-    }
-    chosen = matching[0];
-    return chosen !== undefined;
-  },
-
-  async nextFrame(ignore) {
-    if (!chosen) throw new Error("tileref: no game was chosen");
-    const notReady = chosen.notReady();
+  async nextFrame(request) {
+    const game = chooseGame(request);
+    if (!game) return null;
+    const notReady = game.notReady();
     if (notReady) return { notReady };
-    const snapshot = await nextSnapshot(chosen, ignore);
+    const snapshot = await nextSnapshot(game, request.ignore);
     // An empty frame would pass, and prove nothing.
     if (!snapshot || snapshot.isBlank) return { notReady: "the game has nothing in view" };
     return snapshot.describe();
   },
 
   redraw() {
-    if (!giveUp) return;
-    try {
-      chosen?.redraw();
-    } finally {
-      giveUp();
-    }
+    for (const redraw of redraws) redraw();
   },
 };

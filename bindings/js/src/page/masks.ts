@@ -15,7 +15,7 @@ export function allIgnored(draws: readonly Draw[], reason: string): Draw[] {
   return draws.map(({ name, corners, clip }) => ({ ...ignored(name, corners, reason), clip }));
 }
 
-function pixelsTouched([x, y, width, height]: Box): Box {
+export function pixelsTouched([x, y, width, height]: Box): Box {
   const [left, top] = [Math.floor(x), Math.floor(y)];
   return [left, top, Math.ceil(x + width) - left, Math.ceil(y + height) - top];
 }

@@ -3,6 +3,8 @@
 import type { PackedImage } from "../description";
 import { Indescribable } from "./draw";
 
+const MAX_ARGUMENTS = 1 << 13;
+
 export type Gl = WebGLRenderingContext | WebGL2RenderingContext;
 
 /** RGBA8, top row first. */
@@ -20,8 +22,13 @@ export function blankPixels(width: number, height: number): Pixels {
   return { width, height, bytes: new Uint8Array(4 * width * height) };
 }
 
-/** Reads the texture, or the canvas. The engine's bindings are put back, as it caches them. */
-function read(gl: Gl, texture: WebGLTexture | null, width: number, height: number): Pixels {
+/** With no texture, reads the canvas. The engine's bindings are put back, as it caches them. */
+export function readTexture(
+  gl: Gl,
+  texture: WebGLTexture | null,
+  width: number,
+  height: number,
+): Pixels {
   const [target, binding] =
     "READ_FRAMEBUFFER" in gl
       ? [gl.READ_FRAMEBUFFER, gl.READ_FRAMEBUFFER_BINDING]
@@ -45,12 +52,8 @@ function read(gl: Gl, texture: WebGLTexture | null, width: number, height: numbe
   }
 }
 
-export function readTexture(gl: Gl, texture: WebGLTexture, width: number, height: number): Pixels {
-  return read(gl, texture, width, height);
-}
-
 export function readCanvas(gl: Gl): Pixels {
-  const bottomUp = read(gl, null, gl.drawingBufferWidth, gl.drawingBufferHeight);
+  const bottomUp = readTexture(gl, null, gl.drawingBufferWidth, gl.drawingBufferHeight);
   const { width, height } = bottomUp;
   const pixels = blankPixels(width, height);
   for (let y = 0; y < height; y++) rowOf(pixels, y).set(rowOf(bottomUp, height - 1 - y));
@@ -71,21 +74,35 @@ export function readImage(image: TexImageSource, width: number, height: number):
     gl.bindTexture(gl.TEXTURE_2D, texture);
     gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
-    return read(gl, texture, width, height);
+    return readTexture(gl, texture, width, height);
   } finally {
     gl.deleteTexture(texture);
   }
 }
 
+function toBase64(chunks: readonly Uint8Array[]): string {
+  let text = "";
+  for (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += MAX_ARGUMENTS) {
+      text += String.fromCharCode(...chunk.subarray(at, at + MAX_ARGUMENTS));
+    }
+  }
+  return btoa(text);
+}
+
+/** Avoids blobs, each step of which waits its turn behind a frame of the game. */
 export async function pack(pixels: Pixels): Promise<PackedImage> {
   const { width, height } = pixels;
   const stride = 1 + 4 * width;
   const rows = new Uint8Array(stride * height);
   for (let y = 0; y < height; y++) rows.set(rowOf(pixels, y), y * stride + 1);
-  const deflated = new Blob([rows]).stream().pipeThrough(new CompressionStream("deflate"));
-  const reader = new FileReader();
-  reader.readAsDataURL(await new Response(deflated).blob());
-  await new Promise((resolve) => (reader.onloadend = resolve));
-  const url = reader.result as string;
-  return { width, height, rows: url.slice(url.indexOf(",") + 1) };
+
+  const { writable, readable } = new CompressionStream("deflate");
+  const [writer, reader] = [writable.getWriter(), readable.getReader()];
+  void writer.write(rows).then(() => writer.close());
+  const chunks: Uint8Array[] = [];
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    chunks.push(next.value);
+  }
+  return { width, height, rows: toBase64(chunks) };
 }

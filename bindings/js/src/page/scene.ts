@@ -1,4 +1,5 @@
-// Writes draws as a scene file.
+// Writes draws as a scene file. It names no `engine`: the samplers are read from the live textures,
+// and a colour that Pixi's shader multiplies by a render group's must not be rounded to bytes.
 
 import type { Description, Ignorable, Ignored } from "../description";
 import { ignoredBox, Indescribable, orIgnored } from "./draw";

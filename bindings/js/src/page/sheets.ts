@@ -1,7 +1,6 @@
 import { Indescribable } from "./draw";
-import type { Picture } from "./draw";
 import type { Point } from "./geometry";
-import { blankPixels, readImage, readTexture, rowOf } from "./pixels";
+import { readImage, readTexture } from "./pixels";
 import type { Gl, Pixels } from "./pixels";
 
 export interface Sheet {
@@ -54,38 +53,4 @@ export function toStraightAlpha(pixels: Pixels): Pixels {
     }
   }
   return pixels;
-}
-
-/** A sheet of the picture's source, `across` by `down` times. */
-function repeatedSheet({ sheet, source }: Picture, across: number, down: number): Sheet {
-  const [left, top, width, height] = source;
-  if (!source.every(Number.isInteger)) throw new Indescribable("a tiled frame of part texels");
-  const read = () => {
-    const [from, to] = [sheet.read(), blankPixels(across * width, down * height)];
-    for (let y = 0; y < to.height; y++) {
-      const row = rowOf(from, top + (y % height)).subarray(4 * left, 4 * (left + width));
-      for (let copy = 0; copy < across; copy++) rowOf(to, y).set(row, copy * row.length);
-    }
-    return to;
-  };
-  const key = [sheet.key, ...source, across, down].join();
-  return { key, width: across * width, height: down * height, read };
-}
-
-/**
- * The picture repeated `tiles` times, from `start` tiles into the pattern. A scene's pattern starts
- * at the corner of its source, so the source becomes a shifted window on two copies.
- */
-export function tiled(picture: Picture, start: Point, tiles: Point): Picture {
-  if (!(tiles[0] > 0 && tiles[1] > 0)) throw new Indescribable("a mirrored pattern");
-  const [, , width, height] = picture.source;
-  const [x, y] = [start[0] - Math.floor(start[0]), start[1] - Math.floor(start[1])];
-  const sheet = repeatedSheet(picture, x > 0 ? 2 : 1, y > 0 ? 2 : 1);
-  return {
-    ...picture,
-    sheet,
-    source: [x * width, y * height, width, height],
-    tiles,
-    edge: "repeat",
-  };
 }

@@ -63,6 +63,7 @@ export function atlas(canTurn) {
     plain: entry(0, 0, 32, 32),
     trimmed: entry(32, 0, 24, 16, { trimmed: true, ...trim }),
     turned: entry(0, 32, 24, 16, { rotated: canTurn, trimmed: true, ...trim }),
+    sideways: entry(16, 32, 32, 16, { rotated: canTurn }),
     corner: entry(32, 32, 32, 32),
   };
   return { frames, meta: { scale: 1 } };

@@ -51,7 +51,7 @@ function masked(shape) {
   const image = scene.add
     .image(0, 0, "tiles")
     .setDisplaySize(900, 900)
-    .setMask(shape.createGeometryMask());
+    .setMask(shape.setName("window").createGeometryMask());
   return scene.add.layer(image);
 }
 

@@ -51,8 +51,19 @@ function masked(mask) {
   return group(content, mask);
 }
 
+/** Its accessors do not mean what a container's do. */
+class Wrapper extends PIXI.Container {
+  get tint() {
+    return 0x123456;
+  }
+  set tint(color) {
+    for (const child of this.children) child.tint = color;
+  }
+}
+
 const KINDS = {
   sprite,
+  subclass: () => new Wrapper({ children: [sprite()] }),
   canvas: () => new PIXI.Sprite(uneven),
   symmetry() {
     const frame = new PIXI.Rectangle(16, 16, 32, 32);
@@ -83,7 +94,7 @@ const KINDS = {
   rendered: () => new PIXI.Sprite(app.renderer.generateTexture(sprite())),
   tiling: () =>
     new PIXI.TilingSprite({
-      texture: scaleMode === "nearest" && !mipmaps ? random.pick(pattern, frames.corner) : pattern,
+      texture: pattern,
       width: 70,
       height: 45.5,
       anchor: random.pick(0, 0.5),
@@ -91,9 +102,16 @@ const KINDS = {
       tilePosition: { x: random.between(-99, 99), y: random.pick(0, 7) },
       tileScale: { x: random.pick(1, 1.3), y: random.pick(1, 0.8) },
     }),
+  oddTiling: () =>
+    Object.assign(KINDS.tiling(), {
+      texture: random.pick(pattern, frames.corner, frames.sideways),
+      tileRotation: random.pick(0, 0.4),
+    }),
   nineSlice: () =>
     new PIXI.NineSliceSprite({
-      texture: frames.plain,
+      texture: anyFrame(),
+      topHeight: 4,
+      bottomHeight: 7,
       width: random.pick(15, 60),
       height: 44,
       leftWidth: 6,
@@ -156,7 +174,7 @@ function build(seed) {
   random = new Random(seed);
   for (const child of app.stage.removeChildren()) child.destroy({ children: true });
   const world = app.stage.addChild(new PIXI.Container({ label: "world" }));
-  world.addChild(new PIXI.Sprite({ label: "ground", texture: ground, scale: 3 }));
+  world.addChild(new PIXI.Sprite({ label: "ground", texture: ground, scale: 3, zIndex: -2 }));
   for (const [label, make] of Object.entries(KINDS)) {
     if (only && !only.includes(label)) continue;
     world.addChild(scatter(Object.assign(make(), { label }), WIDTH));
@@ -166,8 +184,11 @@ function build(seed) {
   world.position.set(distance, distance);
   app.stage.position.set(-distance, -distance);
   app.stage.alpha = random.pick(1, 1, 0.9);
-  // The tilemap package applies the stage's transform twice.
-  if (distance) world.getChildByLabel("tilemap")?.destroy();
+  // The tilemap package needs WebGL 2. It also applies the transform of the render group that was
+  // drawn last, which may be the stage, on top of its own: a real bug, which the check finds.
+  const tilemap = world.getChildByLabel("tilemap");
+  if (distance || options.preferWebGLVersion === 1) tilemap?.destroy();
+  else if (tilemap) tilemap.zIndex = -1;
 }
 
 build(0);

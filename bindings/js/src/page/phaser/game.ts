@@ -66,6 +66,8 @@ function notReady(game: Phaser.Game): string | undefined {
 export function asPhaserGame(value: unknown): Game | undefined {
   const found = has(value, "sys", "game") ? value.game : value;
   if (!has(found, "isBooted", "loop", "renderer", "textures")) return undefined;
+  const isDestroyed = has(found.loop, "game") && !found.loop.game;
+  if (isDestroyed) return undefined;
   const game = found as Phaser.Game;
   return {
     canvas: game.canvas,

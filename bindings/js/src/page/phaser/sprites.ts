@@ -5,7 +5,7 @@ import type Phaser from "phaser";
 import { Indescribable, painted } from "../draw";
 import type { Draw, Picture } from "../draw";
 import type { Box, Point } from "../geometry";
-import { tiled } from "../sheets";
+import { tiled } from "../pictures";
 import { blendOf, colorOf, poseOf, spriteCorners } from "./placement";
 import type { Placement } from "./placement";
 import { pictureIn, pictureOf } from "./textures";
@@ -104,6 +104,6 @@ export function describeTileSprite(sprite: TileSprite, place: Placement): Draw[]
       y / tileHeight + sprite.tilePositionY / frame.height,
     ];
     const whole = pictureIn(place, texture, [0, 0, texture.width, texture.height]);
-    return tiled(whole, start, [width / tileWidth, height / tileHeight]);
+    return tiled(whole, [...start, width / tileWidth, height / tileHeight]);
   });
 }

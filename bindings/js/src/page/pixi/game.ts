@@ -63,6 +63,8 @@ function notReady(renderer: WebGLRenderer): string | undefined {
 export function asPixiGame(value: unknown): Game | undefined {
   const found = has(value, "renderer", "stage") ? value.renderer : value;
   if (!has(found, "runners", "lastObjectRendered", "view")) return undefined;
+  const isDestroyed = has(found, "renderPipes") && !found.renderPipes;
+  if (isDestroyed) return undefined;
   const renderer = found as WebGLRenderer;
   return {
     canvas: has(found, "canvas") ? found.canvas : found.view,

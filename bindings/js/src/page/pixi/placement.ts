@@ -1,7 +1,13 @@
 // What a container inherits, worked out from its ancestors' own properties and not from Pixi's
 // cached results, so that a stale cache shows.
 
-import type { BLEND_MODES, Container, Matrix as PixiMatrix, WebGLRenderer } from "pixi.js";
+import type {
+  BLEND_MODES,
+  Container,
+  Matrix as PixiMatrix,
+  PointData,
+  WebGLRenderer,
+} from "pixi.js";
 
 import {
   childName,
@@ -16,7 +22,9 @@ import { has } from "../game";
 import { apply, cornersOf, IDENTITY, inFloats, mapQuad, multiply } from "../geometry";
 import type { Box, Matrix, Point, Quad } from "../geometry";
 
-export const WHITE = 0xffffff;
+const WHITE = 0xffffff;
+/** Visible, renderable and not culled. */
+const SHOWN = 0b111;
 /** Nearer than this to a half, in pixels, the float error of the shader decides the rounding. */
 const ROUNDING_DOUBT = 1 / 512;
 const DEFAULT_LABELS = new Set(["Sprite", "TilingSprite", "NineSliceSprite", "Graphics", "Mesh"]);
@@ -45,7 +53,7 @@ export function fromPixi(matrix?: PixiMatrix | null): Matrix {
   return matrix ? [matrix.a, matrix.b, matrix.c, matrix.d, matrix.tx, matrix.ty] : IDENTITY;
 }
 
-export function multiplyTints(first: number, second: number): number {
+function multiplyTints(first: number, second: number): number {
   const channel = (shift: number) =>
     Math.trunc((((first >> shift) & 0xff) * ((second >> shift) & 0xff)) / 255) << shift;
   return channel(16) | channel(8) | channel(0);
@@ -59,14 +67,40 @@ export function combine(outer: Inherited, inner: Inherited): Inherited {
   };
 }
 
-function ownMatrix(container: Container): Matrix {
-  const { x, y, rotation, skew, scale, pivot } = container;
+interface Pose {
+  position: PointData;
+  rotation: number;
+  skew: PointData;
+  scale: PointData;
+  pivot: PointData;
+  origin?: PointData;
+}
+
+export function poseMatrix(pose: Pose): Matrix {
+  const { position, rotation, skew, scale, pivot, origin = { x: 0, y: 0 } } = pose;
   const [xAngle, yAngle] = [rotation + skew.y, rotation - skew.x];
   const [a, b] = [Math.cos(xAngle) * scale.x, Math.sin(xAngle) * scale.x];
   const [c, d] = [-Math.sin(yAngle) * scale.y, Math.cos(yAngle) * scale.y];
-  const origin = has(container as unknown, "origin") ? container.origin : { x: 0, y: 0 };
-  const aboutOrigin: Matrix = [a, b, c, d, x + origin.x, y + origin.y];
+  const aboutOrigin: Matrix = [a, b, c, d, position.x + origin.x, position.y + origin.y];
   return [a, b, c, d, ...apply(aboutOrigin, [-pivot.x - origin.x, -pivot.y - origin.y])];
+}
+
+/** Read from the fields behind the accessors, which games' subclasses override for their own ends. */
+function ownOf(container: Container): Inherited {
+  const { _rotation } = container as unknown as { _rotation: number };
+  const { _position, _skew, _scale, _pivot, _origin, localColor: bgr } = container;
+  return {
+    matrix: poseMatrix({
+      position: _position,
+      rotation: _rotation,
+      skew: _skew,
+      scale: _scale,
+      pivot: _pivot,
+      origin: _origin,
+    }),
+    tint: ((bgr & 0xff) << 16) | (bgr & 0xff00) | (bgr >> 16),
+    alpha: container.localAlpha,
+  };
 }
 
 /** The label that the game gave it, or "". */
@@ -74,14 +108,16 @@ export function labelOf({ label }: Container): string {
   return label && !DEFAULT_LABELS.has(label) ? label : "";
 }
 
-export function placeIn(parent: Placement, child: Container, matrix = ownMatrix(child)): Placement {
+export function placeIn(parent: Placement, child: Container, matrix?: Matrix): Placement {
+  const own = ownOf(child);
   return {
     ...parent,
     name: childName(parent.name, labelOf(child)),
-    local: combine(parent.local, { matrix, tint: child.tint, alpha: child.alpha }),
-    blend: child.blendMode === "inherit" ? parent.blend : child.blendMode,
-    visible: parent.visible && child.visible && child.renderable && !child.culled,
-    roundPixels: parent.renderer.roundPixels || (has(child, "roundPixels") && !!child.roundPixels),
+    local: combine(parent.local, { ...own, matrix: matrix ?? own.matrix }),
+    blend: child.localBlendMode === "inherit" ? parent.blend : child.localBlendMode,
+    visible: parent.visible && child.localDisplayStatus === SHOWN,
+    roundPixels:
+      parent.renderer.roundPixels || (has(child, "_roundPixels") && !!child._roundPixels),
   };
 }
 
@@ -103,7 +139,7 @@ export function colorOf({ local, group }: Placement): Color {
   return multiplyColors(vertexColor(local.tint, local.alpha), vertexColor(group.tint, group.alpha));
 }
 
-export function blendOf({ blend }: Placement): Paint["blend"] {
+function blendOf({ blend }: Placement): Paint["blend"] {
   if (blend === "normal") return "over";
   if (blend === "add") return "plus";
   if (blend === "multiply" || blend === "screen") return blend;

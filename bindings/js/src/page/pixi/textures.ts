@@ -59,9 +59,15 @@ export function pictureOf(renderer: WebGLRenderer, { source, frame, rotate }: Te
   return pictureIn(renderer, source, texels, rotate);
 }
 
-/** Where a texture lies around its anchor, less what an atlas trimmed off. */
-export function boxOf({ orig, trim }: Texture, anchor: { x: number; y: number }): Box {
-  const untrimmed = { x: 0, y: 0, width: orig.width, height: orig.height };
-  const { x, y, width, height } = (trim as typeof trim | undefined) ?? untrimmed;
+/** What an atlas left of a texture when it trimmed the clear border off. */
+export function keptPartOf(texture: Texture): Box {
+  const trim = texture.trim as Texture["trim"] | undefined;
+  return trim ? [trim.x, trim.y, trim.width, trim.height] : [0, 0, texture.width, texture.height];
+}
+
+/** Where that part lies around the anchor. */
+export function boxOf(texture: Texture, anchor: { x: number; y: number }): Box {
+  const [x, y, width, height] = keptPartOf(texture);
+  const { orig } = texture;
   return [x - anchor.x * orig.width, y - anchor.y * orig.height, width, height];
 }

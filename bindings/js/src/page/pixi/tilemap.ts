@@ -2,6 +2,7 @@
 
 import type { Container, TextureSource } from "pixi.js";
 
+import { Indescribable } from "../draw";
 import type { Color, Draw, Picture } from "../draw";
 import type { Box, Point } from "../geometry";
 import { drawBox } from "./placement";
@@ -25,6 +26,12 @@ function animationTime({ compositeParent, parent }: Tilemap, { renderer }: Place
   );
 }
 
+function clampedToTile(picture: Picture): Picture {
+  // Its shader clamps by half a texel of mip 0, and so bleeds in the others.
+  if (picture.mipmap !== "none") throw new Indescribable("a tilemap with mips");
+  return { ...picture, edge: "cell" };
+}
+
 export function describeTilemap(tilemap: Tilemap, place: Placement): Draw[] {
   const time = animationTime(tilemap, place);
   // Its shader neither rounds nor takes the container's colour.
@@ -45,10 +52,7 @@ export function describeTilemap(tilemap: Tilemap, place: Placement): Draw[] {
       width,
       height,
     ];
-    const picture = (): Picture => ({
-      ...pictureIn(place.renderer, source, texels, rotate),
-      edge: "cell",
-    });
+    const picture = () => clampedToTile(pictureIn(place.renderer, source, texels, rotate));
     const color: Color = [1, 1, 1, alpha];
     draws.push(drawBox(unrounded, [x, y, width, height], { picture, color }));
   }

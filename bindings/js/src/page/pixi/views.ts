@@ -12,9 +12,10 @@ import { canvasBox } from "../scene";
 import { describeGraphics } from "./graphics";
 import { labelOf, toCanvas } from "./placement";
 import type { Placement } from "./placement";
-import { describeNineSlice, describeSprite, describeText, describeTilingSprite } from "./sprites";
+import { describeNineSlice, describeSprite, describeText } from "./sprites";
 import { describeTilemap } from "./tilemap";
 import type { Tilemap } from "./tilemap";
+import { describeTilingSprite } from "./tiling";
 
 const MAX_QUOTED_LETTERS = 24;
 
