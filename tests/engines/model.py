@@ -1,8 +1,6 @@
 """What a game draws in one frame, in terms that every engine has."""
 
-import math
 from dataclasses import dataclass
-from itertools import combinations
 
 from art import Sheet
 
@@ -51,13 +49,6 @@ class Sprite:
     def on_screen(self) -> tuple[float, float]:
         parent = self.parent
         return parent.x + parent.scale_x * self.x, parent.y + parent.scale_y * self.y
-
-    @property
-    def radius(self) -> float:
-        """That of a circle on the screen that holds the sprite."""
-        width, height = self.sheet.cell
-        diagonal = math.hypot(width * self.scale_x, height * self.scale_y)
-        return diagonal / 2 * max(self.parent.scale_x, self.parent.scale_y)
 
 
 @dataclass(frozen=True)
@@ -119,11 +110,3 @@ class Frame:
     @property
     def name(self) -> str:
         return f"{self.case.name}.{self.bug}" if self.bug else self.case.name
-
-    def may_cover_added_light(self) -> bool:
-        return any(
-            lower.additive
-            and not upper.additive
-            and math.dist(lower.on_screen, upper.on_screen) < lower.radius + upper.radius
-            for lower, upper in combinations(self.sprites, 2)
-        )

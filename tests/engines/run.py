@@ -15,6 +15,7 @@ from art import write_sheets
 from bugs import make_frames
 from cases import make_cases
 from judge import PASSED, is_failure, verdict
+from limits import may_show_unclamped_light, write_tied_edges
 from model import Frame
 from playlist import write_playlist
 from scenes import write_scene
@@ -22,7 +23,7 @@ from setups import ENGINES, SETUPS, Setup, play
 from store import store_captures
 
 WORK = Path(__file__).resolve().parents[2] / ".cache" / "engines"
-COLUMNS = ["right frames", "pass", "without `engine`", "bugs", "fail", "right cause", "lost to HDR"]
+COLUMNS = ["right frames", "pass", "without `engine`", "bugs", "fail", "right cause", "known limit"]
 
 
 def draw(setup: Setup, frames: list[Frame], seed: int) -> Path:
@@ -39,20 +40,36 @@ def draw(setup: Setup, frames: list[Frame], seed: int) -> Path:
     return folder
 
 
+def check(tileref: str, folder: Path, frame: Frame, *options: str) -> str:
+    image = folder / "frames" / f"{frame.name}.png"
+    return verdict(tileref, folder / f"{frame.case.name}.json", image, *options)
+
+
+def is_known_limit(tileref: str, setup: Setup, folder: Path, frame: Frame) -> bool:
+    if may_show_unclamped_light(setup, frame):
+        return True
+    if setup.driver != "softpipe":
+        return False
+    mask = folder / "frames" / f"{frame.name}.mask.png"
+    write_tied_edges(mask, frame)
+    found = check(tileref, folder, frame, "--engine", setup.engine, "--mask", str(mask))
+    return found == (frame.bug or PASSED)
+
+
 def judge_frame(tileref: str, setup: Setup, folder: Path, frame: Frame) -> Counter[str]:
     """What the frame adds to the table. It prints any verdict but the right one."""
-    files = folder / f"{frame.case.name}.json", folder / "frames" / f"{frame.name}.png"
-    found = verdict(tileref, *files, "--engine", setup.engine)
+    found = check(tileref, folder, frame, "--engine", setup.engine)
     right = found == (frame.bug or PASSED)
     if frame.bug:
         counts = {"bugs": 1, "fail": is_failure(found), "right cause": right}
     else:
-        plain = verdict(tileref, *files, "--shader", "float")
+        plain = check(tileref, folder, frame, "--shader", "float")
         counts = {"right frames": 1, "pass": right, "without `engine`": plain == PASSED}
     if not right:
-        known = is_failure(found) and setup.is_beyond_scenes(frame)
-        counts["lost to HDR" if known else "faults"] = 1
-        print(f"{setup.name} {frame.name}: {found}{' (HDR)' * known}", file=sys.stderr)
+        # No limit excuses a bug that passes.
+        known = is_failure(found) and is_known_limit(tileref, setup, folder, frame)
+        counts["known limit" if known else "faults"] = 1
+        print(f"{setup.name} {frame.name}: {found}{' (known limit)' * known}", file=sys.stderr)
     return Counter(counts)
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from browser import play_in_browser
-from model import Frame
 
 PLAYERS = Path(__file__).resolve().parent / "players"
 TIME_LIMIT_SECONDS = 300
@@ -22,10 +21,6 @@ class Setup:
     @property
     def name(self) -> str:
         return "-".join(filter(None, (self.engine, self.variant, self.driver)))
-
-    def is_beyond_scenes(self, frame: Frame) -> bool:
-        """Godot's HDR target keeps light above 1, which shows through later draws. No scene can."""
-        return (self.engine, self.variant) == ("godot3", "gles3") and frame.may_cover_added_light()
 
 
 NATIVE = [

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bugs import BUGS
 from judge import PASSED
+from limits import may_show_unclamped_light
 from model import Frame
 from setups import ENGINES, SETUPS
 
@@ -29,7 +30,7 @@ def store_captures(work: Path, frames: list[Frame]) -> None:
         target.mkdir(parents=True)
         setups = cycle(setup for setup in SETUPS if setup.engine == engine)
         for frame in [everything, *dealt[index :: len(ENGINES)]]:
-            setup = next(each for each in setups if not each.is_beyond_scenes(frame))
+            setup = next(each for each in setups if not may_show_unclamped_light(each, frame))
             source = work / setup.name
             for path in [*source.glob("*.png"), *source.glob(f"{frame.case.name}.*")]:
                 shutil.copy(path, target)
