@@ -22,6 +22,9 @@ cmake_dependent_option(TILEREF_TESTS "Build the tests and benchmarks" ON
 cmake_dependent_option(TILEREF_EDITOR "Build the level editor (needs SDL2)" ON
   "PROJECT_IS_TOP_LEVEL;SDL2_FOUND" OFF)
 
+cmake_dependent_option(TILEREF_RECORDER "Build the library of `tileref record` (needs SDL2)" ON
+  "PROJECT_IS_TOP_LEVEL;SDL2_FOUND;SDL2_VERSION VERSION_GREATER_EQUAL 2.0.18" OFF)
+
 include(cmake/targets.cmake)
 include(cmake/sprites.cmake)
 
@@ -54,6 +57,9 @@ add_subdirectory(raster)
 add_subdirectory(gpu)
 add_subdirectory(oracle)
 add_subdirectory(bindings/c)
+if(TILEREF_RECORDER)
+  add_subdirectory(bindings/sdl2)
+endif()
 tileref_check_layers()
 
 # Another project may well want the libraries without the program.

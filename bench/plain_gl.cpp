@@ -3,6 +3,7 @@
 #include <tileref/prepare/detail/cells.h>
 #include <tileref/prepare/detail/lod.h>
 #include <tileref/prepare/detail/quads.h>
+#include <tileref/scene/detail/engines.h>
 #include <tileref/scene/detail/properties.h>
 
 #include <map>
@@ -31,7 +32,9 @@ class Painter final : public QuadSink {
 
   bool takes_map_tiles() const override { return true; }
 
-  void use(const Material& m, int /*draw*/, bool only_tiling_changed) override {
+  void use(const Material& m, int draw, bool only_tiling_changed) override {
+    const Region clip = scene_.draws[draw].clip.value_or(scene_.canvas());
+    glScissor(clip.x, scene_.height - clip.y - clip.height, clip.width, clip.height);
     if (only_tiling_changed) return;
     for_each_property(m,
                       [&]<class Value>(std::string_view name, const Value& value, const auto&...) {
@@ -50,7 +53,9 @@ class Painter final : public QuadSink {
     glUniform2f(find("first_corner"), layout.corner.x, layout.corner.y);
     glUniform2f(find("cell_size"), layout.cell.x, layout.cell.y);
 
-    bind(m.base_color_texture);
+    bind(m.base_color_texture, m.filter_alpha);
+    for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+      glTexParameteri(GL_TEXTURE_2D, wrap, m.edge == Edge::repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
     const bool linear = m.filter == Filter::linear;
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, linear ? GL_LINEAR : GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
@@ -83,15 +88,15 @@ class Painter final : public QuadSink {
     return glGetUniformLocation(program_, std::string(name).c_str());
   }
 
-  void bind(const Sheet& sheet) {
-    GLuint& texture = textures_[sheet];
+  void bind(const Sheet& sheet, Alpha alpha) {
+    GLuint& texture = textures_[{sheet, alpha}];
     if (texture != 0) return glBindTexture(GL_TEXTURE_2D, texture);
-    texture = upload_sheet(sheet, scene_.color_space);
+    texture = upload_sheet(sheet, scene_.color_space, alpha);
   }
 
   const Scene& scene_;
   GLuint program_;
-  std::map<Sheet, GLuint> textures_;
+  std::map<std::pair<Sheet, Alpha>, GLuint> textures_;
 };
 
 }  // namespace
@@ -107,16 +112,33 @@ Image PlainGlRenderer::draw(const Scene& scene) {
   const GlContext::Current current(context_);
   const GLuint target = make_texture(format_for(scene.color_space), scene.width, scene.height);
   const GLuint framebuffer = make_framebuffer(target);
+  // With one sample too, the frame is drawn elsewhere and then resolved.
+  GLuint samples = 0, drawn = 0;
+  glGenRenderbuffers(1, &samples);
+  glBindRenderbuffer(GL_RENDERBUFFER, samples);
+  glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples_of(scene) > 1 ? samples_of(scene) : 0,
+                                   format_for(scene.color_space), scene.width, scene.height);
+  glGenFramebuffers(1, &drawn);
+  glBindFramebuffer(GL_FRAMEBUFFER, drawn);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, samples);
   glViewport(0, 0, scene.width, scene.height);
   const Color back = scene.background.in(scene.color_space);
   glClearColor(back.r * back.a, back.g * back.a, back.b * back.a, back.a);
   glClear(GL_COLOR_BUFFER_BIT);
   Painter painter(scene, program_);
+  glEnable(GL_SCISSOR_TEST);
   for_each_quad(scene, scene.canvas(), painter);
+  glDisable(GL_SCISSOR_TEST);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+  glBlitFramebuffer(0, 0, scene.width, scene.height, 0, 0, scene.width, scene.height,
+                    GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 
   Image bottom_up(scene.width, scene.height);
   glReadPixels(0, 0, scene.width, scene.height, GL_RGBA, GL_UNSIGNED_BYTE,
                bottom_up.pixels().data());
+  glDeleteFramebuffers(1, &drawn);
+  glDeleteRenderbuffers(1, &samples);
   glDeleteFramebuffers(1, &framebuffer);
   glDeleteTextures(1, &target);
   check_gl("drawing");

@@ -5,6 +5,7 @@ uniform vec2 tiles, first_corner, cell_size;
 uniform ivec4 tiling;  // tile_origin, frame_base, seed
 uniform float frames_x, variants, flip_chance, transposed, flip_x, flip_y, inset, nearest, mipmap;
 uniform float lowest_mip, edge, key_mode, key_tolerance, key_softness, key_despill, shade_bottom;
+uniform float spacing, filter_alpha;
 uniform float top_light, top_band, v_up, fog_mix, alpha_cutoff, radial, radial_power;
 
 in vec2 uv;
@@ -45,7 +46,8 @@ vec4 sample_sheet() {
   vec2 place = uv * tiles;
   uint h = hash(uvec3(ivec3(ivec2(floor(place)) + tiling.xy, tiling.w)));
   int frame = tiling.z + int((h >> 16) * uint(variants) >> 16);
-  vec2 corner = first_corner + vec2(frame % int(frames_x), frame / int(frames_x)) * cell_size;
+  vec2 corner =
+      first_corner + vec2(frame % int(frames_x), frame / int(frames_x)) * (cell_size + spacing);
   bool mirrored = float(h & 0xFFFFu) < floor(flip_chance * 65536.0 + 0.5);
   vec2 within = abs(vec2(mirrored != (flip_x > 0.0), flip_y) - fract(place));
   mat2 turn = transposed > 0.0 ? mat2(0, 1, 1, 0) : mat2(1);
@@ -63,6 +65,7 @@ vec4 sample_sheet() {
 void main() {
   const vec3 kLuma = vec3(0.2126, 0.7152, 0.0722);
   vec4 c = sample_sheet();
+  if (filter_alpha > 0.0) c = vec4(c.rgb * c.a, c.a);
   float solid = 1.0;
   if (key_mode > 0.0) {
     float gap = key_mode == 1.0 ? distance(c.rgb, key_color.rgb)

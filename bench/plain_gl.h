@@ -7,7 +7,8 @@ namespace tileref {
 
 /// A second correct float renderer, which makes other choices than GlFloatRenderer wherever there
 /// is one: a single program with uniforms, vertices from the CPU, the other diagonal, y up, the
-/// hardware's level of detail and trilinear filter, and straight alpha into the blender.
+/// hardware's level of detail and trilinear filter, and straight alpha into the blender. It
+/// multisamples if the scene says so.
 class PlainGlRenderer {
  public:
   PlainGlRenderer();

@@ -5,6 +5,7 @@
 
 #include "earlier_pass.h"
 #include "input.h"
+#include "mask.h"
 #include "terminal.h"
 
 namespace tileref::cli {
@@ -44,11 +45,12 @@ Alpha alpha_of(const CheckCommand& command, const Input& input, const Image& fra
   if (!command.alpha.empty())
     return command.alpha == "straight" ? Alpha::straight : Alpha::premultiplied;
   if (!is_raw(command)) return Alpha::straight;
-  const bool is_picture =
-      input.scene.background.a < 1 &&
-      check(input.scene, frame,
-            {.alpha = Alpha::straight, .region = input.region, .diagnose = false})
-          .passed;
+  const bool is_picture = input.scene.background.a < 1 && check(input.scene, frame,
+                                                                {.shader = ShaderKind::exact,
+                                                                 .alpha = Alpha::straight,
+                                                                 .region = input.region,
+                                                                 .diagnose = false})
+                                                              .passed;
   return is_picture ? Alpha::straight : Alpha::premultiplied;
 }
 
@@ -56,12 +58,18 @@ Alpha alpha_of(const CheckCommand& command, const Input& input, const Image& fra
 Verdict judge(const CheckCommand& command, std::string& page) {
   const Input input(command.input);
   const Image frame = load_frame(command, input.region);
+  const Mask mask(command.mask);
+  std::optional<ShaderKind> shader;
+  if (!command.shader.empty())
+    shader = command.shader == "float" ? ShaderKind::floating : ShaderKind::exact;
   Verdict verdict = with_context(input.path, [&] {
     return check(input.scene, frame,
-                 {.shader = command.shader == "float" ? ShaderKind::floating : ShaderKind::exact,
+                 {.shader = shader,
                   .profile = command.profile == "usual" ? Profile::usual : Profile::vulkan_minimum,
                   .alpha = alpha_of(command, input, frame),
-                  .region = input.region});
+                  .region = input.region,
+                  .ignore = mask.parts,
+                  .mask = mask.image});
   });
   if (!command.report.empty()) page = html_report(input.scene, frame, verdict);
   return verdict;
@@ -72,7 +80,7 @@ Verdict judge(const CheckCommand& command, std::string& page) {
 ExitCode run(const CheckCommand& command) {
   OutputGuard guard;
   guard.protect_with_its_files(command.input.path);
-  guard.protect(command.image);
+  for (const std::string& image : {command.image, command.mask.image}) guard.protect(image);
   for (const std::string& output : {command.report, command.junit})
     remove_earlier_pass(output, guard);
   if (!command.report.empty()) guard.reserve(command.report, "--report");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tileref/scene/detail/input.h>
+#include <array>
 
 #include <optional>
 #include <span>
@@ -30,6 +31,11 @@ struct BackendArguments {
   std::string instruction_set;
 };
 
+struct MaskArguments {
+  std::vector<std::array<int, 4>> ignore;  // x, y, width, height
+  std::string image;
+};
+
 struct RenderCommand {
   std::vector<std::string> paths;  // the inputs, and then the output unless there is a pyramid
   InputArguments input;            // but for its path
@@ -41,19 +47,28 @@ ExitCode run(const RenderCommand& command);
 
 struct DiffCommand {
   std::string a, b, picture;
+  MaskArguments mask;
   bool json = false;
 };
 ExitCode run(const DiffCommand& command);
 
 struct CheckCommand {
   InputArguments input;
+  MaskArguments mask;
   std::string image, report, junit;
-  std::string shader = "exact", profile = "usual";
+  std::string shader, profile = "usual";
   std::string format, alpha;  // empty to go by the file
   std::size_t stride = 0;
   bool bottom_up = false, json = false;
 };
 ExitCode run(const CheckCommand& command);
+
+struct RecordCommand {
+  std::string folder;
+  std::vector<int> frames;
+  std::vector<std::string> program;  // and its arguments
+};
+ExitCode run(const RecordCommand& command);
 
 struct ExplainCommand {
   InputArguments input;

@@ -1,6 +1,7 @@
 // The command line's grammar and help. CLI11 is slow to compile, so the commands do not see it.
 #include <fmt/core.h>
 #include <tileref/base/detail/process.h>
+#include <tileref/scene/detail/engines.h>
 
 #include <CLI/CLI.hpp>
 #include <memory>
@@ -37,7 +38,8 @@ void add_argument(CLI::App& app, const char* name, std::string& value, const cha
 template <class Command>
 void add_contract(CLI::App& app, Command& command) {
   add_choice(app, "--shader", command.shader,
-             "exact (the default), or float for an ordinary float shader", {"exact", "float"});
+             "exact, or float for an ordinary float shader (the default with an engine)",
+             {"exact", "float"});
   add_choice(app, "--profile", command.profile, "For float: usual (the default) or vulkan-minimum",
              {"usual", "vulkan-minimum"});
   add_choice(app, "--alpha", command.alpha,
@@ -56,6 +58,15 @@ void describe(CLI::App& app, MapArguments& map) {
   const auto flag = [&](const char* name, bool& value, const char* help) {
     app.add_flag(name, value, help)->group("Maps");
   };
+  const std::vector<std::string> engines(kEngineNames.begin(), kEngineNames.end());
+  const auto set_engine = [&map](const std::string& name) {
+    map.overrides.engine =
+        static_cast<Engine>(std::ranges::find(kEngineNames, name) - kEngineNames.begin());
+  };
+  app.add_option_function<std::string>(
+         "--engine", set_engine, "Draw as sdl2, sfml, love, godot3, pixi or phaser does by default")
+      ->transform(CLI::IsMember(engines, CLI::ignore_case))
+      ->option_text("NAME");
   MapOptions& chosen = map.options;
   const CLI::Range side(1, 1 << 30);
   option("-s,--scale", map.scale, "FACTOR", "Scale the map")->check(check_scale);
@@ -112,6 +123,16 @@ void describe(CLI::App& app, BackendArguments& backend) {
       ->type_name("NAME");
 }
 
+void describe(CLI::App& app, MaskArguments& mask) {
+  app.add_option("--ignore", mask.ignore, "Leave out these pixels; may be repeated")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text("X,Y,W,H");
+  app.add_option("--mask", mask.image,
+                 "Leave out what is painted in this image, on black or on transparency")
+      ->option_text("IMAGE");
+}
+
 void describe(CLI::App& app, RenderCommand& command) {
   app.add_option("PATHS", command.paths,
                  "INPUT OUTPUT, or INPUT... FOLDER. An output is .png, .jpg, .bmp, .tga or .rgba, "
@@ -150,6 +171,7 @@ void describe(CLI::App& app, RenderCommand& command) {
 void describe(CLI::App& app, DiffCommand& command) {
   add_argument(app, "A", command.a, "An image");
   add_argument(app, "B", command.b, "The image to compare it with");
+  describe(app, command.mask);
   app.add_option("-o,--output", command.picture,
                  "Write a picture of the differences: yellow is one step, red 64 or more")
       ->type_name("FILE");
@@ -162,6 +184,7 @@ void describe(CLI::App& app, CheckCommand& command) {
   add_argument(app, "IMAGE", command.image,
                "The frame to judge: an image file, or bare bytes (.rgba, .bgra, .raw, .bin)");
   add_contract(app, command);
+  describe(app, command.mask);
   add_choice(app, "--format", command.format, "The order of a pixel's bytes: rgba or bgra",
              {"rgba", "bgra"});
   add_number(app, "--stride", command.stride, "Bytes from one row of bare bytes to the next", 1,
@@ -174,6 +197,23 @@ void describe(CLI::App& app, CheckCommand& command) {
   app.footer(
       "Example:\n  tileref check street.json frame.png --shader float --report report.html\n"
       "Exits with 0 if the image passes, 1 if not, and 2 on an error.");
+}
+
+void describe(CLI::App& app, RecordCommand& command) {
+  add_argument(app, "DIR", command.folder, "The folder for N.json, its sheets, and N.png");
+  app.add_option("PROGRAM", command.program, "After --, an SDL2 program and its arguments")
+      ->required()
+      ->option_text(" ");
+  add_number(app, "--frames", command.frames,
+             "Which of the frames that it presents, counted from 1", 1, 1'000'000'000)
+      ->required()
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text("N,N...");
+  app.footer(
+      "Example:\n  tileref record frames --frames 20,60 -- ./game --level 2\n"
+      "  tileref check frames/60.json frames/60.png\n"
+      "The program is ended after the last frame.");
 }
 
 void describe(CLI::App& app, ExplainCommand& command) {
@@ -289,6 +329,8 @@ ExitCode parse_and_run(int argc, char** argv) {
   add_command<RenderCommand>(app, "render", "Render a scene to a picture", exit_code);
   add_command<CheckCommand>(app, "check", "Say whether a GPU's frame is right, and if not, why",
                             exit_code);
+  add_command<RecordCommand>(app, "record", "Write frames of an unmodified SDL2 game as scenes",
+                             exit_code);
   add_command<ExplainCommand>(app, "explain", "Follow the shader through one pixel", exit_code);
   add_command<DiffCommand>(app, "diff", "Compare two images, with no tolerance", exit_code);
   add_command<BenchCommand>(app, "bench", "Time the frames of a scene", exit_code);

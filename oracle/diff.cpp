@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <tileref/base/error.h>
+#include <tileref/oracle/detail/channels.h>
 #include <tileref/oracle/diff.h>
 
 #include <algorithm>
@@ -15,11 +16,6 @@ void require_same_size(ConstImageView a, ConstImageView b) {
       fmt::format("cannot compare {}x{} pixels with {}x{}", a.width, a.height, b.width, b.height));
 }
 
-int step_between(Rgba a, Rgba b) {
-  return std::max(
-      {std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b), std::abs(a.a - b.a)});
-}
-
 }  // namespace
 
 Difference diff(ConstImageView a, ConstImageView b) {
@@ -30,7 +26,7 @@ Difference diff(ConstImageView a, ConstImageView b) {
     const Rgba *row_a = a.row(y), *row_b = b.row(y);
     if (std::memcmp(row_a, row_b, a.width * sizeof(Rgba)) == 0) continue;
     for (int x = 0; x < a.width; ++x) {
-      const int step = step_between(row_a[x], row_b[x]);
+      const int step = steps_between(row_a[x], row_b[x]);
       found.pixels += step > 0;
       found.worst_step = std::max(found.worst_step, step);
       left = std::min(left, step > 0 ? x : a.width);
@@ -49,7 +45,7 @@ Image diff_picture(ConstImageView a, ConstImageView b) {
   for (int y = 0; y < a.height; ++y) {
     for (int x = 0; x < a.width; ++x) {
       const Rgba pixel = a.at(x, y);
-      const int step = step_between(pixel, b.at(x, y));
+      const int step = steps_between(pixel, b.at(x, y));
       const auto grey =
           static_cast<std::uint8_t>((pixel.r + 2 * pixel.g + pixel.b) * pixel.a / (255 * 10));
       const auto green = static_cast<std::uint8_t>(std::max(0, 256 - 4 * step));

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <tileref/oracle/explain.h>
+#include <tileref/prepare/detail/cells.h>
 #include <tileref/prepare/detail/footprint.h>
 #include <tileref/prepare/detail/lod.h>
 #include <tileref/prepare/detail/quads.h>
@@ -20,34 +21,40 @@ class QuadNotes final : public QuadSink {
     bool textured;
     int first_mip;
     Blend blend;
+    int border;  // texels around its levels
   };
 
-  QuadNotes(const Scene& scene, const Region& pixel) : canvas_(scene.canvas()), pixel_(pixel) {
+  QuadNotes(const Scene& scene, const Region& pixel) : scene_(scene), pixel_(pixel) {
     for_each_quad(scene, pixel, *this);
   }
 
   std::vector<Note> notes;
 
  private:
-  void use(const Material& material, int /*draw*/, bool /*only_tiling_changed*/) override {
+  void use(const Material& material, int draw, bool /*only_tiling_changed*/) override {
+    is_clipped_ = intersection(pixel_, scene_.draws[draw].clip.value_or(pixel_)).empty();
     material_ = &material;
   }
   void add(const Mapping& mapping, const Tiling& tiling) override {
-    if (intersection(Footprint(mapping, canvas_).bounds(), pixel_).empty()) return;
+    if (is_clipped_ || intersection(Footprint(mapping, scene_.canvas()).bounds(), pixel_).empty())
+      return;
     notes.push_back(
         {tiling.frame_base, static_cast<bool>(material_->base_color_texture),
          mapping.is_affine() ? MipChoice(*material_).lod(mapping, tiling.tiles) / kOne : 0,
-         material_->blend});
+         material_->blend, SheetLayout(*material_).edge == Edge::repeat ? 1 : 0});
   }
 
-  Region canvas_, pixel_;
+  const Scene& scene_;
+  Region pixel_;
+  bool is_clipped_ = false;
   const Material* material_ = nullptr;
 };
 
 int wrapping_sum(int a, int b) { return static_cast<int>(std::int64_t{a} + b); }
 
 std::vector<TexelRead> texels_read(Shader& shader, const Prepared& prepared, const Quad& quad,
-                                   const Shader::Location& at, ivec2 pick, int first_mip) {
+                                   const Shader::Location& at, ivec2 pick,
+                                   const QuadNotes::Note& note) {
   const Paint& paint = shader.paint_at(quad.paint);
   const auto share = [](int which, int weight) {
     return (which ? weight : kOne - weight) / double{kOne};
@@ -59,13 +66,19 @@ std::vector<TexelRead> texels_read(Shader& shader, const Prepared& prepared, con
         shader.cell_at(quad.cells + level * static_cast<int>(paint.variants) + pick.x);
     const auto u = shader.find_taps(cell.u, at.u.within, quad.u.mirror ^ pick.y, paint.weight_mask);
     const auto v = shader.find_taps(cell.v, at.v.within, quad.v.mirror, paint.weight_mask);
-    const int width = prepared.levels[cell.level]->width;
+    const int width = prepared.levels[cell.level]->width,
+              height = prepared.levels[cell.level]->height;
+    const auto on_sheet = [&](int at_level, int side) {
+      const int own_side = side - 2 * note.border;
+      return (at_level - note.border + own_side) % own_side;
+    };
     for (int tap = 0; tap < 4; ++tap) {
       const int index = (tap & 1 ? u.second : u.first) + (tap & 2 ? v.second : v.first);
       const double weight =
           share(tap & 1, u.weight) * share(tap & 2, v.weight) * share(lower, at.lod % kOne);
       if (weight == 0) continue;
-      texels.push_back({first_mip + level, index % width, index / width,
+      texels.push_back({note.first_mip + level, on_sheet(index % width, width),
+                        on_sheet(index / width, height),
                         std::bit_cast<Rgba>(shader.texel_at(cell.level, index)), weight});
     }
   }
@@ -115,7 +128,7 @@ Explanation explain(const Scene& scene, int x, int y) {
                            .blend = notes[i].blend,
                            .after = std::bit_cast<Rgba>(color)};
     if (notes[i].textured)
-      fragment.texels = texels_read(shader, prepared, quad, at, pick, notes[i].first_mip);
+      fragment.texels = texels_read(shader, prepared, quad, at, pick, notes[i]);
     note_stages(trace, fragment);
     found.fragments.push_back(std::move(fragment));
   }

@@ -10,6 +10,9 @@ ivec4 mul15(ivec4 a, ivec4 b) { return (a * b + 0x4000) >> 15; }
 
 ivec4 lerp15(ivec4 from, ivec4 to, int weight) { return from + mul15(to - from, ivec4(weight)); }
 
+// kFull becomes kOne.
+int as_weight(int alpha) { return alpha + ((alpha + 128) >> 8); }
+
 // floor(sqrt(n)) for n up to 2^30. The float is a guess, within 1 of the answer on any GPU.
 int square_root(int n) {
   int guess = int(sqrt(float(max(n, 1))));
@@ -77,6 +80,5 @@ uint blend(Paint paint, ivec4 c, uint under) {
   if (paint.blend == kPlus) return pack(min(c + unpack(under), kFull));
   if (paint.blend > kPlus) return pack(clamp(mix_colors(paint.blend, c, unpack(under)), 0, kFull));
   if (paint.additive != 0) c.a = 0;
-  int cover = c.a + ((c.a + 128) >> 8);  // kFull becomes kOne
-  return pack(min(c + mul15(unpack(under), ivec4(kOne - cover)), kFull));
+  return pack(min(c + mul15(unpack(under), ivec4(kOne - as_weight(c.a))), kFull));
 }

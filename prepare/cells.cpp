@@ -5,6 +5,8 @@
 #include <tileref/scene/detail/frames.h>
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 namespace tileref {
 namespace {
@@ -17,11 +19,13 @@ records::CellAxis cell_axis(const SheetLayout& layout, const MipLevel& level, in
   constexpr double kTexel = 65536;
   constexpr double kExact = 1e-9;  // keeps float noise from crossing a texel's edge
   constexpr int kRounding = 2;     // half of what weight_mask drops
+  const int border = layout.edge == Edge::repeat ? 1 : 0;
   const int size = direction == 0 ? level.width : level.height;
   const double scale =
-      1.0 * size / (direction == 0 ? layout.image->width() : layout.image->height());
+      1.0 * (size - 2 * border) / (direction == 0 ? layout.image->width() : layout.image->height());
   const double length = layout.cell[direction] * scale;
-  const double start = layout.corner[direction] * scale + index * length;
+  const double start =
+      layout.corner[direction] * scale + index * (layout.pitch()[direction] * scale) + border;
 
   std::int64_t first = 0, last = size - 1;
   if (layout.edge == Edge::cell) {
@@ -45,11 +49,14 @@ SheetLayout::SheetLayout(const Material& material)
     : image(&material.base_color_texture.image()),
       frames_x(material.frames_x),
       variants(material.variants),
+      spacing(material.spacing),
       inset(material.inset),
       edge(material.edge),
-      filter(material.filter) {
+      filter(material.filter),
+      alpha(material.filter_alpha) {
   const SourceRect part = source_of(material);
-  corner = {part.x, part.y};
+  if (edge == Edge::repeat && image->pixels().size() == 1) edge = Edge::sheet;  // it is the same
+  corner = glm::dvec2(part.x, part.y) + material.margin;
   cell = frame_size(material);
 }
 
@@ -64,10 +71,11 @@ int CellTable::find(const Sheet& sheet, const SheetLayout& layout, const CellReq
   if (cells.size() + layout.variants * request.level_count > kMaxCells)
     throw Error("variants: the scene uses over 8 million frames");
   recent = {layout, request, static_cast<int>(cells.size())};
-  const int sheet_levels = first_level_of(sheet);
+  const TexelForm form{layout.alpha, layout.edge == Edge::repeat};
+  const int sheet_levels = first_level_of(sheet, form);
   const int along_u = request.transpose ? 1 : 0, along_v = 1 - along_u;
   for (int mip = request.first_level; mip < request.first_level + request.level_count; ++mip) {
-    const MipLevel& level = level_of(sheet, sheet_levels, mip);
+    const MipLevel& level = level_of(sheet, form, sheet_levels, mip);
     for (int frame = request.frame_base; frame < request.frame_base + layout.variants; ++frame) {
       const glm::ivec2 at(frame % layout.frames_x, frame / layout.frames_x);
       cells.push_back({cell_axis(layout, level, along_u, at[along_u], request.stretch_shift.x),
@@ -78,18 +86,22 @@ int CellTable::find(const Sheet& sheet, const SheetLayout& layout, const CellReq
   return recent.cells;
 }
 
-const MipLevel& CellTable::level_of(const Sheet& sheet, int first_level, int mip) {
+const MipLevel& CellTable::level_of(const Sheet& sheet, TexelForm form, int first_level, int mip) {
   TILEREF_ASSERT(mip >= 0 && mip < sheet.level_count());
   const MipLevel*& level = prepared_.levels[first_level + mip];
-  if (!level) level = &sheet.level(mip, prepared_.color_space);
+  if (!level) level = &sheet.level(mip, prepared_.color_space, form);
   return *level;
 }
 
-int CellTable::first_level_of(const Sheet& sheet) {
+int CellTable::first_level_of(const Sheet& sheet, TexelForm form) {
   auto& sheets = prepared_.sheets;
-  auto entry = std::ranges::lower_bound(sheets, sheet, std::less(), &Prepared::SheetLevels::sheet);
-  if (entry == sheets.end() || entry->sheet != sheet) {
-    entry = sheets.insert(entry, {sheet, static_cast<int>(prepared_.levels.size())});
+  const auto key_of = [](const Prepared::SheetLevels& known) {
+    return std::tie(known.sheet, known.form);
+  };
+  auto entry =
+      std::ranges::lower_bound(sheets, std::tie(sheet, std::as_const(form)), std::less(), key_of);
+  if (entry == sheets.end() || entry->sheet != sheet || entry->form != form) {
+    entry = sheets.insert(entry, {sheet, static_cast<int>(prepared_.levels.size()), form});
     prepared_.levels.resize(prepared_.levels.size() + sheet.level_count());
   }
   return entry->first_level;

@@ -65,11 +65,7 @@ void Footprint::find_corners(const Region& canvas) {
     corners_[corner_count_++] = {corner * glm::dvec2(canvas.width, canvas.height) - mapping_.anchor,
                                  1};
   }
-  for (const glm::dvec3& edge : edges()) clip(edge);
-}
-
-std::array<glm::dvec3, 4> Footprint::edges() const {
-  return {mapping_.u, mapping_.w - mapping_.u, mapping_.v, mapping_.w - mapping_.v};
+  for (const glm::dvec3& edge : mapping_.edges()) clip(edge);
 }
 
 // One step of Sutherland-Hodgman: keeps the side where edge.p is not negative.
@@ -104,7 +100,7 @@ records::Outline Footprint::outline() const {
                          std::abs(edge.x) * bounds_.width + std::abs(edge.y) * bounds_.height;
     return gradient(edge * (0x1p29 / reach), kCoverageOffset);
   };
-  const auto [u_start, u_end, v_start, v_end] = edges();
+  const auto [u_start, u_end, v_start, v_end] = mapping_.edges();
   return {scaled(u_start), scaled(u_end), scaled(v_start), scaled(v_end)};
 }
 

@@ -1,5 +1,6 @@
 // Grid and terrain draws as quads.
 #include <fmt/core.h>
+#include <tileref/scene/detail/engines.h>
 #include <tileref/scene/detail/frames.h>
 #include <tileref/tilemap/merge.h>
 
@@ -112,8 +113,10 @@ class GridEmitter {
     const CellRect shown = rect.cells.clipped(window);
     if (shown.empty()) return;
     const std::int64_t offset = layer_.solid ? 0 : rect.id - 1;
-    if (material_.radial == 0) return add(rect.cells, offset, rect.open_top, rect.open_bottom);
-    for (int y = shown.min.y; y < shown.max.y; ++y) {  // a pool for each cell
+    // Each cell has its own pool, and in an engine its own edges for samples to fall on.
+    if (material_.radial == 0 && !is_multisampled_)
+      return add(rect.cells, offset, rect.open_top, rect.open_bottom);
+    for (int y = shown.min.y; y < shown.max.y; ++y) {
       for (int x = shown.min.x; x < shown.max.x; ++x)
         add({{x, y}, {x + 1, y + 1}}, offset, rect.open_top, rect.open_bottom);
     }
@@ -143,6 +146,7 @@ class GridEmitter {
   Material look_;
   bool look_in_use_ = false;
   QuadEmitter& out_;
+  bool is_multisampled_ = out_.sink().takes_map_tiles() && samples_of(out_.scene()) > 1;
 };
 
 // The part of a material that applies to whole images laid edge to edge.
@@ -152,6 +156,7 @@ Material for_terrain(const Material& m) {
   look.frames_x = look.frames_y = look.variants = 1;
   look.tiles_x = look.tiles_y = 1;
   look.frame_base = 0;
+  look.margin = look.spacing = 0;
   look.flip_chance = look.top_light = look.shade_bottom = look.radial = 0;
   look.transpose = look.flip_x = look.flip_y = false;
   return look;

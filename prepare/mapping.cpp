@@ -26,6 +26,8 @@ glm::dvec3 without_noise(glm::dvec3 unit) {
   return unit;
 }
 
+glm::dmat2 linear_part(const Transform& t) { return {t.a, t.b, t.c, t.d}; }
+
 }  // namespace
 
 glm::dmat4x3 Mapping::corners() const {
@@ -75,6 +77,23 @@ std::optional<Mapping> map_plane(const Plane& plane, const Scene& scene) {
   const glm::dvec3 w = normal * per_pixel;
   return Mapping{middle, glm::cross(along_v, centre) * per_pixel + w / 2.0,
                  glm::cross(centre, along_u) * per_pixel + w / 2.0, w};
+}
+
+std::optional<Mapping> transformed(const Mapping& mapping, const Transform& transform) {
+  const glm::dmat2 forward = linear_part(transform), back = glm::inverse(forward);
+  const auto row_of = [&](const glm::dvec3& row) {
+    return glm::dvec3(glm::dvec2(row) * back, row.z);
+  };
+  const Mapping moved{forward * mapping.anchor + glm::dvec2(transform.x, transform.y),
+                      row_of(mapping.u), row_of(mapping.v), row_of(mapping.w)};
+  const double inverse_area = std::abs(moved.u.x * moved.v.y - moved.u.y * moved.v.x);
+  const bool shows =
+      mapping.is_affine() ? inverse_area <= 1 / kLeastArea : std::isfinite(inverse_area);
+  return shows ? std::optional(moved) : std::nullopt;
+}
+
+glm::dvec2 untransformed(glm::dvec2 point, const Transform& transform) {
+  return glm::inverse(linear_part(transform)) * (point - glm::dvec2(transform.x, transform.y));
 }
 
 }  // namespace tileref

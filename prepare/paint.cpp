@@ -74,7 +74,8 @@ records::Paint make_paint(const Material& m, ColorSpace space, FadeCache& fades)
       .v_up = m.v_up,
       .radial = m.radial > 0 && m.radial_power > 0,  // x^0 is 1 everywhere
       .additive = m.blend != Blend::over,
-      .blend = static_cast<int>(m.blend)};
+      .blend = static_cast<int>(m.blend),
+      .straight = m.filter_alpha == Alpha::straight};
   if (paint.radial) paint.fade = fades.find(m.radial, m.radial_power);
   if (m.key_mode != KeyMode::off) {
     paint.key = fixed(rgb_of(m.key_color, space), kFull);

@@ -50,20 +50,51 @@ void set_scale(const AxisScale& scale, records::Axis& axis) {
   axis.to_unit = static_cast<std::uint32_t>(0x1p61 / scale.length);
 }
 
+void set_bounds(records::Quad& quad, const Region& bounds) {
+  quad.left = bounds.x;
+  quad.top = bounds.y;
+  quad.right = bounds.x + bounds.width;
+  quad.bottom = bounds.y + bounds.height;
+}
+
 template <class Record>
 int append(std::vector<Record>& table, const Record& record) {
   table.push_back(record);
   return static_cast<int>(table.size()) - 1;
 }
 
+// Narrows a quad's bounds. Its gradients are moved in whole numbers, so no pixel inside changes.
+void crop(records::Quad& quad, const Region& part, Prepared& prepared) {
+  const auto move = [&](records::Gradient& g) {
+    const auto wide = [](std::uint64_t low, std::uint64_t high) { return high << 32 | low; };
+    const std::uint64_t start = wide(g.start_low, g.start_high) +
+                                wide(g.per_x_low, g.per_x_high) * (part.x - quad.left) +
+                                wide(g.per_y_low, g.per_y_high) * (part.y - quad.top);
+    g.start_low = static_cast<std::uint32_t>(start);
+    g.start_high = static_cast<std::uint32_t>(start >> 32);
+  };
+  const auto move_all = [&](auto&... gradients) { (move(gradients), ...); };
+  move_all(quad.u.place, quad.v.place);
+  if (quad.outline != kNone) {
+    records::Outline& o = prepared.outlines[quad.outline];
+    move_all(o.u_start, o.u_end, o.v_start, o.v_end);
+  }
+  if (quad.projection != kNone) {
+    records::Projection& p = prepared.projections[quad.projection];
+    move_all(p.depth, p.u_per_x, p.v_per_x, p.u_per_y, p.v_per_y);
+  }
+  set_bounds(quad, part);
+}
+
 class RecordWriter final : public QuadSink {
  public:
-  RecordWriter(const Region& canvas, Prepared& prepared)
-      : canvas_(canvas), prepared_(prepared), cells_(prepared) {}
+  RecordWriter(const Scene& scene, Prepared& prepared)
+      : scene_(scene), canvas_(scene.canvas()), prepared_(prepared), cells_(prepared) {}
 
   void use(const Material& material, int draw, bool only_tiling_changed) override {
     material_ = &material;
     draw_ = draw;
+    clip_ = scene_.draws[draw].clip;
     if (only_tiling_changed) return;
     paint_ = kNone;
     retexture(material, draw);
@@ -76,10 +107,19 @@ class RecordWriter final : public QuadSink {
   }
 
   void add(const Mapping& mapping, const Tiling& tiling) override {
+    const std::size_t index = prepared_.quads.size();
     if (!add_like_last(mapping, tiling)) add_anew(mapping, tiling);
+    if (!clip_ || prepared_.quads.size() == index) return;
+    records::Quad& quad = prepared_.quads.back();
+    crop(quad, intersection(bounds_of(quad), *clip_), prepared_);
   }
 
  private:
+  bool shows(const Region& bounds) const {
+    const Region part = intersection(bounds, prepared_.region);
+    return !(clip_ ? intersection(part, *clip_) : part).empty();
+  }
+
   int paint() {
     if (paint_ == kNone)
       paint_ = append(prepared_.paints, make_paint(*material_, prepared_.color_space, fades_));
@@ -110,13 +150,10 @@ class RecordWriter final : public QuadSink {
     const Region last = bounds_of(pattern_.quad);
     const auto box = on_whole_pixels(mapping, last.width, last.height);
     if (!box) return false;
-    if (intersection(*box, prepared_.region).empty()) return true;
+    if (!shows(*box)) return true;
     const int lod = mips_.lod(mapping, tiling.tiles);
     records::Quad& quad = append_quad(pattern_.quad);
-    quad.left = box->x;
-    quad.top = box->y;
-    quad.right = box->x + box->width;
-    quad.bottom = box->y + box->height;
+    set_bounds(quad, *box);
     set_material(quad, tiling, lod);
     return true;
   }
@@ -152,13 +189,10 @@ class RecordWriter final : public QuadSink {
   void add_anew(const Mapping& mapping, const Tiling& tiling) {
     const Footprint footprint(mapping, canvas_);
     const Region& bounds = footprint.bounds();
-    if (intersection(bounds, prepared_.region).empty()) return;
+    if (!shows(bounds)) return;
     const AxisScale u = scale_for(tiling.tiles.x), v = scale_for(tiling.tiles.y);
     records::Quad& quad = append_quad({});
-    quad.left = bounds.x;
-    quad.top = bounds.y;
-    quad.right = bounds.x + bounds.width;
-    quad.bottom = bounds.y + bounds.height;
+    set_bounds(quad, bounds);
     set_scale(u, quad.u);
     set_scale(v, quad.v);
     quad.outline = mapping.is_aligned() ? kNone : append(prepared_.outlines, footprint.outline());
@@ -181,6 +215,7 @@ class RecordWriter final : public QuadSink {
     if (has_pattern_) pattern_ = {mapping, tiling.tiles, quad};
   }
 
+  const Scene& scene_;
   Region canvas_;
   Prepared& prepared_;
   CellTable cells_;
@@ -188,6 +223,7 @@ class RecordWriter final : public QuadSink {
 
   const Material* material_ = nullptr;
   int draw_ = 0;
+  std::optional<Region> clip_;
   SheetLayout layout_;
   MipChoice mips_;
   Pattern pattern_{};
@@ -206,7 +242,7 @@ void prepare(const Scene& scene, const Region& region, Prepared& prepared, QuadR
         prepared.levels, prepared.sheets);
   prepared.region = region;
   prepared.color_space = scene.color_space;
-  RecordWriter writer(scene.canvas(), prepared);
+  RecordWriter writer(scene, prepared);
   try {
     validate_region(region, scene);
     if (relay) relay->next = &writer;

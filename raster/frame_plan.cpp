@@ -39,10 +39,11 @@ inline void FramePlan::add_blit(const BlitTile& blit, int left, int top) {
 // Plans each quad as its record is written, and remembers the frames that turned out to be blits.
 class FramePlan::Relay final : public QuadRelay {
  public:
-  explicit Relay(FramePlan& plan) : plan_(plan) {}
+  Relay(FramePlan& plan, const Scene& scene) : plan_(plan), scene_(scene) {}
 
   void use(const Material& material, int draw, bool only_tiling_changed) override {
     material_ += !only_tiling_changed;
+    clip_ = scene_.draws[draw].clip;
     next->use(material, draw, only_tiling_changed);
   }
   void retexture(const Material& material, int draw) override {
@@ -60,7 +61,7 @@ class FramePlan::Relay final : public QuadRelay {
     if (plan_.prepared().quads.size() == index) return;
     const std::optional<BlitTile> blit = plan_.add_quad(index);
     if (!blit || tiling.tiles != glm::dvec2(1) || !starts_on_a_pixel(m)) return;
-    // One that the canvas clips does not stand for whole ones.
+    // One that is clipped does not stand for whole ones.
     const glm::dvec2 size(blit->look.width, blit->look.height), steps(m.u.x, m.v.y);
     if (1.0 / size == steps && size.x * size.y >= kLeastArea)
       known = {material_, tiling.frame_base, steps, *blit};
@@ -90,8 +91,12 @@ class FramePlan::Relay final : public QuadRelay {
       return false;
     const int columns = static_cast<int>(tiles.x), rows = static_cast<int>(tiles.y);
     if (columns != tiles.x || rows != tiles.y) return false;
-    repeats_left_ -= columns * rows;
     const int width = known.blit.look.width, height = known.blit.look.height;
+    if (clip_ &&
+        (m.anchor.x < clip_->x || m.anchor.x + width * tiles.x > clip_->x + clip_->width ||
+         m.anchor.y < clip_->y || m.anchor.y + height * tiles.y > clip_->y + clip_->height))
+      return false;
+    repeats_left_ -= columns * rows;
     for (int row = 0, y = static_cast<int>(m.anchor.y); row < rows; ++row, y += height) {
       for (int column = 0, x = static_cast<int>(m.anchor.x); column < columns;
            ++column, x += width) {
@@ -103,6 +108,8 @@ class FramePlan::Relay final : public QuadRelay {
   }
 
   FramePlan& plan_;
+  const Scene& scene_;
+  std::optional<Region> clip_;
   std::uint32_t material_ = 1;
   int repeats_left_ = 1 << 24;  // after these, prepare's limit on quads bounds the memory
   std::array<Known, 256> known_{};
@@ -117,7 +124,7 @@ void FramePlan::make(const Prepared& prepared, const Kernel& kernel, int bin_hei
 void FramePlan::make(const Scene& scene, const Region& region, Prepared& prepared,
                      const Kernel& kernel, int bin_height_bits) {
   begin(prepared, kernel);
-  Relay relay(*this);
+  Relay relay(*this, scene);
   prepare(scene, region, prepared, &relay);
   bins_.sort(items_, &Item::bounds, region, BinPixels::kWidthBits, bin_height_bits);
 }

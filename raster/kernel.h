@@ -85,7 +85,10 @@ inline Region texels_of(const records::Cell& cell) {
 
 /// Whether some of the level's texels may come out as nothing.
 inline bool may_have_blanks(Stages stages, const MipLevel& level) {
-  return stages.within(kVectorStages) && (stages.has(Stage::key) || !level.opaque);
+  if (!stages.within(kVectorStages)) return false;
+  // The key sees premultiplied colours, of which a straight level's ranges say nothing.
+  if (stages.has(Stage::key)) return level.opaque || !stages.has(Stage::premultiply);
+  return !level.opaque;
 }
 
 /// Where there are no vectors, draw_blits and stream are null.

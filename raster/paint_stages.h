@@ -10,6 +10,7 @@
 namespace tileref {
 
 enum class Stage : std::uint8_t {
+  premultiply,  ///< changes only samples that are not opaque
   key,
   cutoff,     ///< drops samples that are not opaque
   opacity,    ///< thins or drops even those that are
@@ -29,10 +30,11 @@ class Stages {
   /// Those that change some sample.
   explicit Stages(const records::Paint& paint) {
     using records::kUnitGain;
-    static_assert(sizeof paint == 44 * sizeof(int), "say below which stage the new member is for");
+    static_assert(sizeof paint == 45 * sizeof(int), "say below which stage the new member is for");
     const auto is_grey = [](const records::Rgb& c, int level) {
       return c.r == level && c.g == level && c.b == level;
     };
+    set(Stage::premultiply, paint.straight != 0);
     set(Stage::key, paint.key_mode != records::kKeyOff);
     set(Stage::cutoff, paint.cutoff > 0);
     set(Stage::opacity, paint.opacity != kUnitGain || paint.cutoff > records::kFull);
@@ -55,14 +57,16 @@ class Stages {
 };
 
 /// An opaque texel replaces the pixel as it is, and an empty one leaves it.
-inline constexpr Stages kCopyStages{Stage::cutoff};
+inline constexpr Stages kCopyStages{Stage::premultiply, Stage::cutoff};
 /// An opaque sample replaces the pixel, once it is lit.
-inline constexpr Stages kOpaqueStages{Stage::cutoff, Stage::tint, Stage::sky_light};
-inline constexpr Stages kFlatStages{Stage::key,       Stage::cutoff, Stage::opacity, Stage::tint,
-                                    Stage::sky_light, Stage::pool,   Stage::add};
+inline constexpr Stages kOpaqueStages{Stage::premultiply, Stage::cutoff, Stage::tint,
+                                      Stage::sky_light};
+inline constexpr Stages kFlatStages{Stage::premultiply, Stage::key,  Stage::cutoff,
+                                    Stage::opacity,     Stage::tint, Stage::sky_light,
+                                    Stage::pool,        Stage::add};
 /// Those of stages/fragments-inl.h. None makes anything of an empty sample, so those are skipped.
-inline constexpr Stages kVectorStages{Stage::key,  Stage::cutoff,    Stage::opacity,
-                                      Stage::tint, Stage::sky_light, Stage::pool,
-                                      Stage::add,  Stage::blend_mode};
+inline constexpr Stages kVectorStages{Stage::premultiply, Stage::key,  Stage::cutoff,
+                                      Stage::opacity,     Stage::tint, Stage::sky_light,
+                                      Stage::pool,        Stage::add,  Stage::blend_mode};
 
 }  // namespace tileref

@@ -177,6 +177,11 @@ ivec4 sample_sheet(Quad quad, Paint paint, TileCoord u, TileCoord v, int lod) {
   return lerp15(c, sample_cell(lower, u, v, mirror, paint.weight_mask), lod & 0x7FFF);
 }
 
+ivec4 premultiply(ivec4 c) {
+  int cover = as_weight(c.a);
+  return mul15(c, ivec4(cover, cover, cover, kOne));
+}
+
 int rise(Ramp ramp, int gap) {
   return smooth15((clamp(gap - ramp.start, 0, ramp.width) * ramp.gain) >> 15);
 }
@@ -271,7 +276,8 @@ uint shade(Quad quad, int x, int y, uint under) {
 
   Location at = locate(quad, pixel);
   Paint paint = paint_at(quad.paint);
-  ivec4 c = watch(kSampled, sample_sheet(quad, paint, at.u, at.v, at.lod));
+  ivec4 c = sample_sheet(quad, paint, at.u, at.v, at.lod);
+  c = watch(kSampled, paint.straight != 0 ? premultiply(c) : c);
   if (paint.key_mode != kKeyOff) c = watch(kKeyed, key(paint, c));
   if (c.a < paint.cutoff) return under;
   c = watch(kLit, apply_light(light_at(paint, at.v.unit), c));

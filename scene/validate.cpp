@@ -1,6 +1,8 @@
 #include <tileref/scene/detail/validate.h>
 
 #include <fmt/core.h>
+#include <tileref/scene/detail/engines.h>
+#include <tileref/scene/detail/frames.h>
 #include <tileref/scene/detail/properties.h>
 
 #include <algorithm>
@@ -11,6 +13,9 @@ namespace {
 
 // Wide enough for any use, and narrow enough that products of coordinates stay finite.
 constexpr Range kCoordinate{-1e30, 1e30};
+
+constexpr Range kSamples{1, 16};                     // the standard patterns end there
+constexpr int kMaxRepeatedSide = kMaxSheetSide - 2;  // such a sheet is given a border
 
 [[noreturn]] void fail_range(const char* field, double value, const Range& range) {
   throw Error(fmt::format("{}: must be {} {:.10g} and {} {:.10g}, not {}", field,
@@ -107,7 +112,11 @@ void validate(const MapView& view, const Draw& draw, const Scene& /*scene*/) {
     check("scale", view.scale[i], Range{1e-9, 1e6});
   }
   const Material& m = draw.material;
-  const Material used{.filter = m.filter,
+  const Material used{.inset = m.inset,
+                      .filter = m.filter,
+                      .mipmap = m.mipmap,
+                      .edge = m.edge,
+                      .filter_alpha = m.filter_alpha,
                       .base_color = m.base_color,
                       .emissive = m.emissive,
                       .fog_mix = m.fog_mix,
@@ -116,7 +125,7 @@ void validate(const MapView& view, const Draw& draw, const Scene& /*scene*/) {
   if (m == used) return;
   throw Error(
       "map: of a material, a map takes only base_color, emissive, fog_mix, fog_color, "
-      "filter and blend");
+      "blend, filter, filter_alpha, mipmap, edge and inset");
 }
 
 }  // namespace
@@ -125,6 +134,8 @@ void validate_canvas(const Scene& scene) {
   for (const int side : {scene.width, scene.height}) check("size", side, Range{1, kMaxCanvasSide});
   check("background", scene.background, kShare);
   if (scene.camera) validate_camera(*scene.camera);
+  check("engine", scene.engine, kEngineNames);
+  if (scene.samples) check("samples", *scene.samples, kSamples);
 }
 
 void validate_region(const Region& region, const Scene& scene) {
@@ -160,6 +171,14 @@ void validate_frames(const Material& material) {
     throw Error(fmt::format("source: [{}, {}, {}, {}] is not a part of the {}x{} sheet", part->x,
                             part->y, part->width, part->height, sheet.width(), sheet.height()));
   }
+  if (const glm::dvec2 size = frame_size(material); !(size.x > 0 && size.y > 0)) {
+    throw Error(fmt::format("{}: a margin of {} and a spacing of {} leave no room for {}x{} frames",
+                            material.margin > 0 ? "margin" : "spacing", material.margin,
+                            material.spacing, material.frames_x, material.frames_y));
+  }
+  if (material.edge == Edge::repeat && std::max(sheet.width(), sheet.height()) > kMaxRepeatedSide)
+    throw Error(
+        fmt::format("edge: a sheet that repeats has sides of {} at most", kMaxRepeatedSide));
   const int frames = material.frames_x * material.frames_y;
   if (material.frame_base + material.variants > frames) {
     throw Error(fmt::format(
@@ -172,6 +191,17 @@ void validate_frames(const Material& material) {
 }
 
 void validate_shape(const Draw& draw, const Scene& scene) {
+  if (const auto& t = draw.transform) {
+    for (const double value : {t->a, t->b, t->c, t->d, t->x, t->y})
+      check("transform", value, kCoordinate);
+  }
+  check("texel_error", draw.texel_error, Range{0, kMaxTexelError});
+  if (const auto& clip = draw.clip) {
+    for (const auto& [start, side] : {std::pair(clip->x, clip->width), {clip->y, clip->height}}) {
+      check("clip", start, Range{-kMaxCanvasSide, kMaxCanvasSide});
+      check("clip", side, Range{0, std::numeric_limits<int>::max() - std::max(1.0 * start, 0.0)});
+    }
+  }
   std::visit([&](const auto& shape) { validate(shape, draw, scene); }, draw.shape);
 }
 

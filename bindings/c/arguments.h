@@ -23,6 +23,17 @@ std::string path_of(const char* path);
 MapArguments map_arguments_of(const tileref_load_options* options);
 Region region_of(const tileref_region* region, const Scene& scene);
 Frame frame_of(const tileref_frame* frame);
-CheckOptions check_options_of(tileref_contract contract);
+/// As RGBA. `copy` holds the pixels if they had to be swapped.
+ConstImageView rgba_view_of(const Frame& frame, Image& copy);
+
+/// Holds what its options refer to.
+struct CheckRequest {
+  CheckRequest(const tileref_check_options* given, const Scene& scene);
+  CheckRequest(const CheckRequest&) = delete;
+
+  CheckOptions options;
+  std::vector<Region> ignore;
+  Image mask;
+};
 
 }  // namespace tileref::capi

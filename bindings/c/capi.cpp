@@ -16,7 +16,7 @@ using namespace tileref::capi;
 
 struct tileref_scene {
   std::shared_ptr<const Scene> scene;
-  std::filesystem::path path;
+  std::filesystem::path path;  // empty if it was parsed
   std::string notes;
 };
 
@@ -61,6 +61,12 @@ const char* text_of(const Handle* handle, const char* name, std::string Handle::
   return guarded<const char*>(nullptr, [&] { return (required(handle, name).*text).c_str(); });
 }
 
+tileref_scene* new_handle(Scene scene, std::filesystem::path path) {
+  std::string notes;
+  for (const std::string& note : map_notes(scene)) notes += printable(note) + '\n';
+  return new tileref_scene{std::make_shared<Scene>(std::move(scene)), std::move(path), notes};
+}
+
 }  // namespace
 
 const char* tileref_version() { return TILEREF_VERSION; }
@@ -72,13 +78,22 @@ tileref_status tileref_scene_load(const char* path, const tileref_load_options* 
   return status_of([&] {
     required(scene, "scene") = nullptr;
     SheetCache sheets;
-    auto loaded = std::make_unique<tileref_scene>();
-    loaded->scene = std::make_shared<Scene>(
-        load_scene_or_map(path_of(path), map_arguments_of(options), false, sheets));
-    loaded->path = std::filesystem::absolute(path_of(path));
-    for (const std::string& note : map_notes(*loaded->scene))
-      loaded->notes += printable(note) + '\n';
-    *scene = loaded.release();
+    Scene loaded = load_scene_or_map(path_of(path), map_arguments_of(options), false, sheets);
+    *scene = new_handle(std::move(loaded), std::filesystem::absolute(path_of(path)));
+    return TILEREF_OK;
+  });
+}
+
+tileref_status tileref_scene_parse(const char* text, const char* folder,
+                                   const tileref_load_options* options, tileref_scene** scene) {
+  return status_of([&] {
+    required(scene, "scene") = nullptr;
+    const MapArguments arguments = map_arguments_of(options);
+    if (arguments != MapArguments{.time = arguments.time, .overrides = arguments.overrides})
+      throw Error("options: scale and level are for maps; set them on the scene's draws");
+    Scene parsed = parse_scene(&required(text, "text"), folder ? folder : "", arguments.overrides);
+    advance_animations(parsed, arguments.time);
+    *scene = new_handle(std::move(parsed), {});
     return TILEREF_OK;
   });
 }
@@ -119,29 +134,29 @@ tileref_status tileref_render(const tileref_scene* scene, const tileref_region* 
 tileref_status tileref_check(const tileref_scene* scene, const tileref_region* region,
                              const tileref_frame* frame, tileref_contract contract,
                              tileref_verdict** verdict) {
+  const tileref_check_options options{sizeof options, &contract, region};
+  return tileref_check_with(scene, frame, &options, verdict);
+}
+
+tileref_status tileref_check_with(const tileref_scene* scene, const tileref_frame* frame,
+                                  const tileref_check_options* options, tileref_verdict** verdict) {
   return status_of([&] {
     if (verdict) *verdict = nullptr;
     const Scene& drawn = *required(scene, "scene").scene;
-    Frame capture = frame_of(frame);
-    CheckOptions options = check_options_of(contract);
-    options.alpha = capture.alpha;
-    options.region = region_of(region, drawn);
-    options.diagnose = verdict != nullptr;
+    const Frame capture = frame_of(frame);
+    CheckRequest request(options, drawn);
+    request.options.alpha = capture.alpha;
+    request.options.diagnose = verdict != nullptr;
     Image swapped;
-    if (capture.is_bgra) {
-      swapped = Image(capture.view);
-      capture.view = swapped;
-      swap_red_and_blue(swapped);
-    }
-
-    const Verdict found = check(drawn, capture.view, options);
+    const ConstImageView pixels = rgba_view_of(capture, swapped);
+    const Verdict found = check(drawn, pixels, request.options);
     if (verdict) {
       *verdict = new tileref_verdict{found,
                                      text_report(found),
                                      json_report(found),
                                      found.passed ? nullptr : scene->scene,
                                      scene->path,
-                                     found.passed ? Image() : Image(capture.view)};
+                                     found.passed ? Image() : Image(pixels)};
     }
     return found.passed ? TILEREF_OK : TILEREF_DIFFERENT;
   });
@@ -162,8 +177,9 @@ tileref_status tileref_verdict_save_report(const tileref_verdict* verdict, const
     if (required(verdict, "verdict").verdict.passed)
       throw Error("verdict: a frame that passes has no report");
     OutputGuard guard;
-    guard.protect_with_its_files(verdict->scene_path);
-    guard.check({path_of(path)});
+    const bool is_parsed = verdict->scene_path.empty();  // then its files are not known
+    if (!is_parsed) guard.protect_with_its_files(verdict->scene_path);
+    guard.check({.path = path_of(path), .has_fixed_name = is_parsed});
     write_file(path_of(path), html_report(*verdict->scene, verdict->frame, verdict->verdict));
     return TILEREF_OK;
   });

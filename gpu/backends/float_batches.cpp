@@ -45,8 +45,7 @@ class Constants {
 };
 
 // Each is rounded to floats once, so that quads which share a corner agree on it.
-glm::mat4x3 corners_in_clip_space(const Mapping& mapping, const Scene& scene) {
-  glm::dmat4x3 corners = mapping.corners();
+glm::mat4x3 corners_in_clip_space(glm::dmat4x3 corners, const Scene& scene) {
   for (int i = 0; i < 4; ++i) {
     glm::dvec3& p = corners[i];
     p = {2 * p.x / scene.width - p.z, 2 * p.y / scene.height - p.z, p.z};
@@ -55,10 +54,9 @@ glm::mat4x3 corners_in_clip_space(const Mapping& mapping, const Scene& scene) {
 }
 
 // Then no pixel's centre is on an edge, where it might sample the next cell.
-bool is_on_whole_pixels(const Mapping& mapping) {
-  const glm::dmat4x3 corners = mapping.corners();
+bool is_on_whole_pixels(const glm::dmat4x3& corners) {
   const glm::dvec4 sides(corners[0].x, corners[0].y, corners[3].x, corners[3].y);
-  return mapping.is_aligned() && glm::length(sides - glm::round(sides)) < 1e-6;
+  return glm::length(sides - glm::round(sides)) < 1e-6;
 }
 
 class BatchWriter final : public QuadSink {
@@ -67,8 +65,9 @@ class BatchWriter final : public QuadSink {
 
   bool takes_map_tiles() const override { return true; }
 
-  void use(const Material& material, int /*draw*/, bool only_tiling_changed) override {
+  void use(const Material& material, int draw, bool only_tiling_changed) override {
     material_ = &material;
+    scissor_ = intersection(scene_.canvas(), scene_.draws[draw].clip.value_or(scene_.canvas()));
     if (only_tiling_changed) return;
     if (material.blend > Blend::add) {
       throw Error(fmt::format("blend: the float shader has only over and add, not {}",
@@ -79,22 +78,25 @@ class BatchWriter final : public QuadSink {
   }
 
   void add(const Mapping& mapping, const Tiling& tiling) override {
+    if (scissor_.empty()) return;
+    const glm::dmat4x3 corners = mapping.corners();
     const bool even_lod = mapping.is_affine() || mips_.lowest() == 0;
     const double lod = even_lod ? mips_.lod(mapping, tiling.tiles) / double{records::kOne} : -1;
     const Variety variety{lod, tiling.tiles.x <= 1 && tiling.tiles.y <= 1, is_opaque(tiling, lod),
-                          is_on_whole_pixels(mapping)};
+                          mapping.is_aligned() && is_on_whole_pixels(corners), scissor_};
     if (open_ != variety) out_.batches.push_back(batch(variety));
     open_ = variety;
     ++out_.batches.back().instance_count;
-    out_.instances.push_back({corners_in_clip_space(mapping, scene_), tiling.tiles,
+    out_.instances.push_back({corners_in_clip_space(corners, scene_), tiling.tiles,
                               glm::ivec4(tiling.tile_origin, tiling.frame_base, tiling.seed)});
   }
 
  private:
-  // What sets quads of one material apart enough to need their own program.
+  // What sets quads of one material apart enough to need their own batch.
   struct Variety {
     double lod;
     bool one_tile, opaque, on_whole_pixels;
+    Region scissor;
     bool operator==(const Variety&) const = default;
   };
 
@@ -106,8 +108,8 @@ class BatchWriter final : public QuadSink {
     if (lod != 0 || m.variants > 1 || m.edge != Edge::cell) return level.opaque;
     const SheetLayout layout(m);
     const glm::dvec2 corner =
-        layout.corner + layout.cell * glm::dvec2(glm::ivec2(tiling.frame_base % m.frames_x,
-                                                            tiling.frame_base / m.frames_x));
+        layout.corner + layout.pitch() * glm::dvec2(glm::ivec2(tiling.frame_base % m.frames_x,
+                                                               tiling.frame_base / m.frames_x));
     const glm::ivec2 first(corner), size = glm::ivec2(glm::ceil(corner + layout.cell)) - first;
     return layout.cell.x >= 1 && layout.cell.y >= 1 &&
            level.is_surely_opaque(
@@ -130,7 +132,8 @@ class BatchWriter final : public QuadSink {
     const auto is_whole = [&](glm::dvec2 texels) {
       return glm::fract(texels / coarsest) == glm::dvec2(0);
     };
-    const bool whole_cells = is_whole(layout.corner) && is_whole(layout.cell) && is_whole(size);
+    const bool whole_cells = is_whole(layout.corner) && is_whole(layout.cell) &&
+                             is_whole(layout.pitch()) && is_whole(size);
     constants.add("kSheet", size);
     constants.add("kCorner", layout.corner);
     constants.add("kCell", layout.cell);
@@ -143,9 +146,9 @@ class BatchWriter final : public QuadSink {
     constants.add("kLod", variety.lod);
     constants.add("kLowestMip", 1.0 * mips_.lowest());
     return {constants.text(),
-            sheet,
-            m.filter,
-            variety.lod != 0,
+            {sheet, m.filter_alpha},
+            {m.filter, variety.lod != 0, m.edge == Edge::repeat},
+            variety.scissor,
             variety.opaque,
             static_cast<int>(out_.instances.size()),
             0};
@@ -155,6 +158,7 @@ class BatchWriter final : public QuadSink {
   FloatBatches& out_;
   const Material* material_ = nullptr;
   MipChoice mips_;
+  Region scissor_;
   std::optional<Variety> open_;
 };
 

@@ -8,6 +8,7 @@
 #include <glm/vec4.hpp>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace tileref {
@@ -23,11 +24,27 @@ struct FloatInstance {
   glm::ivec4 tiling;
 };
 
+struct FloatTexture {
+  Sheet sheet;
+  Alpha alpha;
+
+  bool operator<(const FloatTexture& other) const {
+    return std::tie(sheet, alpha) < std::tie(other.sheet, other.alpha);
+  }
+};
+
+struct FloatSampler {
+  Filter filter;
+  bool mipmapped, wraps;
+
+  auto operator<=>(const FloatSampler&) const = default;
+};
+
 struct FloatBatch {
   std::string constants;  // to go before the shader
-  Sheet sheet;
-  Filter filter;
-  bool mipmapped;
+  FloatTexture texture;
+  FloatSampler sampler;
+  Region scissor;
   bool opaque;  // so blending can be off
   int first_instance, instance_count;
 };

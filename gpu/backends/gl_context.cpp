@@ -146,11 +146,11 @@ GLenum format_for(ColorSpace space) {
   return space == ColorSpace::linear ? GL_SRGB8_ALPHA8 : GL_RGBA8;
 }
 
-GLuint upload_sheet(const Sheet& sheet, ColorSpace space) {
+GLuint upload_sheet(const Sheet& sheet, ColorSpace space, Alpha alpha) {
   const GLuint texture =
       make_texture(format_for(space), sheet.width(), sheet.height(), sheet.level_count());
   for (int mip = 0; mip < sheet.level_count(); ++mip) {
-    const MipLevel& level = sheet.level(mip, space);
+    const MipLevel& level = sheet.level(mip, space, {alpha});
     glTexSubImage2D(GL_TEXTURE_2D, mip, 0, 0, level.width, level.height, GL_RGBA, GL_UNSIGNED_BYTE,
                     level.texels.data());
   }

@@ -8,7 +8,8 @@
 namespace tileref {
 namespace {
 
-GLuint make_sampler(Filter filter, bool mipmapped) {
+GLuint make_sampler(const FloatSampler& wanted) {
+  const auto [filter, mipmapped, wraps] = wanted;
   GLuint sampler = 0;
   glGenSamplers(1, &sampler);
   const GLint plain = filter == Filter::linear ? GL_LINEAR : GL_NEAREST;
@@ -17,7 +18,7 @@ GLuint make_sampler(Filter filter, bool mipmapped) {
   glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, plain);
   glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, mipmapped ? with_mips : plain);
   for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-    glSamplerParameteri(sampler, wrap, GL_CLAMP_TO_EDGE);
+    glSamplerParameteri(sampler, wrap, wraps ? GL_REPEAT : GL_CLAMP_TO_EDGE);
   return sampler;
 }
 
@@ -47,6 +48,7 @@ GLuint make_vertex_array(int first_instance) {
 struct GlFloatRenderer::State {
   struct Call {
     GLuint program, texture, sampler, vertex_array;
+    Region scissor;
     bool opaque;
     int instance_count;
   };
@@ -75,8 +77,8 @@ GlFloatRenderer::GlFloatRenderer(const Scene& scene, const GlFloatHooks& hooks)
                work.instances.data(), GL_STATIC_DRAW);
 
   std::map<std::string, GLuint> programs;
-  std::map<Sheet, GLuint> textures;
-  std::map<std::pair<Filter, bool>, GLuint> samplers;
+  std::map<FloatTexture, GLuint> textures;
+  std::map<FloatSampler, GLuint> samplers;
   for (const FloatBatch& batch : work.batches) {
     const auto link = [&] {
       std::string source = batch.constants + kFloatShader;
@@ -84,15 +86,16 @@ GlFloatRenderer::GlFloatRenderer(const Scene& scene, const GlFloatHooks& hooks)
       return link_program("#define VERTEX\n" + source, source);
     };
     const auto upload = [&] {
-      const GLuint texture = upload_sheet(batch.sheet, scene.color_space);
-      if (hooks.after_upload) hooks.after_upload(batch.sheet);
+      const GLuint texture =
+          upload_sheet(batch.texture.sheet, scene.color_space, batch.texture.alpha);
+      if (hooks.after_upload) hooks.after_upload(batch.texture.sheet);
       return texture;
     };
     state_->calls.push_back(
-        {made_once(programs, batch.constants, link), made_once(textures, batch.sheet, upload),
-         made_once(samplers, {batch.filter, batch.mipmapped},
-                   [&] { return make_sampler(batch.filter, batch.mipmapped); }),
-         make_vertex_array(batch.first_instance), batch.opaque, batch.instance_count});
+        {made_once(programs, batch.constants, link), made_once(textures, batch.texture, upload),
+         made_once(samplers, batch.sampler, [&] { return make_sampler(batch.sampler); }),
+         make_vertex_array(batch.first_instance), batch.scissor, batch.opaque,
+         batch.instance_count});
   }
   if (hooks.after_setup) hooks.after_setup();
   check_gl("setting up the scene");
@@ -105,9 +108,12 @@ std::string GlFloatRenderer::device() const { return state_->context.device(); }
 
 void GlFloatRenderer::draw() {
   const GlContext::Current current(state_->context);
+  glDisable(GL_SCISSOR_TEST);
   glClear(GL_COLOR_BUFFER_BIT);
+  glEnable(GL_SCISSOR_TEST);
   for (const State::Call& call : state_->calls) {
     (call.opaque ? glDisable : glEnable)(GL_BLEND);
+    glScissor(call.scissor.x, call.scissor.y, call.scissor.width, call.scissor.height);
     glUseProgram(call.program);
     glBindTexture(GL_TEXTURE_2D, call.texture);
     glBindSampler(0, call.sampler);

@@ -22,7 +22,7 @@ vec3 vary(ivec2 tile, ivec4 tiling) {
   float frame = float(tiling.z + (variants > 1 ? int(((h >> 16) * uint(variants)) >> 16) : 0));
   float row = floor((frame + 0.5) / float(frames_x));
   bool mirrored = flip_chance > 0.0 && (h & 0xFFFFu) < uint(flip_chance * 65536.0 + 0.5);
-  return vec3(kCorner + vec2(frame - row * float(frames_x), row) * kCell, mirrored);
+  return vec3(kCorner + vec2(frame - row * float(frames_x), row) * (kCell + spacing), mirrored);
 }
 
 // From a position in the tile to one on the sheet, from 0 to 1.
@@ -136,6 +136,7 @@ vec4 apply_light(vec4 c) {
 
 void main() {
   vec4 c = kTextured ? sample_sheet() : vec4(1);
+  if (filter_alpha == 1) c.rgb *= c.a;
   if (key_mode != 0) c = key(c);
   c = apply_light(c);
   if (alpha_cutoff > 0.0 && c.a < alpha_cutoff - 0.000001) discard;

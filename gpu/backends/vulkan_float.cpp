@@ -6,7 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
-#include <tuple>
+#include <utility>
 
 #include "backends/float_batches.h"
 #include "backends/vulkan_device.h"
@@ -82,6 +82,7 @@ struct VulkanFloatRenderer::State {
   struct Call {
     vk::Pipeline pipeline;
     vk::DescriptorSet set;
+    Region scissor;
     int first_instance, instance_count;
   };
 
@@ -119,7 +120,7 @@ struct VulkanFloatRenderer::State {
     return made;
   }
 
-  Texture upload(const Sheet& sheet) const {
+  Texture upload(const Sheet& sheet, Alpha alpha) const {
     // The other three are the target's, the instances' and a staging buffer's.
     if (const auto count = sheets.size() + 1; count + 3 > device.limits().maxMemoryAllocationCount)
       throw Error(fmt::format("the Vulkan device cannot hold {} sheets", count));
@@ -130,7 +131,7 @@ struct VulkanFloatRenderer::State {
     std::vector<vk::BufferImageCopy> copies;
     VkDeviceSize offset = 0;
     for (int mip = 0; mip < sheet.level_count(); ++mip) {
-      const MipLevel& level = sheet.level(mip, space);
+      const MipLevel& level = sheet.level(mip, space, {alpha});
       const std::size_t bytes = sizeof(Rgba) * level.width * level.height;
       std::memcpy(static_cast<char*>(staging.bytes) + offset, level.texels.data(), bytes);
       copies.push_back(whole_level(offset, mip, extent_of(level.width, level.height)));
@@ -142,20 +143,24 @@ struct VulkanFloatRenderer::State {
     return texture;
   }
 
-  vk::raii::Sampler make_sampler(Filter filter, bool mipmapped) const {
+  vk::raii::Sampler make_sampler(const FloatSampler& wanted) const {
+    const auto [filter, mipmapped, wraps] = wanted;
+    const auto edge =
+        wraps ? vk::SamplerAddressMode::eRepeat : vk::SamplerAddressMode::eClampToEdge;
     const auto taps = filter == Filter::linear ? vk::Filter::eLinear : vk::Filter::eNearest;
     return device->createSampler({.magFilter = taps,
                                   .minFilter = taps,
                                   .mipmapMode = vk::SamplerMipmapMode::eNearest,
-                                  .addressModeU = vk::SamplerAddressMode::eClampToEdge,
-                                  .addressModeV = vk::SamplerAddressMode::eClampToEdge,
+                                  .addressModeU = edge,
+                                  .addressModeV = edge,
                                   .maxLod = mipmapped ? VK_LOD_CLAMP_NONE : 0});
   }
 
   VulkanSet make_set(const FloatBatch& batch) {
-    const auto& sampler = made_once(samplers, {batch.filter, batch.mipmapped},
-                                    [&] { return make_sampler(batch.filter, batch.mipmapped); });
-    const Texture& texture = made_once(sheets, batch.sheet, [&] { return upload(batch.sheet); });
+    const auto& sampler =
+        made_once(samplers, batch.sampler, [&] { return make_sampler(batch.sampler); });
+    const Texture& texture = made_once(
+        sheets, batch.texture, [&] { return upload(batch.texture.sheet, batch.texture.alpha); });
     return {device, layout, {{.image = {*sampler, *texture.view, kGeneral}}}};
   }
 
@@ -206,9 +211,11 @@ struct VulkanFloatRenderer::State {
         .topology = vk::PrimitiveTopology::eTriangleStrip};
     const vk::Viewport viewport{
         0, 0, static_cast<float>(size.width), static_cast<float>(size.height), 0, 1};
-    const vk::Rect2D scissor = area();
     const vk::PipelineViewportStateCreateInfo view{
-        .viewportCount = 1, .pViewports = &viewport, .scissorCount = 1, .pScissors = &scissor};
+        .viewportCount = 1, .pViewports = &viewport, .scissorCount = 1};
+    constexpr auto kScissor = vk::DynamicState::eScissor;
+    const vk::PipelineDynamicStateCreateInfo dynamic{.dynamicStateCount = 1,
+                                                     .pDynamicStates = &kScissor};
     const vk::PipelineRasterizationStateCreateInfo raster{.lineWidth = 1};
     const vk::PipelineMultisampleStateCreateInfo samples{};
     const vk::PipelineColorBlendAttachmentState over{
@@ -227,6 +234,7 @@ struct VulkanFloatRenderer::State {
                                                     .pRasterizationState = &raster,
                                                     .pMultisampleState = &samples,
                                                     .pColorBlendState = &blend,
+                                                    .pDynamicState = &dynamic,
                                                     .layout = *layout.pipeline,
                                                     .renderPass = *pass});
   }
@@ -245,6 +253,9 @@ struct VulkanFloatRenderer::State {
       constexpr auto kGraphics = vk::PipelineBindPoint::eGraphics;
       commands.bindPipeline(kGraphics, call.pipeline);
       commands.bindDescriptorSets(kGraphics, *layout.pipeline, 0, call.set, {});
+      const auto [x, y, width, height] = call.scissor;
+      const vk::Extent3D extent = extent_of(width, height);
+      commands.setScissor(0, vk::Rect2D{{x, y}, {extent.width, extent.height}});
       commands.draw(4, call.instance_count, 0, call.first_instance);
     }
     commands.endRenderPass();
@@ -261,9 +272,9 @@ struct VulkanFloatRenderer::State {
   vk::raii::Framebuffer framebuffer = nullptr;
   VulkanBuffer instances;
   std::map<std::pair<std::string, bool>, vk::raii::Pipeline> pipelines;
-  std::map<Sheet, Texture> sheets;
-  std::map<std::pair<Filter, bool>, vk::raii::Sampler> samplers;
-  std::map<std::tuple<Sheet, Filter, bool>, VulkanSet> sets;
+  std::map<FloatTexture, Texture> sheets;
+  std::map<FloatSampler, vk::raii::Sampler> samplers;
+  std::map<std::pair<FloatTexture, FloatSampler>, VulkanSet> sets;
   std::vector<Call> calls;
   bool has_drawn = false;
 };
@@ -280,9 +291,10 @@ VulkanFloatRenderer::VulkanFloatRenderer(const Scene& scene) try {
   for (const FloatBatch& batch : work.batches) {
     const auto& pipeline = made_once(state.pipelines, {batch.constants, batch.opaque},
                                      [&] { return state.make_pipeline(batch); });
-    const VulkanSet& bindings = made_once(state.sets, {batch.sheet, batch.filter, batch.mipmapped},
+    const VulkanSet& bindings = made_once(state.sets, {batch.texture, batch.sampler},
                                           [&] { return state.make_set(batch); });
-    state.calls.push_back({*pipeline, *bindings.set, batch.first_instance, batch.instance_count});
+    state.calls.push_back(
+        {*pipeline, *bindings.set, batch.scissor, batch.first_instance, batch.instance_count});
   }
 } catch (const vk::SystemError& error) {
   fail_in_vulkan(error);

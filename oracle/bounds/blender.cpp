@@ -49,6 +49,13 @@ Colors converted(Colors bytes, OutputFault how) {
 
 }  // namespace
 
+void merge(const Outcome& other, Outcome& into) {
+  into.bytes.include(other.bytes);
+  into.color.include(other.color);
+  into.slack = max(into.slack, other.slack);
+  into.drift = max(into.drift, other.drift) + abs(into.typical - other.typical);
+}
+
 Blender::Blender(const Precision& precision, ColorSpace space, const Faults& faults)
     : precision_(precision),
       blending_(precision.device.blending),
@@ -165,8 +172,9 @@ void Blender::blend(const Fragment& fragment, Detail detail, Outcome& pixel) con
         pixel.dithered ? pixel.drift : min(pixel.drift + 1, bytes.width() + pixel.slack + 0.5F);
   }
   pixel.bytes = bytes;
-  pixel.color =
-      blending_ == Blending::unrounded ? sum : Colors{decode(bytes.low), decode(bytes.high)};
+  pixel.color = blending_ == Blending::unrounded
+                    ? sum.widened(kRgb ? splat(precision_.half_float) : Vec4{}).clamped()
+                    : Colors{decode(bytes.low), decode(bytes.high)};
 }
 
 // Brings all but `bytes` and `color` up to date. It holds for any blender: one may round the
@@ -221,6 +229,23 @@ void Blender::track_errors(const Fragment& fragment, const Terms& terms, const C
   drift += (pixel.drift + abs(pixel.lean) * 0.5F) * kept + precision_.round_drift;
   pixel.drift = pixel.dithered ? drift : drift + abs(lean);
   pixel.lean = pixel.dithered ? lean + pixel.lean * kept * 0.5F : Vec4{};
+}
+
+// Samples may be averaged as bytes or as light, and in pairs, with a rounding after each.
+Outcome Blender::resolve(std::span<const Outcome> samples) const {
+  constexpr float kResolveError = 1;  // in steps
+  const Vec4 share = splat(1.0F / static_cast<float>(samples.size()));
+  Colors mean{}, light{};
+  Vec4 slack{};
+  for (const auto& sample : samples) {
+    mean = plus(mean, {sample.bytes.low * share, sample.bytes.high * share});
+    light = plus(light, {decode(sample.bytes.low) * share, decode(sample.bytes.high) * share});
+    slack = max(slack, sample.slack);
+  }
+  mean.include({encode(light.low), encode(light.high)});
+  const Colors bytes = rounded(mean, kResolveError);
+  return {
+      .bytes = bytes, .color = light, .slack = slack, .typical = bytes.middle(), .is_mix = true};
 }
 
 void Blender::finish(Outcome& pixel) const {

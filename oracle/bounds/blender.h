@@ -14,12 +14,16 @@ struct Outcome {
   Vec4 slack{};  ///< how far Blending::other may be from `bytes`, in steps
 
   // Only with Detail::statistics.
-  Vec4 typical{};   // the bytes of an ideal GPU
-  Vec4 drift{};     // the largest mean difference from those over many such pixels, in steps
-  Vec4 lean{};      // as in Sample
-  Vec4 pull{};      // how far this device's blender may have led away from the exact frame
-  Int4 dithered{};  // the channels that count in the bias test
+  Vec4 typical{};       // the bytes of an ideal GPU
+  Vec4 drift{};         // the largest mean difference from those over many such pixels, in steps
+  Vec4 lean{};          // as in Sample
+  Vec4 pull{};          // how far this device's blender may have led away from the exact frame
+  Int4 dithered{};      // the channels that count in the bias test
+  bool is_mix = false;  ///< of a pixel's samples
 };
+
+/// Widens `into` to hold the other too.
+void merge(const Outcome& other, Outcome& into);
 
 class Blender {
  public:
@@ -28,6 +32,8 @@ class Blender {
 
   Outcome clear(Vec4 color) const;
   void blend(const Fragment& fragment, Detail detail, Outcome& pixel) const;
+  /// The pixel that has these samples.
+  Outcome resolve(std::span<const Outcome> samples) const;
   /// Leaves in `bytes` what the finished frame may hold.
   void finish(Outcome& pixel) const;
 

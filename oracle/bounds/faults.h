@@ -11,7 +11,7 @@ namespace tileref::bounds {
 enum class AlphaFault {
   none,
   straight_texels,        // the sheet is uploaded as it is, and blended as if premultiplied
-  multiplied_late,        // it is premultiplied after filtering
+  other_filtering,        // it is filtered with the other kind of alpha than `filter_alpha` says
   straight_output,        // the shader writes straight colour
   multiplied_twice,       // the blender multiplies colour by alpha again
   multiplied_twice_rgba,  // and alpha too
@@ -34,6 +34,13 @@ struct Faults {
 
   bool operator==(const Faults&) const = default;
 };
+
+inline Alpha filter_alpha_of(const Material& material, const Faults& faults) {
+  if (faults.alpha == AlphaFault::straight_texels)
+    return Alpha::premultiplied;  // or so it is taken
+  if (faults.alpha != AlphaFault::other_filtering) return material.filter_alpha;
+  return material.filter_alpha == Alpha::straight ? Alpha::premultiplied : Alpha::straight;
+}
 
 /// Some of a QuadList's quads.
 struct Scope {

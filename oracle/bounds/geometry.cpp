@@ -23,8 +23,6 @@ bool is_upright(const Mapping& m) {
   return m.is_aligned() || (m.is_affine() && m.u.x == 0 && m.v.y == 0);
 }
 
-std::array<glm::dvec3, 4> edges_of(const Mapping& m) { return {m.u, m.w - m.u, m.v, m.w - m.v}; }
-
 double slope_of(const glm::dvec3& row) { return std::abs(row.x) + std::abs(row.y); }
 
 // The lowest and the highest that a position may be after a trip to clip space and back. Round
@@ -50,9 +48,9 @@ Region viewport_of(const Scene& scene, const Region& region) {
   return std::max(scene.width, scene.height) <= kLargestViewport ? scene.canvas() : region;
 }
 
-Geometry::Geometry(const Mapping& exact, bool has_inner_edges, const Precision& precision,
+Geometry::Geometry(const Mapping& exact, bool may_be_cut, const Precision& precision,
                    const Region& viewport)
-    : precision_(precision), mapping_(exact), is_upright_(is_upright(exact)) {
+    : precision_(precision), viewport_(viewport), mapping_(exact), is_upright_(is_upright(exact)) {
   const glm::dmat4x3 corners = exact.corners();
   const glm::dvec2 start(viewport.x, viewport.y), size(viewport.width, viewport.height);
   double outside = 0;
@@ -71,12 +69,11 @@ Geometry::Geometry(const Mapping& exact, bool has_inner_edges, const Precision& 
            (is_shifted_ ? precision.snap / 2 : 0);
   const bool is_clipped = outside > 0;
   if (is_upright_) {
-    place_upright(corners, has_inner_edges || (is_clipped && !precision.snaps_behind_camera),
-                  viewport);
+    place_upright(corners, may_be_cut || (is_clipped && !precision.snaps_behind_camera), viewport);
   } else {
-    place_slanted(corners, is_clipped);
+    place_slanted(corners, may_be_cut || is_clipped);
   }
-  if (precision.cracks) find_cracks(exact, viewport);
+  if (precision.cracks) find_cracks(exact);
   if (is_behind && precision.snaps_behind_camera) snap_triangles(corners, extent);
 }
 
@@ -155,7 +152,7 @@ void Geometry::place_slanted(const glm::dmat4x3& corners, bool is_clipped) {
   }
   // A clipped or folded quad's edges are only known to be near the exact ones.
   origin_ = mapping_.anchor - precision_.coverage_offset;
-  const auto rows = edges_of(mapping_);
+  const auto rows = mapping_.edges();
   for (int i = 0; i < 4; ++i)
     edges_[i] = {rows[i], (precision_.snap / 2 + noise_) * slope_of(rows[i])};
 }
@@ -189,7 +186,8 @@ void Geometry::snap_triangles(const glm::dmat4x3& corners, double extent) {
 }
 
 // A triangle may join any two corners of the clipped quad, or points where a diagonal is clipped.
-void Geometry::find_cracks(const Mapping& exact, const Region& viewport) {
+std::vector<glm::dvec3> Geometry::triangle_edges(const Mapping& exact) const {
+  const Region& viewport = viewport_;
   Mapping m = exact;
   const glm::dvec2 start(viewport.x, viewport.y);
   m.anchor -= start;
@@ -206,21 +204,52 @@ void Geometry::find_cracks(const Mapping& exact, const Region& viewport) {
     }
   }
   for (glm::dvec3& point : points) point += glm::dvec3(exact.anchor, 0);
+  std::vector<glm::dvec3> lines;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    for (const glm::dvec3& other : std::span(points).first(i)) {
-      const glm::dvec3 line = glm::cross(points[i], other);
-      // Floats hold slopes of 0 and 1 exactly.
-      const double across = std::abs(line.x), down = std::abs(line.y);
-      if (std::min({across, down, std::abs(across - down)}) > noise_)
-        cracks_.push_back(line / slope_of(line));
-    }
+    for (const glm::dvec3& other : std::span(points).first(i))
+      lines.push_back(glm::cross(points[i], other));
   }
+  return lines;
+}
+
+void Geometry::find_cracks(const Mapping& exact) {
+  for (const glm::dvec3& line : triangle_edges(exact)) {
+    // Floats hold slopes of 0 and 1 exactly.
+    const double across = std::abs(line.x), down = std::abs(line.y);
+    if (std::min({across, down, std::abs(across - down)}) > noise_)
+      cracks_.push_back(line / slope_of(line));
+  }
+}
+
+bool Geometry::may_split(int x, int y) const {
+  return precision_.samples > 1 &&
+         std::ranges::any_of(triangle_edges(mapping_), [&](const glm::dvec3& line) {
+           return std::abs(glm::dot(line, {x + 0.5, y + 0.5, 1})) < kPixelReach * slope_of(line);
+         });
 }
 
 bool Geometry::is_on_crack(int x, int y) const {
   return std::ranges::any_of(cracks_, [&](const glm::dvec3& line) {
     return std::abs(glm::dot(line, {x + 0.5, y + 0.5, 1})) <= noise_;
   });
+}
+
+bool Geometry::holds(glm::dvec2 point) const {
+  const glm::dvec3 p(point - mapping_.anchor, 1);
+  return std::ranges::all_of(mapping_.edges(),
+                             [&](const glm::dvec3& row) { return glm::dot(row, p) >= 0; });
+}
+
+// Whether some points within kPixelReach of the pixel's centre may be on the quad, and others not.
+bool Geometry::crosses(int x, int y) const {
+  const glm::dvec3 p(x + 0.5 - mapping_.anchor.x, y + 0.5 - mapping_.anchor.y, 1);
+  bool is_near_edge = false;
+  for (const glm::dvec3& row : mapping_.edges()) {
+    const double inward = glm::dot(row, p), reach = kPixelReach * slope_of(row);
+    if (inward < -reach) return false;
+    is_near_edge |= inward <= reach;
+  }
+  return is_near_edge;
 }
 
 const Mapping& Geometry::mapping_at(int x, int y, int cut) const {
@@ -265,7 +294,7 @@ void mark_edges(const Mapping& mapping, const Region& bounds, double reach, cons
   const Region part = intersection(bounds, block);
   const glm::dvec3 corner(glm::dvec2(part.x, part.y) + 0.5 - mapping.anchor, 1);
   const glm::dvec2 last(part.width - 1, part.height - 1);
-  for (const glm::dvec3& row : edges_of(mapping)) {
+  for (const glm::dvec3& row : mapping.edges()) {
     const double near = reach * slope_of(row), first = glm::dot(row, corner);
     const glm::dvec2 change = glm::dvec2(row) * last;
     if (std::abs(first + (change.x + change.y) / 2) >

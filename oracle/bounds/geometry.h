@@ -18,24 +18,37 @@ Region viewport_of(const Scene& scene, const Region& region);
 /// bit 1 that all such y do. A set of cases has a bit for each.
 inline constexpr unsigned kCases = 4, kAllCases = 15;
 
+/// How far a sample may be from its pixel's centre, along x or y.
+inline constexpr double kPixelReach = 0.495;
+
 struct Cover {
   unsigned cases = 0;  // in which the pixel is covered
   bool sure = true;    // false on a slanted edge that a vertex in doubt may move across the pixel
   bool may_repeat = false;  // on a crack, which may also be drawn twice
+  bool is_partial = false;  // with multisampling, an edge may pass between the pixel's samples
 };
 
 class Geometry {
  public:
-  /// `has_inner_edges` says that an engine may draw the quad as several.
-  Geometry(const Mapping& exact, bool has_inner_edges, const Precision& precision,
+  /// `may_be_cut` says that the quad may be drawn as several, or as a part of it.
+  Geometry(const Mapping& exact, bool may_be_cut, const Precision& precision,
            const Region& viewport);
 
   Cover cover(int x, int y) const {
-    const Cover found = is_upright_ ? cover_upright(x, y) : cover_slanted(x, y);
+    Cover found = is_upright_ ? cover_upright(x, y) : cover_slanted(x, y);
     // Where the profile lets vertices move, those in doubt are many, and need not go the same way.
-    if (precision_.vertex > 0 && found.cases % kAllCases != 0) return {kAllCases, false};
-    return cracks_.empty() || !is_on_crack(x, y) ? found : Cover{found.cases, false, true};
+    if (precision_.vertex > 0 && found.cases % kAllCases != 0) {
+      found = {kAllCases, false};
+    } else if (!cracks_.empty() && is_on_crack(x, y)) {
+      found = {found.cases, false, true};
+    }
+    found.is_partial = precision_.samples > 1 && crosses(x, y);
+    return found;
   }
+  /// Whether two of its triangles may each have samples of the pixel, and so each shade it.
+  bool may_split(int x, int y) const;
+  /// Whether a point of the canvas is on the quad.
+  bool holds(glm::dvec2 point) const;
 
   /// What attributes are interpolated by. Where the quad's triangles disagree, it may be cut in
   /// several ways, and this is the mapping of the triangle on the pixel.
@@ -58,8 +71,10 @@ class Geometry {
   void snap_triangles(const glm::dmat4x3& corners, double extent);
   double snapped(double position) const;
   bool is_in_doubt(glm::dvec2 vertex) const;
-  void find_cracks(const Mapping& exact, const Region& viewport);
+  std::vector<glm::dvec3> triangle_edges(const Mapping& exact) const;
+  void find_cracks(const Mapping& exact);
   bool is_on_crack(int x, int y) const;
+  bool crosses(int x, int y) const;
   Cover cover_slanted(int x, int y) const;
   Cover cover_upright(int x, int y) const {
     const auto is_in = [&](int axis, int way, int pixel) {
@@ -70,6 +85,7 @@ class Geometry {
   }
 
   const Precision& precision_;
+  Region viewport_;
   Mapping mapping_;
   double noise_, error_;
   bool is_upright_, is_shifted_ = false;

@@ -57,9 +57,10 @@ MipChoice mips_of(const Material& material, const Faults& faults) {
   return MipChoice(unkeyed);
 }
 
-bool is_merged_cells(const Quad& quad, const Scene& scene) {
-  return quad.tiling.tiles != glm::dvec2(1) &&
-         std::holds_alternative<GridLayer>(scene.draws[quad.draw].shape);
+// A draw's clip may be a viewport, which cuts triangles, as well as a scissor rectangle.
+bool may_be_cut(const Quad& quad, const QuadList& list) {
+  const std::optional<Region>& clip = list.scene().draws[quad.draw].clip;
+  return list.is_merged_cells(quad) || (clip && joined(grown(quad.bounds, 1), *clip) != *clip);
 }
 
 }  // namespace
@@ -68,10 +69,10 @@ Layer::Layer(const Quad& quad, TileChoice tiles, const Pipeline& pipeline,
              const Precision& precision)
     : precision_(precision),
       faults_(pipeline.faults()),
-      geometry_(quad.mapping, is_merged_cells(quad, pipeline.list().scene()), precision,
+      geometry_(quad.mapping, may_be_cut(quad, pipeline.list()), precision,
                 viewport_of(pipeline.list().scene(), pipeline.list().region())),
-      sampler_(*quad.material, pipeline, precision, geometry_.is_shifted()),
-      surface_(*quad.material, pipeline, precision.device.vertex_colors),
+      sampler_(quad, pipeline, precision, geometry_.is_shifted()),
+      surface_(*quad.material, pipeline, precision),
       tiling_(quad.tiling),
       last_tile_(ceil_to_int(tiling_.tiles.x) - 1, ceil_to_int(tiling_.tiles.y) - 1),
       tiles_(std::move(tiles)),
@@ -238,6 +239,13 @@ bool Layer::shade(int x, int y, std::vector<Fragment>& out, std::vector<Sample>&
       place.per_y = (place.per_y - place.uv * m.w.y) * scale;
       error *= place.w / (place.w - w_error);
       lod = level_of_detail(m, place);
+    }
+    // Only a sample of a sliver is shaded this far from it.
+    if (precision_.samples > 1 && glm::clamp(place.uv, -1.0, 2.0) != place.uv) {
+      samples.push_back(sampler_.anything());
+      shade_samples({0, 1}, {0, 1});
+      sure = false;
+      continue;
     }
     // Interpolation is linear on the screen, so moving each corner a little moves no point more.
     const glm::dvec2 reach = (glm::abs(place.per_x) + glm::abs(place.per_y)) * error + kFloatNoise;

@@ -20,7 +20,7 @@ class Layer {
  public:
   Layer(const Quad& quad, TileChoice tiles, const Pipeline& pipeline, const Precision& precision);
 
-  Cover cover(int x, int y) const { return geometry_.cover(x, y); }
+  const Geometry& geometry() const { return geometry_; }
   /// Whether it hides what is under any pixel that it covers.
   bool is_solid() const { return is_solid_; }
   /// Appends each thing that it may put on a pixel that it covers. Returns false if it may also put

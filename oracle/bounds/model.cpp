@@ -2,6 +2,7 @@
 
 #include <tileref/base/detail/assert.h>
 #include <tileref/prepare/detail/footprint.h>
+#include <tileref/scene/detail/engines.h>
 
 #include <glm/common.hpp>
 
@@ -10,13 +11,6 @@ namespace {
 
 // Four-way ties in three translucent layers. More outcomes than this are merged, which widens them.
 constexpr std::size_t kMostOutcomes = 64;
-
-void merge(const Outcome& other, Outcome& into) {
-  into.bytes.include(other.bytes);
-  into.color.include(other.color);
-  into.slack = max(into.slack, other.slack);
-  into.drift = max(into.drift, other.drift) + abs(into.typical - other.typical);
-}
 
 // An outcome that lies within another, or around it, is joined with it.
 void add_outcome(const Outcome& outcome, std::vector<Outcome>& all) {
@@ -42,7 +36,11 @@ ColorSpace target_of(const Model& model) {
 Precision precision_for(const Model& model) {
   const auto known = variations_of(model.device, Trait::blending, target_of(model));
   const bool is_known = std::ranges::count(known, model.device) > 0;
-  return precision_of(model.profile, is_known ? model.device : known.back(), target_of(model));
+  Precision precision =
+      precision_of(model.profile, is_known ? model.device : known.back(), target_of(model));
+  precision.samples = samples_of(model.list().scene());
+  if (has_half_floats(model.list().scene().engine)) precision.half_float = kHalfFloatGap;
+  return precision;
 }
 
 }  // namespace
@@ -68,7 +66,8 @@ void Tracer::apply(const Change& change, Entry& entry) {
     quad.material = &material;
   }
   quad.mapping.anchor += change.offset;
-  if (change.offset != glm::dvec2(0)) entry.bounds = model_.list().bounds_of(quad.mapping);
+  if (change.offset != glm::dvec2(0))
+    entry.bounds = model_.list().bounds_of(quad.mapping, quad.draw);
   if (change.removes) entry.bounds = {};
 }
 
@@ -138,23 +137,24 @@ void Tracer::for_each_cover(int x, int y, const Visit& visit) {
     if (unsigned(x - entry->bounds.x) >= unsigned(entry->bounds.width)) continue;
     if (!entry->layer)
       entry->layer = &layers_.emplace_back(*entry->quad, entry->tiles, model_.pipeline, precision_);
-    const Cover cover = entry->layer->cover(x, y);
-    if (cover.cases != 0 && visit(*entry, cover)) return;
+    const Cover cover = entry->layer->geometry().cover(x, y);
+    if ((cover.cases != 0 || cover.is_partial) && visit(*entry, cover)) return;
   }
 }
 
-// Appends to `outcomes_`.
+// Leaves the outcomes in `under_`.
 void Tracer::blend_case(unsigned which, Detail detail) {
   under_.assign(1, background_);
   for (std::size_t below = shaded_.size(); below-- > 0;) {
     const Shaded& layer = shaded_[below];
     if (!(layer.cover.cases >> which & 1)) continue;
-    if (layer.cover.sure && layer.end - layer.first == 1 && under_.size() == 1) {
+    const bool is_sure = layer.cover.sure && layer.always_shows;
+    if (is_sure && layer.end - layer.first == 1 && under_.size() == 1) {
       blender_.blend(fragments_[layer.first], detail, under_[0]);
       continue;
     }
     over_.clear();
-    if (!layer.cover.sure) over_ = under_;
+    if (!is_sure) over_ = under_;
     for (std::size_t i = layer.first; i < layer.end; ++i) {
       for (Outcome outcome : under_) {
         blender_.blend(fragments_[i], detail, outcome);
@@ -167,27 +167,36 @@ void Tracer::blend_case(unsigned which, Detail detail) {
     }
     std::swap(under_, over_);
   }
-  if (outcomes_.empty()) return std::swap(outcomes_, under_);
-  for (const Outcome& outcome : under_) add_outcome(outcome, outcomes_);
 }
 
 std::span<const Outcome> Tracer::at(int x, int y, Detail detail) {
   fragments_.clear();
   shaded_.clear();
   unsigned hidden = 0;
-  bool cases_differ = false;
+  bool cases_differ = false, is_mixed = false;
   for_each_cover(x, y, [&](const Entry& entry, Cover cover) {
     const std::size_t first = fragments_.size();
-    cover.sure &= entry.layer->shade(x, y, fragments_, samples_);
+    const bool always_shows = entry.layer->shade(x, y, fragments_, samples_);
     const auto added = std::span(fragments_).subspan(first);
     if (added.empty()) return false;
-    shaded_.push_back({first, fragments_.size(), cover, entry.quad->draw});
-    cases_differ |= cover.cases != kAllCases;
-    if (cover.sure && std::ranges::all_of(added, &Fragment::is_opaque)) hidden |= cover.cases;
+    shaded_.push_back({first, fragments_.size(), cover, always_shows, entry.quad->draw,
+                       &entry.layer->geometry()});
+    cases_differ |= cover.cases % kAllCases != 0;
+    const bool is_tie = added.size() > 1 || !always_shows;
+    is_mixed |= cover.is_partial || (is_tie && entry.layer->geometry().may_split(x, y));
+    if (cover.sure && always_shows && !cover.is_partial &&
+        std::ranges::all_of(added, &Fragment::is_opaque))
+      hidden |= cover.cases;
     return hidden == kAllCases;
   });
   outcomes_.clear();
-  for (unsigned which = 0; which < (cases_differ ? kCases : 1); ++which) blend_case(which, detail);
+  blend_case(0, detail);
+  std::swap(outcomes_, under_);
+  for (unsigned which = 1; cases_differ && which < kCases; ++which) {
+    blend_case(which, detail);
+    for (const Outcome& outcome : under_) add_outcome(outcome, outcomes_);
+  }
+  if (is_mixed) add_mixes({x, y});
   for (Outcome& outcome : outcomes_) blender_.finish(outcome);
   return outcomes_;
 }
@@ -208,7 +217,7 @@ bool Tracer::find_hits(int x, int y, std::vector<Hit>& hits) {
     const bool is_opaque = is_solid || (entry.layer->shade(x, y, fragments_, samples_) &&
                                         std::ranges::all_of(fragments_, &Fragment::is_opaque));
     hits.push_back({entry.index, is_solid || !fragments_.empty()});
-    return is_hidden = is_opaque && cover.sure && cover.cases == kAllCases;
+    return is_hidden = is_opaque && cover.sure && cover.cases == kAllCases && !cover.is_partial;
   });
   return is_hidden;
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "bounds/blender.h"
 #include "bounds/layer.h"
@@ -73,14 +74,20 @@ class Tracer {
   struct Shaded {
     std::size_t first, end;  // in `fragments_`
     Cover cover;
+    bool always_shows;  // it puts something on any pixel or sample that it covers
     int draw;
+    const Geometry* geometry;
   };
+  using SampleOutcomes = std::map<std::vector<bool>, Outcome>;
 
   void add_entry(int index, const Region& area);
   void apply(const Change& change, Entry& entry);
   template <class Visit>
   void for_each_cover(int x, int y, const Visit& visit);
   void blend_case(unsigned which, Detail detail);
+  // These two are in multisample.cpp.
+  const Outcome& outcome_at(glm::dvec2 point, SampleOutcomes& known);
+  void add_mixes(glm::ivec2 pixel);
 
   Model model_;
   Precision precision_;

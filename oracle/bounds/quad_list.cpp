@@ -13,10 +13,7 @@ Region joined(const Region& a, const Region& b) {
 }
 
 QuadList::QuadList(const Scene& scene, const Region& region, const Options& options)
-    : scene_(scene),
-      region_(region),
-      reach_(grown(region, options.margin)),
-      map_pictures_(options.map_pictures) {
+    : scene_(scene), region_(region), reach_(grown(region, options.margin)), options_(options) {
   quads_.reserve(scene.draws.size());
   for_each_quad(scene, reach_, *this);
   std::erase_if(quads_, [](const Quad& quad) { return quad.bounds.empty(); });
@@ -28,11 +25,10 @@ void QuadList::use(const Material& material, int draw, bool only_tiling_changed)
   if (only_tiling_changed) return;
   const bool is_lasting = &material == &scene_.draws[draw].material;
   material_ = is_lasting ? &material : &made_materials_.emplace_back(material);
-  sheets_.insert(material.base_color_texture);
 }
 
 void QuadList::add(const Mapping& mapping, const Tiling& tiling) {
-  quads_.push_back({mapping, tiling, material_, draw_, bounds_of(mapping)});
+  quads_.push_back({mapping, tiling, material_, draw_, bounds_of(mapping, draw_)});
 }
 
 void QuadList::label(const StampLayer& layer, const Stamp& stamp, std::optional<glm::ivec2> cell) {
@@ -45,12 +41,13 @@ void QuadList::label(const StampLayer& layer, const Stamp& stamp, std::optional<
   if (is_ldtk_tile) quad.cell = glm::round((stamp.corner - layer.offset) / cell_size);
 }
 
-Region QuadList::bounds_of(Mapping mapping) const {
+Region QuadList::bounds_of(Mapping mapping, int draw) const {
   const Region wide = grown(reach_, 2);  // so that a quad which misses it stays outside
   mapping.anchor -= glm::dvec2(wide.x, wide.y);
   const Region covered = Footprint(mapping, {0, 0, wide.width, wide.height}).bounds();
   return intersection(
-      grown({covered.x + wide.x, covered.y + wide.y, covered.width, covered.height}, 1), reach_);
+      grown({covered.x + wide.x, covered.y + wide.y, covered.width, covered.height}, 1),
+      intersection(reach_, scene_.draws[draw].clip.value_or(reach_)));
 }
 
 void QuadList::find(const Region& area, std::vector<int>& found) const {
@@ -66,9 +63,10 @@ Location QuadList::locate(const Quad& quad, glm::ivec2 pixel) const {
   const Draw& draw = scene_.draws[quad.draw];
   Location location{quad.draw, draw.material_name};
   const auto find_cell = [&](const auto& layer) {
-    const glm::ivec2 cell =
-        glm::floor((glm::dvec2(pixel) + 0.5 - layer.origin.value_or(layer.grid->origin())) /
-                   layer.cell.value_or(layer.grid->cell_size()));
+    const glm::dvec2 point =
+        untransformed(glm::dvec2(pixel) + 0.5, draw.transform.value_or(Transform()));
+    const glm::ivec2 cell = glm::floor((point - layer.origin.value_or(layer.grid->origin())) /
+                                       layer.cell.value_or(layer.grid->cell_size()));
     location.cell = cell;
     location.tile = layer.grid->at(cell.x, cell.y);
   };

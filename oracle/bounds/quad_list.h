@@ -6,7 +6,6 @@
 #include <tileref/raster/detail/bins.h>
 
 #include <deque>
-#include <set>
 
 namespace tileref {
 struct Art;
@@ -33,8 +32,9 @@ inline constexpr int kBlockBits = 5, kBlockSide = 1 << kBlockBits;
 class QuadList final : private QuadSink {
  public:
   struct Options {
-    bool map_pictures = false;  ///< as in Device
-    int margin = 0;             ///< quads this near the region are kept too; a multiple of a block
+    bool map_pictures = false;   ///< as in Device
+    int margin = 0;              ///< quads this near the region are kept too; a multiple of a block
+    bool ignored_draws = false;  ///< those that have `ignore` set are kept too
   };
 
   QuadList(const Scene& scene, const Region& region, const Options& options);
@@ -45,28 +45,33 @@ class QuadList final : private QuadSink {
   const Region& region() const { return region_; }
   /// In drawing order.
   const std::vector<Quad>& quads() const { return quads_; }
-  const std::set<Sheet>& sheets() const { return sheets_; }
 
   /// Appends the indices of the quads whose bounds overlap `area`. They rise, with no repeats, if
   /// the area lies in one block.
   void find(const Region& area, std::vector<int>& found) const;
   /// As for Quad::bounds.
-  Region bounds_of(Mapping mapping) const;
+  Region bounds_of(Mapping mapping, int draw) const;
+  /// Whether it is several cells of a grid.
+  bool is_merged_cells(const Quad& quad) const {
+    return quad.tiling.tiles != glm::dvec2(1) &&
+           std::holds_alternative<GridLayer>(scene_.draws[quad.draw].shape);
+  }
   /// The draw, layer, cell and tile that the quad shows at a pixel.
   Location locate(const Quad& quad, glm::ivec2 pixel) const;
 
  private:
-  bool takes_map_tiles() const override { return !map_pictures_; }
+  bool takes_map_tiles() const override { return !options_.map_pictures; }
+  bool takes_ignored_draws() const override { return options_.ignored_draws; }
   void use(const Material& material, int draw, bool only_tiling_changed) override;
   void add(const Mapping& mapping, const Tiling& tiling) override;
   void label(const StampLayer& layer, const Stamp& stamp, std::optional<glm::ivec2> cell) override;
 
   const Scene& scene_;
   Region region_, reach_;
-  bool map_pictures_;
+  Options options_;
   std::vector<Quad> quads_;
   std::deque<Material> made_materials_;  // those that are no draw's own
-  std::set<Sheet> sheets_;
+
   Bins bins_;
 
   const Material* material_ = nullptr;

@@ -37,6 +37,24 @@ struct Texels {
   Vec4 at(int x, int y) const { return decode(corner[y * stride + x], light); }
 };
 
+using WrappedTexels = std::array<std::uint32_t, kMostScanned * kMostScanned>;
+
+// Where they wrap around the sheet, they are first copied side by side.
+Texels texels_under(const MipLevel& mip, const Reach& x, const Reach& y, const double* light,
+                    WrappedTexels& copy) {
+  if (x.first >= 0 && y.first >= 0 && x.first + x.count <= mip.width &&
+      y.first + y.count <= mip.height)
+    return {&mip.texels[y.first * mip.width + x.first], mip.width, light};
+  const auto wrap = [](int at, int size) { return (at % size + size) % size; };
+  for (int row = 0; row < y.count; ++row) {
+    for (int column = 0; column < x.count; ++column) {
+      copy[row * x.count + column] = mip.texels[wrap(y.first + row, mip.height) * mip.width +
+                                                wrap(x.first + column, mip.width)];
+    }
+  }
+  return {copy.data(), x.count, light};
+}
+
 Colors extremes(const Texels& texels, const Reach& x, const Reach& y) {
   Colors all = Colors::none();
   for (int row = 0; row < y.count; ++row) {
@@ -119,14 +137,15 @@ Sample anywhere_in(const Colors& range) {
 
 }  // namespace
 
-Sampler::Sampler(const Material& material, const Pipeline& pipeline, const Precision& precision,
+Sampler::Sampler(const Quad& quad, const Pipeline& pipeline, const Precision& precision,
                  bool is_shifted)
     : precision_(precision),
       faults_(pipeline.faults()),
-      texture_(pipeline.texture_of(material.base_color_texture)),
-      layout_(material),
-      mipmap_(material.mipmap),
-      slope_drift_(is_shifted ? 0.5F : precision.slope_drift) {}
+      texture_(*quad.material, pipeline),
+      layout_(*quad.material),
+      mipmap_(quad.material->mipmap),
+      slope_drift_(is_shifted ? 0.5F : precision.slope_drift),
+      texel_error_(static_cast<float>(pipeline.list().scene().draws[quad.draw].texel_error)) {}
 
 void Sampler::set_edge(Edge edge) {
   layout_.edge = edge;
@@ -148,7 +167,7 @@ const Sampler::Window& Sampler::window_on(int level, glm::ivec2 cell) {
   const auto along = [&](int axis, int size, int full_size) {
     constexpr double kExact = 1e-9;  // keeps a double's noise from crossing a texel's edge
     const double scale = 1.0 * size / full_size, length = layout_.cell[axis] * scale;
-    const double start = layout_.corner[axis] * scale + cell[axis] * length;
+    const double start = (layout_.corner[axis] + cell[axis] * layout_.pitch()[axis]) * scale;
     const double offset = faults_.texel_offset[axis] * scale;
     Axis found{.origin = start + layout_.inset * length - 0.5,
                .span = length * (1 - 2 * layout_.inset),
@@ -156,7 +175,7 @@ const Sampler::Window& Sampler::window_on(int level, glm::ivec2 cell) {
                .error = precision_.subtexel + precision_.coordinate * size,
                .limit = size - 1.0};
     (faults_.offset_after_clamp ? found.late_offset : found.origin) += offset;
-    if (layout_.edge == Edge::sheet) return found;
+    if (layout_.edge != Edge::cell) return found;
     found.first = std::min<double>(ceil_to_int(start - kExact), found.limit);
     found.last =
         std::clamp<double>(floor_to_int(start + length + kExact) - 1, found.first, found.limit);
@@ -168,12 +187,13 @@ const Sampler::Window& Sampler::window_on(int level, glm::ivec2 cell) {
 
 // For texels that are not quite the sheet's own.
 void Sampler::add_texel_errors(int level, Vec4 lost, Sample& found) const {
-  if (precision_.device.other_mips && level > 0) {
+  const auto mips = static_cast<float>(precision_.device.other_mips ? level : 0);
+  if (mips + texel_error_ > 0) {
     const Vec4 step = kRgb ? (texture_.light() ? srgb_step(found.color.high) : splat(1))
                            : splat(texture_.range().low[3] == 255 ? 0 : 1);
     // Only a quarter of means are ties, and a level's errors are averaged in those below it.
-    found.color = found.color.widened(step * static_cast<float>(std::min(level, 2))).clamped();
-    found.drift += step * (0.25F * level);
+    found.color = found.color.widened(step * (std::min(mips, 2.0F) + texel_error_)).clamped();
+    found.drift += step * (0.25F * mips + texel_error_);
   }
   if (texture_.light()) {
     const Vec4 error = kRgb ? srgb_step(found.color.high) * precision_.srgb : Vec4{};
@@ -185,14 +205,16 @@ void Sampler::add_texel_errors(int level, Vec4 lost, Sample& found) const {
 void Sampler::sample_level(const CellBox& box, int level, std::vector<Sample>& out) {
   const Window& window = window_on(level, box.cell);
   const bool linear = layout_.filter == Filter::linear;
+  const bool wraps = layout_.edge == Edge::repeat;
   const auto reach_along = [&](const Axis& axis, Interval within) {
     // The shader clamps to the cell; the sampler errs after that, and clamps to the sheet.
     const auto place = [&](double share, double error) {
+      if (wraps) return axis.origin + share * axis.span + axis.late_offset + error;
       const double in_cell = std::clamp(axis.origin + share * axis.span, axis.first, axis.last);
       return std::clamp(in_cell + axis.late_offset + error, 0.0, axis.limit);
     };
     const double low = place(within.low, -axis.error), high = place(within.high, axis.error);
-    const int from = static_cast<int>(linear ? low : low + 0.5);
+    const int from = static_cast<int>(floor_to_int(linear ? low : low + 0.5));
     const int to = static_cast<int>(linear ? ceil_to_int(high) : round_to_int(high));
     return Reach{from, to - from + 1, static_cast<float>(low - from),
                  static_cast<float>(high - from)};
@@ -201,8 +223,8 @@ void Sampler::sample_level(const CellBox& box, int level, std::vector<Sample>& o
   const int longer = std::max(x.count, y.count);
   if (longer > kMostScanned) return out.push_back(anything());
   const MipLevel& mip = *window.mip;
-  TILEREF_ASSERT(x.first + x.count <= mip.width && y.first + y.count <= mip.height);
-  const Texels texels{&mip.texels[y.first * mip.width + x.first], mip.width, texture_.light()};
+  WrappedTexels wrapped;
+  const Texels texels = texels_under(mip, x, y, texture_.light(), wrapped);
   const auto lost_among = [&](const Colors& taps) {
     return linear && texels.light ? lost_to_shared_exponent(taps) : Vec4{};
   };

@@ -31,8 +31,7 @@ struct CellBox {
 class Sampler {
  public:
   /// `is_shifted` says that every sample of the quad may be moved the same way.
-  Sampler(const Material& material, const Pipeline& pipeline, const Precision& precision,
-          bool is_shifted);
+  Sampler(const Quad& quad, const Pipeline& pipeline, const Precision& precision, bool is_shifted);
 
   /// Appends what may come of all positions in the box and all levels of detail in `lod`.
   void sample(const CellBox& box, Interval lod, std::vector<Sample>& out);
@@ -69,10 +68,10 @@ class Sampler {
 
   const Precision& precision_;
   const Faults& faults_;
-  const Texture& texture_;
+  Texture texture_;
   SheetLayout layout_;
   Mipmap mipmap_;
-  float slope_drift_;
+  float slope_drift_, texel_error_;
   Window windows_[2];  // the last ones used on an even and on an odd level
 };
 

@@ -1,5 +1,6 @@
 // No factor is negative, so each stage's lower bound follows from its input's lower bound.
 #include "bounds/surface.h"
+#include <tileref/scene/detail/engines.h>
 
 namespace tileref::bounds {
 namespace {
@@ -20,19 +21,27 @@ Vec4 rgb_of(const Color& color, ColorSpace space) {
   return Vec4{c.r, c.g, c.b, 0};
 }
 
-Color as_vertex_color(Color color, VertexColors kind) {
-  if (kind == VertexColors::floats) return color;
-  constexpr float kExact = 1e-3F;  // so that a byte stays itself
-  for (float* channel : {&color.r, &color.g, &color.b, &color.a})
-    *channel = std::floor(*channel * 255 + (kind == VertexColors::rounded ? 0.5F : kExact)) / 255;
-  return color;
-}
-
 float rise(float start, float width, float x) {
   if (x <= start) return 0;
   if (x >= start + width) return 1;
   const float t = (x - start) / width;
   return t * t * (3 - 2 * t);
+}
+
+// Of a sample that was filtered with straight alpha.
+Sample premultiplied(Sample sample) {
+  const auto times_alpha = [](Vec4 c) { return kRgb ? c * (c[3] / 255) : c; };
+  const Vec4 straight = sample.typical;
+  // Either factor's error is scaled by the other factor.
+  const auto scaled = [&](Vec4 error) {
+    return kRgb ? (error * straight[3] + straight * error[3]) / 255 : error;
+  };
+  sample.color = {times_alpha(sample.color.low), times_alpha(sample.color.high)};
+  sample.typical = times_alpha(straight);
+  sample.contrast = kRgb ? sample.contrast * (straight[3] / 255) : sample.contrast;
+  sample.drift = scaled(sample.drift);
+  sample.lean = scaled(sample.lean);
+  return sample;
 }
 
 // The least and the greatest magnitude in each interval.
@@ -44,7 +53,7 @@ Vec4 off_whole(Vec4 x) { return abs(x - truncate(x + 0.5F)); }
 
 }  // namespace
 
-Surface::Surface(const Material& m, const Pipeline& pipeline, VertexColors vertex_colors)
+Surface::Surface(const Material& m, const Pipeline& pipeline, const Precision& precision)
     : faults_(pipeline.faults()),
       key_mode_(m.key_mode),
       key_tolerance_(m.key_tolerance),
@@ -56,12 +65,14 @@ Surface::Surface(const Material& m, const Pipeline& pipeline, VertexColors verte
       radial_(m.radial_power > 0 ? m.radial : 0),
       radial_power_(m.radial_power),
       v_up_(m.v_up),
-      blend_(m.blend) {
+      is_straight_(filter_alpha_of(m, faults_) == Alpha::straight),
+      blend_(m.blend),
+      half_float_(precision.half_float) {
   const ColorSpace scene_space = pipeline.list().scene().color_space;
   const ColorSpace space = faults_.colors.value_or(scene_space);
   in_light_ = space == ColorSpace::linear;
   decodes_ = m.base_color_texture && faults_.texels.value_or(scene_space) == ColorSpace::linear;
-  const Color base_color = as_vertex_color(m.base_color, vertex_colors);
+  const Color base_color = as_vertex_color(m.base_color, precision.device.vertex_colors);
   key_color_ = rgb_of(m.key_color, space) * 255;
   base_color_ = kRgb ? rgb_of(base_color, space) : splat(1);
   opacity_ = base_color.a;
@@ -123,12 +134,12 @@ Colors Surface::pool(Interval u, Interval v) const {
   return {fade(most, -1e-6F), fade(least, 1e-6F)};
 }
 
-Fragment Surface::shade(const Sample& sample, Interval u, Interval v, bool& sure) const {
+Fragment Surface::shade(const Sample& filtered, Interval u, Interval v, bool& sure) const {
   const AlphaFault alpha_fault = faults_.alpha;
-  const auto times_alpha = [](Vec4 c) { return kRgb ? c * (c[3] / 255) : c; };
+  const Sample sample = is_straight_ ? premultiplied(filtered) : filtered;
   Fragment out{.blend = blend_, .opacity = opacity_, .pooled = radial_ > 0};
   Colors c = sample.color;
-  if (alpha_fault == AlphaFault::multiplied_late) c = {times_alpha(c.low), times_alpha(c.high)};
+
   const bool plain = key_mode_ == KeyMode::off || key(c, sure);
   if (cutoff_ > 0) {
     const float to_share = gain_[3] / 255;
@@ -146,7 +157,10 @@ Fragment Surface::shade(const Sample& sample, Interval u, Interval v, bool& sure
         color * gain_at(below) + color[3] * (glow_ + top_ * (1 - rise(0, top_band_, below)));
     return min(lit, splat(lit[3]));
   };
-  const float lowest = below_sky.high, highest = std::max(below_sky.low, 0.0);
+  // With multisampling, a pixel's centre may be above the quad, where the shade grows again.
+  const bool is_above = below_sky.high < 0;
+  const float lowest = is_above ? below_sky.low : below_sky.high;
+  const float highest = is_above ? below_sky.high : std::max(below_sky.low, 0.0);
   out.color = {light(c.low, lowest), light(c.high, highest)};
   // A shader need not clamp colour to alpha where nothing can raise it; sRGB rounding still does.
   if (alpha_fault == AlphaFault::straight_texels || decodes_)
@@ -171,6 +185,14 @@ Fragment Surface::shade(const Sample& sample, Interval u, Interval v, bool& sure
     out.lean *= fade.high;
     out.typical *= fade.middle();
     out.dithered = typical * (fade.low - (1 - radial_)) >= kLeastPoolVariety;
+  }
+  if (half_float_ > 0) {
+    // The sample, the tint and their product are each one. 0 and an alpha of 1 are exact.
+    const Vec4 error = (kRgb | (out.color.low <= kOpaque))
+                           ? 3 * half_float_ * min(out.color.high / 64, splat(1))
+                           : Vec4{};
+    out.color = out.color.widened(error).clamped();
+    out.drift += error / 2;
   }
   if (!plain || alpha_fault != AlphaFault::none) {
     out.typical = out.color.middle();

@@ -24,7 +24,7 @@ struct Fragment {
 /// A material's numbers, in the working space.
 class Surface {
  public:
-  Surface(const Material& material, const Pipeline& pipeline, VertexColors vertex_colors);
+  Surface(const Material& material, const Pipeline& pipeline, const Precision& precision);
 
   /// For a pixel within these places on the quad. Clears `sure` if a hard key or the cutoff may
   /// also leave nothing.
@@ -45,9 +45,9 @@ class Surface {
   Vec4 key_color_, base_color_, gain_, glow_, top_;
   float key_tolerance_, key_softness_, key_despill_, cutoff_;
   float shade_bottom_, top_band_, radial_, radial_power_;
-  bool v_up_, in_light_, decodes_;
+  bool v_up_, in_light_, decodes_, is_straight_;
   Blend blend_;
-  float opacity_;
+  float opacity_, half_float_;
   Vec4 light_drift_;
 };
 

@@ -1,20 +1,32 @@
 // Private: sheets as a GPU holds them.
 #pragma once
 
-#include <deque>
-#include <map>
-
 #include "bounds/faults.h"
 #include "bounds/interval.h"
 
 namespace tileref::bounds {
 
+/// A scene's quads on a GPU that has these faults.
+class Pipeline {
+ public:
+  explicit Pipeline(const QuadList& list, const Faults& faults = {})
+      : list_(list), faults_(faults) {}
+
+  const QuadList& list() const { return list_; }
+  const Faults& faults() const { return faults_; }
+
+ private:
+  const QuadList& list_;
+  Faults faults_;
+};
+
+/// A material's sheet. It refers to the material.
 class Texture {
  public:
-  Texture(Sheet sheet, ColorSpace scene_space, const Faults& faults);
+  Texture(const Material& material, const Pipeline& pipeline);
 
   const MipLevel& level(int index) const {
-    return straight_mips_.empty() ? sheet_.level(index, made_in_) : straight_mips_[index];
+    return index == 0 ? first_level_ : sheet_.level(index, made_in_, {alpha_});
   }
   int level_count() const { return sheet_.level_count(); }
   /// The linear value of each sRGB byte; null in the gamma space.
@@ -23,12 +35,12 @@ class Texture {
   const Colors& range() const { return range_; }
 
  private:
-  Sheet sheet_;
+  const Sheet& sheet_;
   ColorSpace made_in_;
+  Alpha alpha_;
+  const MipLevel& first_level_;
   const double* light_ = nullptr;
-  Colors range_ = Colors::none();
-  std::deque<MipLevel> straight_mips_;
-  std::deque<std::vector<std::uint32_t>> straight_texels_;
+  Colors range_;
 };
 
 /// A texel in the working space. `light` is as in Texture.
@@ -39,20 +51,5 @@ inline Vec4 decode(std::uint32_t word, const double* light) {
   };
   return Vec4{channel(0), channel(8), channel(16), static_cast<float>(word >> 24)};
 }
-
-/// A scene's quads and sheets on a GPU that has these faults.
-class Pipeline {
- public:
-  explicit Pipeline(const QuadList& list, const Faults& faults = {});
-
-  const QuadList& list() const { return list_; }
-  const Faults& faults() const { return faults_; }
-  const Texture& texture_of(const Sheet& sheet) const { return textures_.at(sheet); }
-
- private:
-  const QuadList& list_;
-  Faults faults_;
-  std::map<Sheet, Texture> textures_;
-};
 
 }  // namespace tileref::bounds

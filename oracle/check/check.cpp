@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <tileref/base/detail/own_tasks.h>
 #include <tileref/oracle/check.h>
+#include <tileref/oracle/detail/masks.h>
 #include <tileref/raster/rasterizer.h>
 #include <tileref/scene/detail/validate.h>
 
@@ -9,6 +10,7 @@
 #include <memory>
 
 #include "check/fit.h"
+#include "check/ignored.h"
 #include "diagnosis/diagnosis.h"
 #include "report/names.h"
 
@@ -17,7 +19,7 @@ namespace {
 
 using namespace bounds;
 
-constexpr double kLeastJudged = 0.9;  // of a frame that passes
+constexpr double kMostUnjudged = 0.1;  // of a frame that passes, besides what is ignored
 // A wrong frame is held to a map's picture only if that leaves this share of the wrong pixels.
 constexpr double kPictureAdvantage = 0.99;
 
@@ -35,7 +37,7 @@ class ExactFrame {
     });
   }
 
-  ConstImageView view() const { return view_; }
+  ImageView view() const { return view_; }
 
   bool equals(ConstImageView frame) const {
     std::atomic<bool> equal = true;
@@ -85,7 +87,7 @@ int note_fit(const Fit& fit, Verdict& verdict) {
     all += pixels;
     most = std::max(most, {pixels, draw});
   }
-  verdict.judged = 1 - static_cast<double>(all) / static_cast<double>(area_of(verdict.region));
+  verdict.judged -= static_cast<double>(all) / static_cast<double>(area_of(verdict.region));
   return most.second;
 }
 
@@ -106,11 +108,11 @@ class Rendition {
   Model model_;
 };
 
-// Without maps, the two renditions are the same.
+// Without maps, or with an engine, the two renditions are the same.
 std::vector<bool> map_picture_choices(const Scene& scene) {
   const bool has_maps = std::ranges::any_of(
       scene.draws, [](const Draw& draw) { return std::holds_alternative<MapView>(draw.shape); });
-  return has_maps ? std::vector{false, true} : std::vector{false};
+  return has_maps && scene.engine == Engine::none ? std::vector{false, true} : std::vector{false};
 }
 
 std::optional<Fit> find_pass(const Scene& scene, const Evidence& evidence, Profile profile) {
@@ -122,13 +124,15 @@ std::optional<Fit> find_pass(const Scene& scene, const Evidence& evidence, Profi
 }
 
 void note_float_pass(const Scene& scene, const Fit& fit, Verdict& verdict) {
+  const double wanted = verdict.judged;
   const int draw = note_fit(fit, verdict);
-  verdict.passed = verdict.judged >= kLeastJudged;
+  const double unjudged = wanted - verdict.judged;
+  verdict.passed = unjudged <= kMostUnjudged && unjudged < wanted;
   if (verdict.passed) return;
   throw Error(fmt::format(
       "{:.0f}% of the frame cannot be judged, most of it in {}: right GPUs differ too much there. "
-      "Give it mips, or check a region without it",
-      100 * (1 - verdict.judged), name_of(Location{draw, scene.draws[draw].material_name})));
+      "Give it mips, or ignore it",
+      100 * unjudged, name_of(Location{draw, scene.draws[draw].material_name})));
 }
 
 void note_float_failure(const Evidence& evidence, const Model& model, const Fit& fit,
@@ -151,6 +155,8 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
                   .region = region,
                   .frame_width = frame.width,
                   .frame_height = frame.height};
+  verdict.options.ignore = {};  // they are the caller's memory
+  verdict.options.mask = {};
   if (!verdict.size_matches()) {
     prepare(scene, region);  // a fault in the scene comes first
     return verdict;
@@ -158,10 +164,15 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
   validate_region(region, scene);
   validate_frame(frame, region);
   const ExactFrame exact(scene, region, *options.alpha);
+  verdict.ignored = find_ignored(scene, region, options);
+  verdict.judged = 1 - 1.0 * std::ranges::count(verdict.ignored, 1) / area_of(region);
+  if (verdict.judged == 0) throw Error("all of the frame is ignored, so there is nothing to judge");
+  copy_masked(verdict.ignored, frame, exact.view());
   verdict.passed = exact.equals(frame);
   if (verdict.passed) return verdict;
 
-  const Evidence evidence{region, frame, exact.view(), *options.alpha, scene.color_space};
+  const Evidence evidence{region,  frame,          exact.view(), *options.alpha, scene.color_space,
+                          nullptr, verdict.ignored};
   const bool is_exact = options.shader == ShaderKind::exact;
   Excess differences;
   if (is_exact) {
@@ -213,6 +224,8 @@ Verdict check(const Scene& scene, const Image& frame, CheckOptions options) {
 
 Verdict check(const Scene& scene, ConstImageView frame, CheckOptions options) {
   if (!options.alpha) options.alpha = Alpha::premultiplied;
+  if (!options.shader)
+    options.shader = scene.engine == Engine::none ? ShaderKind::exact : ShaderKind::floating;
   Verdict verdict;
   with_own_tasks([&] { verdict = judge(scene, frame, options); });
   return verdict;

@@ -1,6 +1,7 @@
 // Private: a frame under test, and how one of its pixels is held against a model's outcomes.
 #pragma once
 
+#include <tileref/oracle/detail/channels.h>
 #include <random>
 
 #include "bounds/model.h"
@@ -16,21 +17,21 @@ struct Evidence {
   ColorSpace space;
   /// If set, only these blocks are judged. They go row by row.
   const std::vector<bool>* examined = nullptr;
+  std::span<const std::uint8_t> ignored;  ///< as in Verdict
 
   std::size_t block_at(glm::ivec2 p) const {
     const std::size_t columns = (region.width + kBlockSide - 1) / kBlockSide;
     return (p.y - region.y) / kBlockSide * columns + (p.x - region.x) / kBlockSide;
   }
-  bool is_examined(glm::ivec2 p) const { return !examined || (*examined)[block_at(p)]; }
+  bool is_block_examined(glm::ivec2 p) const { return !examined || (*examined)[block_at(p)]; }
+  bool is_ignored(glm::ivec2 p) const {
+    return !ignored.empty() &&
+           ignored[std::size_t(p.y - region.y) * region.width + (p.x - region.x)];
+  }
+  bool is_examined(glm::ivec2 p) const { return is_block_examined(p) && !is_ignored(p); }
   Rgba actual_at(glm::ivec2 p) const { return frame.at(p.x - region.x, p.y - region.y); }
   Rgba exact_at(glm::ivec2 p) const { return exact.at(p.x - region.x, p.y - region.y); }
 };
-
-inline int steps_between(Rgba a, Rgba b) {
-  if (a == b) return 0;
-  return std::max(std::max(std::abs(a.r - b.r), std::abs(a.g - b.g)),
-                  std::max(std::abs(a.b - b.b), std::abs(a.a - b.a)));
-}
 
 /// Bounds wider than this many steps could hide a fault that a person would see.
 inline constexpr float kLooseWidth = 32;

@@ -54,15 +54,15 @@ class BlockJudge {
       const glm::ivec2 start(block_.x, block_.y + y);
       const double turn = (start.y + start.x / 4.0) * kGoldenRatio;
       const bool for_bias = turn - static_cast<double>(floor_to_int(turn)) < bias_share;
-      const std::uint32_t all = ~0U >> (kBlockSide - block_.width);
+      const std::uint32_t all = pixels_to_judge(start);
       const auto [equal, near] = trusts_exact_ ? compare_row(start, edges[y]) : RowMatch{};
       std::uint32_t chosen = for_bias ? all : all & ~(equal | near);
-      for (std::uint32_t rest = for_bias ? 0 : near; rest != 0; rest &= rest - 1) {
+      for (std::uint32_t rest = for_bias ? 0 : all & near; rest != 0; rest &= rest - 1) {
         const bool is_chosen =
             ++near_pixels <= kFirstNearPixels || near_pixels % kNearPixelStride == 0;
         chosen |= is_chosen ? rest & -rest : 0;
       }
-      put_off[y] = near & ~chosen;
+      put_off[y] = all & near & ~chosen;
       for (; chosen != 0; chosen &= chosen - 1) {
         const int x = std::countr_zero(chosen);
         const glm::ivec2 pixel(start.x + x, start.y);
@@ -89,6 +89,14 @@ class BlockJudge {
   struct RowMatch {
     std::uint32_t equal = 0, near = 0;
   };
+
+  // A bit for each in the block's row.
+  std::uint32_t pixels_to_judge(glm::ivec2 start) const {
+    std::uint32_t bits = ~0U >> (kBlockSide - block_.width);
+    for (int x = 0; x < block_.width && !evidence_.ignored.empty(); ++x)
+      bits &= ~(std::uint32_t{evidence_.is_ignored({start.x + x, start.y})} << x);
+    return bits;
+  }
 
   RowMatch compare_row(glm::ivec2 start, std::uint32_t edges) const {
     const auto bytes_of = [&](ConstImageView view) {
@@ -143,7 +151,8 @@ class BlockJudge {
       excess_[pixel] = static_cast<std::uint8_t>(found.steps());
       ++wrong_;
     }
-    if (!trusts_exact_ || found.width() <= kLooseWidth ||
+    // The exact frame has no mixes of samples, so their mean cannot be held to it.
+    if (!trusts_exact_ || found.width() <= kLooseWidth || found.outcome->is_mix ||
         steps_between(actual, evidence_.exact_at(pixel)) <= 1)
       return;
     if (!for_bias)
@@ -189,7 +198,7 @@ Judgement judge(const Evidence& evidence, const Model& model, const Region& area
   tbb::enumerable_thread_specific<Tallies> tallies;
   std::atomic<std::int64_t> wrong = 0;
   for_each_block(model, area, [&](const Region& block, Tracer& tracer) {
-    if (!evidence.is_examined({block.x, block.y})) return true;
+    if (!evidence.is_block_examined({block.x, block.y})) return true;
     tracer.move_to(block);
     const int count = BlockJudge(evidence, block, tracer, is_faultless && !tracer.is_changed(),
                                  found.excess, tallies.local(), observer)

@@ -1,4 +1,4 @@
-// The limits here have no source but the survey: they are the tightest round numbers that leave a
+// The limits here have no source but the survey: they are round numbers that were found to leave a
 // margin over its right frames.
 #include "check/statistics.h"
 

@@ -12,6 +12,9 @@ namespace tileref::bounds {
 /// The relative error of a few single-precision operations.
 inline constexpr double kFloatNoise = 0x1p-21;
 
+/// The gap between 16-bit floats from 1/2 to 1, in steps. Mesa truncates to them.
+inline constexpr float kHalfFloatGap = 255 * 0x1p-11F;
+
 /// The defaults are those of Profile::usual, on a device with no quirks.
 struct Precision {
   // Of the profile.
@@ -37,6 +40,10 @@ struct Precision {
 
   // Of the blender.
   float blend_rounding = 0;  // error of each of its roundings, in steps
+
+  // Of the scene and its engine.
+  int samples = 1;       // the most in a pixel
+  float half_float = 0;  // error of keeping a colour in 16 bits, in steps
 
   Device device;
 };

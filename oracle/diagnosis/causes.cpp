@@ -1,6 +1,7 @@
 // A cause is a change to the capture, the pipeline or the scene under which the frame passes. Of
 // several, the smallest is named: the less freedom a change has, the less likely it fits by chance.
 #include <fmt/core.h>
+#include <set>
 
 #include "check/fit.h"
 #include "diagnosis/diagnosis.h"
@@ -133,6 +134,19 @@ class Diagnosis {
   std::vector<Finding> best_;
 };
 
+// A fault can make the wrong rasterizer the nearest, and under that one no change fits.
+std::vector<Finding> causes_on_other_rasterizers(const Evidence& evidence, const Model& model) {
+  for (const Device& device : variations_of(model.device, Trait::rasterizer, evidence.space)) {
+    if (device == model.device || is_less_likely(device, model.device)) continue;
+    const Model other = model.on(device);
+    const Judgement judgement = judge(evidence, other, evidence.region);
+    if (judgement.wrong_pixels == 0) continue;
+    std::vector<Finding> findings = search_draws(evidence, other, judgement.excess, Choices::fixed);
+    if (!findings.empty()) return findings;
+  }
+  return {};
+}
+
 // A draw that is stretched, turned or cut short shows its own colours, or those of its ground.
 bool has_foreign_colors(const Evidence& evidence, const Excess& excess, const Region& box) {
   constexpr int kNearby = 4, kShade = 8;  // in pixels; in steps
@@ -204,10 +218,12 @@ std::vector<Finding> find_causes(const Evidence& evidence, const Model& model, c
   const std::vector<bool> examined = choose_blocks(evidence, model.list(), excess, part_excess);
   part.examined = &examined;
   std::vector<Finding> findings = Diagnosis(part, model, part_excess).run();
+  if (findings.empty()) findings = causes_on_other_rasterizers(part, model);
+  if (!findings.empty()) return findings;
   const Region box = excess.summary(kRoundingSteps).bounds;
-  if (!findings.empty() || !is_stray_patch(model, excess, box, suspects.front()) ||
+  if (!is_stray_patch(model, excess, box, suspects.front()) ||
       !has_foreign_colors(evidence, excess, box))
-    return findings;
+    return {};
   return {{Cause::extra_draw,
            fmt::format(
                "an extra draw: something that is not in the scene lies in {},{},{},{} (x,y,w,h).",

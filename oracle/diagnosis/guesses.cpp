@@ -55,8 +55,9 @@ void add_alpha_guesses(const Evidence& evidence, std::vector<Guess>& guesses) {
     add("colour is multiplied by alpha twice. Blend with (ONE, ONE_MINUS_SRC_ALPHA).", fault);
   add("sheets are not premultiplied, but are blended as if they were.",
       AlphaFault::straight_texels);
-  add("sheets are filtered with straight alpha. Premultiply them before uploading.",
-      AlphaFault::multiplied_late);
+  add("sheets are filtered with the other kind than the scene's filter_alpha. Upload them as that "
+      "says, or set it or `engine`.",
+      AlphaFault::other_filtering);
   add("the shader writes straight colour, but it is blended as premultiplied.",
       AlphaFault::straight_output);
   guesses.push_back({Cause::alpha_channel,

@@ -110,6 +110,8 @@ void add_other_art(const Case& on, std::vector<Proposal>& proposals) {
       m.source = art.source;
       m.frames_x = art.frames_x;
       m.frames_y = art.frames_y;
+      m.margin = art.margin;
+      m.spacing = art.spacing;
       m.variants = art.variants;
       tiling.frame_base = other.tiling.frame_base;
     };
@@ -258,7 +260,8 @@ std::vector<Proposal> propose_sampling(const Case& on) {
   add(Cause::wrong_filter,
       "the sampler's filter is linear where it should be nearest, and it reaches the next cell.",
       [](Material& m) {
-        if (std::exchange(m.filter, Filter::linear) == Filter::nearest) m.edge = Edge::sheet;
+        if (std::exchange(m.filter, Filter::linear) == Filter::nearest && m.edge == Edge::cell)
+          m.edge = Edge::sheet;
       });
   add(Cause::no_mipmaps, "only mip 0 is sampled.", [](Material& m) { m.mipmap = Mipmap::none; });
   return proposals;

@@ -140,8 +140,11 @@ class Search {
         for (const Proposal& proposal : proposer(on)) {
           if (i > first_enough) return;
           keep_better(attempt(on, proposal), steps[i]);
-          if (steps[i] && is_enough(*steps[i]) && i < first_enough) first_enough = i;
-          if (steps[i] && is_enough(*steps[i])) return;
+          if (!steps[i] || !is_enough(*steps[i])) continue;
+          for (std::size_t known = first_enough;
+               i < known && !first_enough.compare_exchange_weak(known, i);) {
+          }
+          return;
         }
       };
       std::atomic<std::size_t> next = 0;  // so that they are started in order

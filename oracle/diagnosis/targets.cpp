@@ -34,15 +34,13 @@ glm::dvec2 place_in_tiles(const Quad& quad, glm::ivec2 pixel) {
 
 Piece piece_at(const QuadList& list, int index, glm::ivec2 pixel) {
   const Quad& quad = list.quads()[index];
-  if (quad.tiling.tiles == glm::dvec2(1) ||
-      !std::holds_alternative<GridLayer>(list.scene().draws[quad.draw].shape))
-    return {index, std::nullopt, pixel, quad.bounds};
+  if (!list.is_merged_cells(quad)) return {index, std::nullopt, pixel, quad.bounds};
   const glm::dvec2 tile =
       glm::clamp(glm::floor(place_in_tiles(quad, pixel)), glm::dvec2(0), quad.tiling.tiles - 1.0);
   Mapping cell = quad.mapping;
   cell.u = cell.u * quad.tiling.tiles.x - glm::dvec3(0, 0, tile.x);
   cell.v = cell.v * quad.tiling.tiles.y - glm::dvec3(0, 0, tile.y);
-  return {index, tile, pixel, list.bounds_of(cell)};
+  return {index, tile, pixel, list.bounds_of(cell, quad.draw)};
 }
 
 std::vector<Piece> likely_pieces(const Model& model, const Excess& excess, const Region& area) {

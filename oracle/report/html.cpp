@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 #include <tileref/base/detail/own_tasks.h>
 #include <tileref/base/detail/printable.h>
+#include <tileref/oracle/detail/masks.h>
 #include <tileref/oracle/report.h>
 #include <tileref/prepare/detail/footprint.h>
 #include <tileref/raster/rasterizer.h>
 #include <tileref/scene/detail/codecs.h>
 #include <tileref/tilemap/detail/tile_data.h>
+#include <set>
 
 #include <glm/geometric.hpp>
 #include <map>
@@ -90,7 +92,9 @@ std::string outline_of(const Quad& quad, const Region& region) {
   Mapping mapping = quad.mapping;
   mapping.anchor -= glm::dvec2(region.x, region.y);
   const Footprint footprint(mapping, {0, 0, region.width, region.height});
-  const auto [x, y, width, height] = footprint.bounds();
+  const auto [x, y, width, height] = intersection(
+      footprint.bounds(),
+      {quad.bounds.x - region.x, quad.bounds.y - region.y, quad.bounds.width, quad.bounds.height});
   if (mapping.is_aligned()) return fmt::format("{} {} {} {}", x, y, x + width, y + height);
   std::string text;
   for (const glm::dvec3& corner : footprint.corners())
@@ -147,6 +151,7 @@ std::string html_report(const Scene& scene, ConstImageView frame, const Verdict&
   Image expected(region.width, region.height);
   Rasterizer().draw(scene, region, expected);
   if (verdict.options.alpha == Alpha::straight) to_straight_alpha(expected, scene.color_space);
+  copy_masked(verdict.ignored, frame, expected);
   const bool has_bounds = verdict.device && verdict.options.shader == ShaderKind::floating;
   const glm::ivec2 focus =
       verdict.worst ? glm::ivec2(verdict.worst->x - region.x, verdict.worst->y - region.y)
@@ -154,8 +159,13 @@ std::string html_report(const Scene& scene, ConstImageView frame, const Verdict&
   const Device device = verdict.device.value_or(Device());
   const QuadList list(scene, region, {.map_pictures = device.map_pictures});
   const Pipeline pipeline(list);
-  const Evidence evidence{region, frame, expected,
-                          verdict.options.alpha.value_or(Alpha::premultiplied), scene.color_space};
+  const Evidence evidence{region,
+                          frame,
+                          expected,
+                          verdict.options.alpha.value_or(Alpha::premultiplied),
+                          scene.color_space,
+                          nullptr,
+                          verdict.ignored};
   return page(
       text_report(verdict), region, focus,
       compared_pictures(expected, frame) +

@@ -41,7 +41,7 @@ std::string escape_markup(std::string_view text) {
 std::string json_report(const Verdict& verdict) {
   Json json = {{"passed", verdict.passed},
                {"summary", headline(verdict)},
-               {"shader", verdict.options.shader == ShaderKind::exact ? "exact" : "float"},
+               {"shader", verdict.options.shader == ShaderKind::floating ? "float" : "exact"},
                {"profile", verdict.options.profile == Profile::usual ? "usual" : "vulkan-minimum"},
                {"size", {verdict.region.width, verdict.region.height}},
                {"image_size", {verdict.frame_width, verdict.frame_height}},

@@ -104,17 +104,21 @@ std::string headline(const Verdict& verdict) {
                        verdict.frame_height, region.width, region.height);
   }
   const std::int64_t all = std::int64_t{region.width} * region.height, wrong = verdict.wrong.pixels;
-  const bool exact = verdict.options.shader == ShaderKind::exact;
+  const bool exact = verdict.options.shader != ShaderKind::floating;
   const std::string bounds = fmt::format(
       "the float bounds for {}",
       verdict.options.profile == Profile::usual ? "usual hardware" : "the Vulkan minimums");
-  if (verdict.passed && exact) return fmt::format("PASS: all {} pixels are exact", all);
   if (verdict.passed) {
-    const auto unjudged = std::llround((1 - verdict.judged) * static_cast<double>(all));
-    return fmt::format("PASS: all {} pixels are within {}, with no bias{}", all, bounds,
-                       unjudged == 0 ? ""
-                                     : fmt::format("; but {} of them ({:.2g}%) could not be judged",
-                                                   unjudged, 100 * (1 - verdict.judged)));
+    const std::int64_t ignored = std::ranges::count(verdict.ignored, 1);
+    const auto unjudged = std::llround((1 - verdict.judged) * static_cast<double>(all)) - ignored;
+    std::string text = fmt::format("PASS: all {} pixels are {}", all - ignored,
+                                   exact ? "exact" : "within " + bounds + ", with no bias");
+    if (unjudged > 0)
+      text += fmt::format("; but {} of them ({:.2g}%) could not be judged", unjudged,
+                          100.0 * unjudged / all);
+    if (ignored > 0)
+      text += fmt::format("; {} more ({:.3g}%) were ignored", ignored, 100.0 * ignored / all);
+    return text;
   }
   if (wrong == 0) {
     return fmt::format("FAIL: all pixels are within {}, but {} biased", bounds,

@@ -63,6 +63,7 @@ class SuiteBuilder {
     add_blending();
     add_planes();
     add_combinations();
+    add_engine_features();
   }
 
   std::vector<SuiteCase> cases;
@@ -407,6 +408,41 @@ class SuiteBuilder {
                         {{letters_({.tiles_x = 2, .variants = 8}), Rect{3, 2, 64, 32}}});
     narrow.width = 67;
     narrow.height = 41;
+  }
+
+  void add_engine_features() {
+    // Opaque texels beside transparent ones of other colours.
+    const Cut cut_out{sheets_.cut_out};
+    add("straight_alpha", "texels filtered before alpha is multiplied in, and their mips",
+        {{cut_out({.filter_alpha = Alpha::straight}), Rect{4, 6, 96, 96}},
+         {cut_out({.filter_alpha = Alpha::straight, .base_color = {1, 0.8, 0.6, 0.7}}),
+          Rect{108, 8, 40, 40, 20}},
+         {cut_out({.tiles_x = 8, .tiles_y = 8, .filter_alpha = Alpha::straight}),
+          Rect{106, 58, 48, 48}}});
+    add_linear("straight texels that are decoded, filtered and then multiplied");
+    add("edge_repeat", "taps that wrap around the sheet",
+        {{pixels_({.edge = Edge::repeat}), Rect{4, 6, 96, 96}},
+         {pixels_({.tiles_x = 2, .tiles_y = 2, .edge = Edge::repeat}), Rect{108, 30, 44, 44, 15}}});
+    add("margin_and_spacing", "texels around and between the cells",
+        {{letters_({.margin = 4, .spacing = 8, .tiles_x = 4, .tiles_y = 3, .variants = 8}),
+          kWall}});
+    add("transform", "quads that are sheared, mirrored, and turned inside a scaled parent",
+        {{.material = letters_(),
+          .shape = Rect{0, 0, 40, 40},
+          .transform = Transform{1, 0.25, 0.5, 1, 4, 4}},
+         {.material = letters_({.frame_base = 1}),
+          .shape = Rect{0, 0, 20, 20},
+          .transform = Transform{-2, 0, 0, 2, 150, 6}},
+         {.material = letters_({.frame_base = 2}),
+          .shape = Rect{0, 0, 32, 32, 30},
+          .transform = Transform{2.5, 0, 0, 1, 40, 66}}});
+    add("clip", "a scissor rectangle for each draw",
+        {{.material = letters_({.tiles_x = 3, .tiles_y = 2, .variants = 8}),
+          .shape = kWall,
+          .clip = Region{20, 14, 61, 75}},
+         {.material = {.base_color = kClay},
+          .shape = Rect{90, 20, 60, 60, 30},
+          .clip = Region{100, -5, 90, 70}}});
   }
 
   const SuiteSheets& sheets_ = suite_sheets();

@@ -76,6 +76,8 @@ Texel fades(int x, int y) {
   return (kMagenta * (63 - x) + ends[y / 8] * x) / 63;
 }
 
+Texel cut_out(int x, int y) { return {glm::ivec3(pixels(x, y)), (x / 2 + y / 2) % 2 * 255}; }
+
 SuiteSheets paint_sheets() {
   SuiteSheets sheets;
   const auto paint = [&](const char* name, int width, int height, Texel (*texel_at)(int, int)) {
@@ -97,6 +99,7 @@ SuiteSheets paint_sheets() {
   sheets.glass = paint("glass", 32, 32, glass);
   sheets.props = paint("props", 128, 64, props);
   sheets.fades = paint("fades", 64, 32, fades);
+  sheets.cut_out = paint("cut_out", 8, 8, cut_out);
   return sheets;
 }
 

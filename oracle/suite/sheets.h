@@ -19,6 +19,7 @@ struct SuiteSheets {
   Sheet props;    // 2x1 cells of 64 on magenta: a disc with a hole, and thin bars
   Sheet fades;    // 64x32: from magenta to four other colours, through every distance from it
 
+  Sheet cut_out;  // `pixels`, with every other 2x2 block transparent but still coloured
   std::map<Sheet, std::string> names;
 };
 

@@ -14,6 +14,13 @@ namespace {
 // In pixels: enough to move an edge that is on a pixel's centre past it.
 constexpr double kPastHalf = 1.0 / 512;
 
+// Whether the draw says how a GPU samples the map's tiles, which its picture has no part in.
+bool has_own_sampling(const Material& m, const QuadEmitter& out) {
+  const Material usual;
+  return out.scene().engine != Engine::none || out.draw().transform || m.inset != usual.inset ||
+         m.mipmap != usual.mipmap || m.edge != usual.edge || m.filter_alpha != usual.filter_alpha;
+}
+
 class MapEmitter {
  public:
   MapEmitter(const MapView& view, const Material& material, QuadEmitter& out)
@@ -21,11 +28,13 @@ class MapEmitter {
         picture_(MapContents::of(*view.picture)),
         given_(material),
         out_(out),
-        as_tiles_(out.sink().takes_map_tiles()),
-        material_{.mipmap = Mipmap::none,  // a sheet's mips mix its tiles
-                  .emissive = material.emissive,
-                  .fog_mix = material.fog_mix,
-                  .fog_color = material.fog_color} {}
+        has_own_sampling_(has_own_sampling(material, out)),
+        as_tiles_(has_own_sampling_ || out.sink().takes_map_tiles()),
+        material_(material) {
+    // A sheet's mips mix its tiles. Only with an engine is `linear` more than the default.
+    if (out.scene().engine == Engine::none && material.mipmap == Mipmap::linear)
+      material_.mipmap = Mipmap::none;
+  }
 
   void emit() {
     if (view_.background && picture_.background.a > 0) {
@@ -74,7 +83,7 @@ class MapEmitter {
   }
 
   void emit_stamps() {
-    const Region& region = out_.region();
+    const Region region = out_.region();
     const glm::dvec2 corner(region.x, region.y), size(region.width, region.height);
     const Box shown =
         moved({(corner - view_.origin) / view_.scale, (corner + size - view_.origin) / view_.scale},
@@ -119,7 +128,7 @@ class MapEmitter {
       mapping->u /= glm::dvec3(view_.scale, 1);
       mapping->v /= glm::dvec3(view_.scale, 1);
     }
-    const bool blocky = exact || (stamp.pixelated && !stamp.has_own_size());
+    const bool blocky = !has_own_sampling_ && (exact || (stamp.pixelated && !stamp.has_own_size()));
     if (material_.base_color_texture != stamp.art->sheet)
       material_.base_color_texture = stamp.art->sheet;
     material_.source = stamp.art->source;
@@ -129,8 +138,7 @@ class MapEmitter {
     paint({stamp.color, stamp.blend, blocky ? Filter::nearest : given_.filter});
     Tiling tiling(material_);
     tiling.tiles = stamp.repeats;
-    out_.add(mapping, tiling);
-    return mapping.has_value();
+    return out_.add(mapping, tiling);
   }
 
   // A layer with a blend mode needs what is under it. Unless that is known to be one colour, such a
@@ -159,7 +167,7 @@ class MapEmitter {
     const auto stands_alone = [&](const StampLayer& layer) {
       return !behind && layer.blend != Blend::over;
     };
-    const Region& region = out_.region();
+    const Region region = out_.region();
     const int side = flattener.block_side();
     std::vector<Block> blocks;
     for (int y = region.y; y < region.y + region.height; y += side) {
@@ -195,7 +203,7 @@ class MapEmitter {
   const MapPicture::Contents& picture_;
   const Material& given_;
   QuadEmitter& out_;
-  bool as_tiles_;
+  bool has_own_sampling_, as_tiles_;
   Material material_;
   std::optional<Look> look_;
 };

@@ -1,5 +1,7 @@
 #include "paths/content_edges.h"
 
+#include <tileref/reference/detail/shader.h>
+
 #include <cmath>
 
 namespace tileref {
@@ -27,7 +29,10 @@ bool is_worth_trimming(const Prepared& prepared, const records::Quad& quad) {
   const records::Outline& outline = prepared.outlines[quad.outline];
   const bool is_thick = width_between(outline.u_start, outline.u_end) >= kLeastWidth &&
                         width_between(outline.v_start, outline.v_end) >= kLeastWidth;
-  return is_thick && std::min(bounds.width, bounds.height) >= kLeastSide &&
+  // edge_at needs this, which only a draw's clip can make false.
+  const bool covers_middle =
+      records::Shader(prepared).covers(outline, glm::uvec2(bounds.width, bounds.height) / 2U);
+  return is_thick && covers_middle && std::min(bounds.width, bounds.height) >= kLeastSide &&
          std::max(bounds.width, bounds.height) < kLongestSide &&
          quad.projection == records::kNone && quad.lod == 0 && paint.variants == 1 &&
          paint.flip_below == 0 && cell.u.stride == 1 && is_one_tile(quad) &&

@@ -17,6 +17,7 @@ HWY_NOINLINE void blend_texels(const records::Paint& paint, Ints texels, Mask la
                                std::uint32_t* target) {
   const Space space;
   Colors c = space.unpack(texels);
+  if (paint.straight) c = premultiply(c);
   const Mask drawn =
       hn::AndNot(hn::Lt(hn::ShiftRight<16>(as_ints(c.green_alpha)), ints(paint.cutoff)), lanes);
   const Ints under = load(target);
@@ -30,7 +31,7 @@ HWY_INLINE void put_texels(const records::Paint& paint, Ints texels, Mask lanes,
                            std::uint32_t* target) {
   const Mask opaque = hn::Eq(hn::ShiftRight<24>(texels), ints(-1));
   if (kOpaque) return store(hn::IfThenElse(lanes, texels, load(target)), target);
-  if (HWY_UNLIKELY(!all(hn::Or(opaque, hn::Eq(texels, hn::Zero(kInts))))))
+  if (HWY_UNLIKELY(!all(hn::Or(opaque, hn::Eq(hn::ShiftRight<24>(texels), hn::Zero(kInts))))))
     return blend_texels<Space>(paint, texels, lanes, target);
   store(hn::IfThenElse(hn::And(lanes, opaque), texels, load(target)), target);
 }

@@ -59,6 +59,7 @@ HWY_NOINLINE void draw_flat(const Piece& piece, BinPixels& bin) {
   const records::Paint& paint = piece.paint();
   const Space space;
   Colors color = space.unpack(ints(piece.first_level().texels[0]));
+  if (piece.stages.has(Stage::premultiply)) color = premultiply(color);
   if (piece.stages.has(Stage::key)) {
     Ints gap = Key(paint).squared_gap(color);
     key(paint, &color, &gap, 1);

@@ -25,8 +25,7 @@ struct Destination {
 
 // No channel exceeds its alpha, so the sum passes kFull by at most a rounding.
 HWY_INLINE Colors over(const Colors& c, const Colors& under) {
-  const Pairs alpha = c.alpha();
-  Colors kept = reduce(under, hn::Neg(alpha + mul15(alpha, pairs(128))));
+  Colors kept = reduce(under, hn::Neg(as_weight(c.alpha())));
   return {c.red_blue + kept.red_blue, c.green_alpha + kept.green_alpha};
 }
 

@@ -36,9 +36,11 @@ class Fragments {
                       const DestinationAt& destination_at) {
     TILEREF_ASSERT(end - first <= kBurst);
     int count = count_;
+    const bool is_straight = piece_.stages.has(Stage::premultiply);
     const auto queue = [&](const auto& shows) HWY_ATTR {
       for (int i = first; i < end; ++i) {
         Colors c = color_at(i);
+        if (is_straight) c = premultiply(c);
         colors_[count] = c;
         destinations_[count] = destination_at(i);
         count += !none(shows(c));

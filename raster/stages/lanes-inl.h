@@ -168,6 +168,14 @@ HWY_INLINE Colors reduce(const Colors& c, Pairs minus_loss) {
   return {reduce(c.red_blue, minus_loss), reduce(c.green_alpha, minus_loss)};
 }
 
+// From 0 to kOne, as unsigned halves.
+HWY_INLINE Pairs as_weight(Pairs alpha) { return alpha + mul15(alpha, pairs(128)); }
+
+HWY_INLINE Colors premultiply(const Colors& c) {
+  const Pairs loss = minus_loss(as_weight(c.alpha()));
+  return {reduce(c.red_blue, loss), reduce(c.green_alpha, loss & pairs(-1, 0))};
+}
+
 HWY_INLINE Ints luma(const Colors& c) {
   return hn::ShiftRight<15>(dot(c.red_blue, pairs(6966, 2366)) +
                             dot(c.green_alpha, pairs(23436, 0)) + ints(0x4000));

@@ -15,17 +15,19 @@ Scene load_as_map(const std::string& path, const MapArguments& map, bool hide_ba
   Scene scene = with_context(path, [&] {
     return map_scene(picture, {map.scale, map.tile_size, map.size});
   });
+  scene.engine = map.overrides.engine.value_or(Engine::none);
+  scene.draws[0].material = default_material(scene.engine);
   if (map.no_smoothing) scene.draws[0].material.filter = Filter::nearest;
   return scene;
 }
 
 Scene load_as_scene(const std::string& path, const MapArguments& map, SheetCache& sheets) {
   try {
-    if (map != MapArguments{.time = map.time}) {
+    if (map != MapArguments{.time = map.time, .overrides = map.overrides}) {
       throw Error(path +
                   ": the options for maps do not apply to a scene file; set them on its draws");
     }
-    return load_scene(path, sheets);
+    return load_scene(path, sheets, map.overrides);
   } catch (const Error& error) {
     const std::string extension = std::filesystem::path(path).extension().string();
     if (extension.empty() || same_letters(extension, ".json")) throw;

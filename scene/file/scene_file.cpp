@@ -4,7 +4,9 @@
 #include <tileref/base/detail/huge_pages.h>
 #include <tileref/base/detail/own_tasks.h>
 #include <tileref/base/detail/standard_floats.h>
+#include <tileref/scene/detail/engines.h>
 #include <tileref/scene/detail/frames.h>
+#include <tileref/scene/detail/input.h>
 #include <tileref/scene/detail/properties.h>
 #include <tileref/scene/detail/validate.h>
 #include <tileref/scene/scene.h>
@@ -21,6 +23,7 @@ namespace tileref {
 namespace {
 
 constexpr int kSceneVersion = 1;
+constexpr JsonLimit kDrawLimit{"draws", kMaxDraws};
 constexpr std::int64_t kLowestInt = std::numeric_limits<int>::min();
 constexpr std::int64_t kHighestInt = std::numeric_limits<int>::max();
 
@@ -79,10 +82,39 @@ Plane read_plane(const JsonField& draw) {
   return plane;
 }
 
+// As a scissor rectangle would be rounded: to the pixels whose centres are in it.
+Region read_clip(const JsonField& field) {
+  const auto [x, y, width, height] = read_numbers<4>(field, "[x, y, width, height]");
+  if (std::min(width, height) < 0) field.fail("its width and height cannot be negative");
+  const auto pixel_at = [](double edge) {
+    return static_cast<int>(std::ceil(std::clamp<double>(edge, 0, kMaxCanvasSide) - 0.5));
+  };
+  return {pixel_at(x), pixel_at(y), pixel_at(x + width) - pixel_at(x),
+          pixel_at(y + height) - pixel_at(y)};
+}
+
+void read_common_keys(const JsonField& field, Draw& draw) {
+  const auto given = [&](const char* key) {
+    const auto member = field.find(key);
+    return member && member->is_null() ? std::nullopt : member;
+  };
+  if (const auto matrix = given("transform")) {
+    const auto [a, b, c, d, x, y] = read_numbers<6>(*matrix, "[a, b, c, d, x, y]");
+    draw.transform = {a, b, c, d, x, y};
+  }
+  if (const auto clip = given("clip")) draw.clip = read_clip(*clip);
+  if (const auto ignore = field.find("ignore")) draw.ignore = ignore->boolean();
+  if (const auto error = field.find("texel_error"))
+    draw.texel_error = static_cast<int>(error->integer(kLowestInt, kHighestInt));
+}
+
 class SceneReader {
  public:
-  SceneReader(std::filesystem::path folder, SheetCache& cache)
-      : folder_(std::move(folder)), cache_(cache) {}
+  SceneReader(std::filesystem::path folder, SheetCache& cache, const SceneOverrides& overrides)
+      : folder_(std::move(folder)),
+        cache_(cache),
+        engine_(overrides.engine),
+        sheets_(overrides.sheets) {}
 
   Scene read(const JsonField& root) {
     if (!root.find("version")) allow_only(root, kSceneKeys);  // it may be misspelt
@@ -113,6 +145,12 @@ class SceneReader {
       scene_.color_space = static_cast<ColorSpace>(field->choice(Names{"gamma", "linear"}));
     }
     if (const auto field = root.find("camera")) scene_.camera = read_camera(*field);
+    if (const auto field = root.find("engine"); field && !field->is_null())
+      scene_.engine = static_cast<Engine>(field->choice(kEngineNames));
+    scene_.engine = engine_.value_or(scene_.engine);
+    defaults_ = default_material(scene_.engine);
+    if (const auto field = root.find("samples"))
+      scene_.samples = static_cast<int>(field->integer(kLowestInt, kHighestInt));
     with_context(root, [&] { validate_canvas(scene_); });
   }
 
@@ -132,7 +170,7 @@ class SceneReader {
     with_own_tasks([&] {
       tbb::parallel_for_each(sheets_, [&](auto& entry) {
         try {
-          entry.second = cache_.load(find_file(entry.first, folder_));
+          if (!entry.second) entry.second = cache_.load(find_file(entry.first, folder_));
         } catch (const Error&) {
         }
       });
@@ -140,7 +178,7 @@ class SceneReader {
   }
 
   void read_material(const JsonField& field) {
-    Material& material = materials_[field.key()];
+    Material& material = materials_[field.key()] = defaults_;
     for (const JsonField& member : field.members()) {
       if (!read_property(member, material)) fail_unknown(member, with_material_properties({}));
     }
@@ -163,14 +201,17 @@ class SceneReader {
     if (const auto name = field.find("material"); name && !name->is_null()) {
       draw.material = named_material(*name);
       draw.material_name = name->string();
+    } else {
+      draw.material = defaults_;
     }
     const auto kind = std::ranges::find_if(
         kShapeKeys, [&](const Names* keys) { return field.find(keys->front()).has_value(); });
     const Names* keys = kind == kShapeKeys.end() ? nullptr : *kind;
     for (const JsonField& member : field.members()) {
-      if (keys && contains(*keys, member.key())) continue;
+      if ((keys && contains(*keys, member.key())) || contains(kDrawKeys, member.key())) continue;
       if (!read_property(member, draw.material)) reject_shape_key(member, keys);
     }
+    read_common_keys(field, draw);
     if (keys == &kRectKeys) {
       draw.shape = read_rect(field);
     } else if (keys == &kPlaneKeys) {
@@ -195,7 +236,7 @@ class SceneReader {
 
   // Returns only for a real key of a draw that is of no kind, which has a better message to come.
   static void reject_shape_key(const JsonField& member, const Names* own_keys) {
-    Names all;
+    Names all = kDrawKeys;
     for (const Names* keys : kShapeKeys) all.insert(all.end(), keys->begin(), keys->end());
     if (!contains(all, member.key())) fail_unknown(member, with_material_properties(all));
     if (!own_keys) return;
@@ -257,16 +298,31 @@ class SceneReader {
   SheetCache& cache_;
   GridFiles grids_{folder_};
   MapDraws maps_{folder_, cache_};
+  std::optional<Engine> engine_;  // in place of the file's
   Scene scene_;
+  Material defaults_;
   std::map<std::string_view, Material> materials_;
   std::map<std::string, Sheet> sheets_;
 };
 
 }  // namespace
 
-Scene load_scene(const std::filesystem::path& path, SheetCache& sheets) {
+Scene load_scene(const std::filesystem::path& path, SheetCache& sheets,
+                 const SceneOverrides& overrides) {
   const StandardFloats standard;
-  return SceneReader(path.parent_path(), sheets).read(JsonFile(path, {"draws", kMaxDraws}).root());
+  return SceneReader(path.parent_path(), sheets, overrides).read(JsonFile(path, kDrawLimit).root());
+}
+
+Scene parse_scene(std::string_view text, const std::filesystem::path& folder,
+                  const SceneOverrides& overrides) {
+  const StandardFloats standard;
+  SheetCache sheets;
+  const JsonFile file(text, "scene", {.trailing_commas = true, .limit = kDrawLimit});
+  return SceneReader(folder, sheets, overrides).read(file.root());
+}
+
+Scene load_scene(const std::filesystem::path& path, SheetCache& sheets) {
+  return load_scene(path, sheets, {});
 }
 
 Scene load_scene(const std::filesystem::path& path) {

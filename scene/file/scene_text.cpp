@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <tileref/base/detail/standard_floats.h>
+#include <tileref/scene/detail/engines.h>
 #include <tileref/scene/detail/frames.h>
 #include <tileref/scene/detail/properties.h>
 #include <tileref/scene/detail/validate.h>
@@ -106,6 +107,7 @@ class SceneWriter {
 
   std::string text() {
     std::string head = canvas();
+    defaults_ = properties(default_material(scene_.engine));
     if (scene_.draws.size() > kMaxDraws)
       throw Error(fmt::format("draws: a file holds {} at most", kMaxDraws));
     std::vector<std::string> draws;
@@ -128,6 +130,9 @@ class SceneWriter {
                     json_array(scene_.width, scene_.height),
                     json(writable(scene_.background, scene_.color_space)),
                     scene_.color_space == ColorSpace::linear ? "linear" : "gamma");
+    if (scene_.engine != Engine::none)
+      text += R"( "engine": )" + json(scene_.engine, kEngineNames) + ',';
+    if (scene_.samples) text += R"( "samples": )" + json(*scene_.samples) + ',';
     if (const auto& camera = scene_.camera) {
       text += fmt::format("\n  \"camera\": {{{}, \"{}\": {}}},",
                           pose(camera->position, camera->rotation),
@@ -144,6 +149,12 @@ class SceneWriter {
     if (const auto* layer = std::get_if<GridLayer>(&draw.shape))
       validate_cells(*layer, draw.material);
     std::string text = std::visit([this](const auto& shape) { return members(shape); }, draw.shape);
+    if (const auto& t = draw.transform)
+      text += R"(, "transform": )" + json_array(t->a, t->b, t->c, t->d, t->x, t->y);
+    if (const auto& clip = draw.clip)
+      text += R"(, "clip": )" + json_array(clip->x, clip->y, clip->width, clip->height);
+    if (draw.ignore) text += R"(, "ignore": true)";
+    if (draw.texel_error > 0) text += R"(, "texel_error": )" + json(draw.texel_error);
     if (!draw.material_name.empty())
       text += R"(, "material": )" + *names_.insert(json_string(draw.material_name)).first;
     const std::vector<std::string> own = properties(draw.material);
@@ -213,7 +224,7 @@ class SceneWriter {
 
   const Scene& scene_;
   const ImagePlaces& places_;
-  std::vector<std::string> defaults_ = properties({});
+  std::vector<std::string> defaults_;
   std::set<std::string> names_;  // of materials, as JSON
 };
 

@@ -52,15 +52,35 @@ std::vector<Word> pick_in_blocks(const MipLevel& level, const Pick& pick) {
   return blocks;
 }
 
-void find_block_ranges(MipLevel& level, MipStorage& storage) {
+template <class Pick>
+Word pick_bytes(const std::vector<Word>& words, const Pick& pick) {
+  using Bytes = std::array<std::uint8_t, sizeof(Word)>;
+  auto picked = std::bit_cast<Bytes>(words[0]);
+  for (const Word word : words)
+    std::ranges::transform(picked, std::bit_cast<Bytes>(word), picked.begin(), pick);
+  return std::bit_cast<Word>(picked);
+}
+
+void find_ranges(MipLevel& level, MipStorage& storage) {
+  const auto least = [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); };
+  const auto greatest = [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); };
   storage.block_columns = ((level.width - 1) >> MipStorage::kBlockBits) + 1;
-  storage.block_low =
-      pick_in_blocks(level, [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); });
-  storage.block_high =
-      pick_in_blocks(level, [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); });
-  level.opaque = std::ranges::all_of(storage.block_low, [](Word low) { return low >> 24 == 255; });
+  storage.block_low = pick_in_blocks(level, least);
+  storage.block_high = pick_in_blocks(level, greatest);
+  storage.low = pick_bytes(storage.block_low, least);
+  storage.high = pick_bytes(storage.block_high, greatest);
+  level.opaque = storage.low >> 24 == 255;
   for (auto* blocks : {&storage.block_low, &storage.block_high})
     blocks->resize(blocks->size() + MipStorage::kPadding);
+}
+
+void copy_with_border(ConstImageView inner, ImageView out) {
+  for (int y = 0; y < out.height; ++y) {
+    const Rgba* row = inner.row((y - 1 + inner.height) % inner.height);
+    out.at(0, y) = row[inner.width - 1];
+    std::copy_n(row, inner.width, out.row(y) + 1);
+    out.at(out.width - 1, y) = row[0];
+  }
 }
 
 }  // namespace
@@ -85,10 +105,22 @@ struct Sheet::Shared {
     MipLevel level;
     MipStorage storage;
   };
-  explicit Shared(Image pixels) : image(std::move(pixels)) {}
+  static constexpr int kChains = 8;  // two spaces, two kinds of alpha, and with a border or not
+
+  explicit Shared(Image pixels)
+      : image(std::move(pixels)),
+        level_count(std::bit_width(static_cast<unsigned>(std::min(image.width(), image.height())))),
+        levels(kChains * level_count) {}
+
+  LazyLevel& find(int index, ColorSpace space, TexelForm form) {
+    const int chain =
+        static_cast<int>(space) * 4 + static_cast<int>(form.alpha) * 2 + form.has_border;
+    return levels[chain * level_count + index];
+  }
 
   Image image;
-  std::array<std::array<LazyLevel, std::bit_width(unsigned{kMaxSheetSide})>, 2> chains;
+  int level_count;
+  std::vector<LazyLevel> levels;
 };
 
 void check_sheet_size(int width, int height) {
@@ -113,30 +145,32 @@ Sheet::Shared& Sheet::shared() const {
 
 const Image& Sheet::image() const { return shared().image; }
 
-int Sheet::level_count() const {
-  return static_cast<int>(std::bit_width(static_cast<unsigned>(std::min(width(), height()))));
-}
+int Sheet::level_count() const { return shared().level_count; }
 
-const MipLevel& Sheet::level(int index, ColorSpace space) const {
+const MipLevel& Sheet::level(int index, ColorSpace space, TexelForm form) const {
   if (index < 0 || index >= level_count())
     throw Error(fmt::format("the sheet has no mip {}", index));
-  Shared::LazyLevel& lazy = shared().chains[static_cast<int>(space)][index];
+  Shared::LazyLevel& lazy = shared().find(index, space, form);
   std::call_once(lazy.built, [&] {
     const StandardFloats standard;
     MipLevel& made = lazy.level;
-    made.width = width() >> index;
-    made.height = height() >> index;
+    made.width = (width() >> index) + 2 * form.has_border;
+    made.height = (height() >> index) + 2 * form.has_border;
     made.storage = &lazy.storage;
     PixelVector<Word>& words = lazy.storage.texels;
     fill_in_huge_pages(words, made.width * (made.height + 1) + MipStorage::kPadding, Word{0});
     made.texels = std::span(words).first(made.width * made.height);
     const ImageView pixels{reinterpret_cast<Rgba*>(words.data()), made.width, made.height};
-    if (index == 0) {
-      premultiply(image(), space, pixels);
+    if (form.has_border) {
+      copy_with_border(level(index, space, {form.alpha}).view(), pixels);
+    } else if (index > 0) {
+      halve(level(index - 1, space, form).view(), space, pixels);
+    } else if (form.alpha == Alpha::straight) {
+      std::ranges::copy(image().pixels(), pixels.pixels);
     } else {
-      halve(level(index - 1, space).view(), space, pixels);
+      premultiply(image(), space, pixels);
     }
-    find_block_ranges(made, lazy.storage);
+    find_ranges(made, lazy.storage);
     if (space == ColorSpace::linear) decode(lazy.storage);
   });
   return lazy.level;

@@ -159,6 +159,43 @@ TEST_F(CApi, LoadsMapsWithTheirOptionsAndNotes) {
   EXPECT_THAT(error_from(tileref_scene_load(world.c_str(), &options, &scene)), HasSubstr("cellar"));
 }
 
+TEST_F(CApi, ParsesAScenesTextWithSheetsFromMemoryAndChecksWithOptions) {
+  Image texel(1, 1, {10, 20, 30, 255});
+  const tileref_frame as_bgra = frame_of(texel, TILEREF_BGRA);
+  const tileref_sheet sheet{"dot", &as_bgra};
+  const tileref_load_options load_options{
+      .struct_size = sizeof load_options, .engine = "sdl2", .sheets = &sheet, .sheet_count = 1};
+  const char* text =
+      R"({"version": 1, "size": [37, 21], "draws": [{"rect": [0, 0, 37, 21], "base_color_texture": "dot"}]})";
+  tileref_scene* parsed = nullptr;
+  EXPECT_THAT(error_from(tileref_scene_parse(text, nullptr, nullptr, &parsed)),
+              HasSubstr("draws[0].base_color_texture"));
+  ASSERT_EQ(tileref_scene_parse(text, nullptr, &load_options, &parsed), TILEREF_OK);
+  scenes.emplace_back(parsed, tileref_scene_free);
+  ASSERT_EQ(tileref_render(parsed, nullptr, &frame), TILEREF_OK);
+  EXPECT_TRUE((image.at(5, 5) == Rgba{30, 20, 10, 255}));
+
+  image.at(5, 5).r = 200;
+  tileref_verdict* verdict = nullptr;
+  EXPECT_EQ(tileref_check_with(parsed, &frame, nullptr, &verdict), TILEREF_DIFFERENT);
+  EXPECT_THAT(tileref_verdict_json(verdict), HasSubstr(R"("shader":"float")"));
+  EXPECT_THAT(error_from(tileref_verdict_save_report(verdict, path.c_str())),
+              HasSubstr("did not write"));
+  tileref_verdict_free(verdict);
+  const tileref_region dot{5, 5, 1, 1};
+  tileref_check_options options{.struct_size = sizeof options, .ignore = &dot, .ignore_count = 1};
+  EXPECT_EQ(tileref_check_with(parsed, &frame, &options, nullptr), TILEREF_OK);
+  options.ignore = nullptr;
+  EXPECT_THAT(error_from(tileref_check_with(parsed, &frame, &options, nullptr)),
+              HasSubstr("ignore: must not be null"));
+}
+
+TEST_F(CApi, TheFirstReleasesLoadOptionsStillDo) {
+  const tileref_load_options options{.struct_size = offsetof(tileref_load_options, engine),
+                                     .engine = "not read"};
+  EXPECT_NE(load(path, &options), nullptr);
+}
+
 TEST_F(CApi, BadFilesAndOptionsAreErrors) {
   const auto error = [](const fs::path& file, tileref_load_options options) {
     auto* loaded = reinterpret_cast<tileref_scene*>(&options);

@@ -157,5 +157,24 @@ TEST_F(CheckCommand, TheReportWorksInChromium) {
         << text << " is not in " << out.substr(out.rfind("</script>"));
 }
 
+TEST_F(CheckCommand, TakesAnEngineAndLeavesOutWhatItIsTold) {
+  folder.write("s.json", scene_of(R"({"rect": [0, 0, 4, 4], "base_color": [0.999, 0, 0]})"));
+  ASSERT_EQ(run("render s.json love.png --engine LOVE"), 0) << err;
+  Image image = load_image(folder / "love.png"), mask(4, 4);
+  EXPECT_EQ(image.at(0, 0).r, 254);
+  image.at(0, 0) = image.at(3, 2) = mask.at(3, 2) = {0, 200, 0, 255};
+  save_image(image, folder / "hud.png");
+  save_image(mask, folder / "mask.png");
+  for (const std::string command : {"check --engine love s.json", "diff love.png"}) {
+    EXPECT_EQ(run(command + " hud.png --ignore 0,0,1,1"), 1) << err;
+    EXPECT_EQ(run(command + " --ignore -5,0,6,1 --ignore 3,2,9,1 hud.png"), 0) << err;
+    EXPECT_EQ(run(command + " hud.png --ignore 0,0,1,1 --mask mask.png"), 0) << err;
+    EXPECT_THAT(out, AllOf(HasSubstr("14 pixels"), HasSubstr("2 more")));
+    expect_failure(command + " hud.png --ignore 0,0,4,4", "ignored");
+    expect_failure(command + " hud.png --ignore 0,0,4", "--ignore");
+  }
+  expect_failure("check s.json hud.png --mask mask.png --report mask.png", "is an input");
+}
+
 }  // namespace
 }  // namespace tileref

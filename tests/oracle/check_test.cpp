@@ -235,14 +235,16 @@ TEST(Explain, AgreesWithTheFrameAndWithItself) {
     ASSERT_EQ(found.frame, reference_frame(scene).at(x, y)) << seed;
     double under = found.background.g;
     for (const FragmentTrace& fragment : found.fragments) {
+      const Material& material = scene.draws[fragment.draw].material;
       double mixed = fragment.texels.empty() ? 255 : 0;
       for (const auto& [mip, at_x, at_y, color, weight] : fragment.texels) {
         const MipLevel& level =
-            scene.draws[fragment.draw].material.base_color_texture.level(mip, ColorSpace::gamma);
+            material.base_color_texture.level(mip, ColorSpace::gamma, {material.filter_alpha});
         ASSERT_TRUE(at_x >= 0 && at_x < level.width && at_y >= 0 && at_y < level.height) << seed;
         ASSERT_EQ(level.view().at(at_x, at_y), color) << seed;
         mixed += color.g * weight;
       }
+      if (material.filter_alpha == Alpha::straight) mixed *= fragment.stages.front().color[3] / 255;
       EXPECT_NEAR(fragment.stages.front().color[1], mixed, 0.05) << seed;
       const auto& last = fragment.stages.back().color;
       const double blended =

@@ -66,6 +66,27 @@ TEST_P(GlDriver, AShaderWrittenAnotherWayRaisesNoAlarm) {
   expect_no_alarm([&](const Scene& scene) { return plain.draw(scene); }, 60, 1);
 }
 
+TEST(Multisampling, RaisesNoAlarmOnlyIfTheSceneSaysSo) {
+  if (const auto error = error_of([] { open_test_backend("llvmpipe"); }); error != "no error")
+    SKIP_OR_FAIL_IN_CI(error);
+  PlainGlRenderer plain;
+  int alarms_without = 0;
+  for (int seed = 0; seed < 60; ++seed) {
+    Scene scene =
+        seed % 2 ? game_scene(seed / 2).scene : random_scene(seed / 2, Extremes::no, 72, 48, 3);
+    scene.samples = 4;
+    // With multisampling, Mesa 22's llvmpipe draws a pixel past its scissor rectangle.
+    for (Draw& draw : scene.draws) draw.clip.reset();
+    const Image frame = plain.draw(scene);
+    const Verdict verdict = check(scene, frame, kFloat);
+    EXPECT_TRUE(verdict.passed) << seed << ": " << text_report(verdict);
+    scene.samples = 1;
+    alarms_without +=
+        !check(scene, frame, {.shader = ShaderKind::floating, .diagnose = false}).passed;
+  }
+  EXPECT_GT(alarms_without, 30);
+}
+
 TEST_P(GlDriver, TheSuiteCatchesEachFaultAndNamesItsCause) {
   for (const auto& [name, shown_by, cause, draw] : float_faults()) {
     const auto shown = std::ranges::find(conformance_suite(), shown_by, &SuiteCase::name);

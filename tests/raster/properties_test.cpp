@@ -1,5 +1,6 @@
 // Each property of a material by itself, on a draw that would otherwise take each fast path. It
 // follows the list in properties.h, so it fails if a path overlooks a property that is new.
+#include <tileref/scene/detail/frames.h>
 #include <tileref/scene/detail/properties.h>
 
 #include "bench/random_scene.h"
@@ -48,6 +49,8 @@ TEST_F(EveryRasterizer, MatchesTheReferenceWithEachPropertyOnEachPath) {
                           const auto usual = value;
                           for (const auto& other : others(usual, rule...)) {
                             value = other;
+                            if (!sheet && frame_size(scene.draws[0].material).x <= 0)
+                              continue;  // all margin
                             EXPECT_TRUE(matches_reference(scene)) << name << ", at x = " << rect.x;
                           }
                           value = usual;

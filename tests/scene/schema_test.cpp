@@ -59,7 +59,8 @@ std::vector<Place> places() {
            draw,
            {{"terrain", R"("tiles")"}, {"hierarchy", R"(["Water"])"}, {"grid", "[[1]]"}}},
           {"terrain_extra", kExtraKeys, extra, {{"grid", "[[0]]"}, {"names", "[]"}}},
-          {"map", kMapKeys, draw, {{"map", R"("level.tmx")"}}}};
+          {"map", kMapKeys, draw, {{"map", R"("level.tmx")"}}},
+          {"draw", kDrawKeys, draw, {{"rect", "[0, 0, 3, 1]"}}}};
 }
 
 std::string text_of(const JsonField& value) {
@@ -77,8 +78,9 @@ Texts probes(std::string_view key) {
   Texts values = {"", "null", "true", "0", "1", "2", "3", "-1", "0.5", "180", "1e31", "{}", "[]"};
   for (const char* text : {"", "x", "#0aF0c3", "#12345"})
     values.push_back(fmt::format("\"{}\"", text));
-  for (const char* elements : {"1, 2", "0, -1.5", "1, 0, 1", "0, 0, 0, 0", "0, 0, 1, 1",
-                               "1, 1, 1, 2", "1, 1, 1, 1, 1", R"("Water")", "[1]", "[-1]"})
+  for (const char* elements :
+       {"1, 2", "0, -1.5", "1, 0, 1", "0, 0, 0, 0", "0, 0, 1, 1", "1, 1, 1, 2", "1, 1, 1, 1, 1",
+        "1, 1, -1, 1", "1, 0, 0, 1, 2, 3", R"("Water")", "[1]", "[-1]"})
     values.push_back(fmt::format("[{}]", elements));
   const auto add_number = [&](double number) {
     values.push_back(fmt::to_string(number));
@@ -102,6 +104,8 @@ Texts probes(std::string_view key) {
   });
   if (key == "seed") add_range({INT_MIN, UINT_MAX});
   if (key == "tile_origin") add_range({INT_MIN, INT_MAX});
+  if (key == "samples") add_range({1, 16});
+  if (key == "texel_error") add_range({0, kMaxTexelError});
   if (key == "size") add_range({1, kMaxCanvasSide});
   return values;
 }
@@ -160,13 +164,12 @@ for text in sys.stdin.read().split("\f"):
 
 TEST_F(Schema, DescribesTheReadersKeysAndNoOthers) {
   for (const Place& place : places()) {
-    Names described, keys = place.keys;
-    std::erase(keys, "material");  // defined once, for all kinds of draw
+    Names described;
     for_each_described(place, [&](std::string_view name, const JsonField& property) {
       described.push_back(name);
       EXPECT_TRUE(property.find("description") || property.find("$ref")) << name;
     });
-    EXPECT_THAT(described, testing::UnorderedElementsAreArray(keys)) << place.definition;
+    EXPECT_THAT(described, testing::UnorderedElementsAreArray(place.keys)) << place.definition;
   }
 }
 
@@ -196,7 +199,7 @@ TEST_F(Schema, AcceptsWhatTheReaderAcceptsAndNothingElse) {
       for (std::size_t i = 0; words && i < words->size(); ++i)
         scenes.push_back(place.scene_with(name, text_of((*words)[i])));
     });
-    for (const char* stray : {"typo", "angle", "solid", "time", "radial", "fog_mix"})
+    for (const char* stray : {"typo", "angle", "solid", "time", "radial", "fog_mix", "ignore"})
       scenes.push_back(place.scene_with(stray, "1"));
   }
   scenes.push_back(places()[0].scene_with("draws", R"([{"position": [0, 0, 0]}])"));
@@ -207,7 +210,7 @@ TEST_F(Schema, AcceptsWhatTheReaderAcceptsAndNothingElse) {
   // A schema cannot look at other files, or compare one value with another.
   const auto beyond_a_schema = testing::ContainsRegex(
       "cannot read|is missing from|no material is named|has no levels|has worlds|"
-      "past the end of the sheet|but the terrain's is|there is no");
+      "past the end of the sheet|leave no room|but the terrain's is|there is no");
   for (std::size_t i = 0; i < scenes.size(); ++i) {
     const std::string error = error_of([&] { load(scenes[i]); });
     if (valid[i] == '0') {

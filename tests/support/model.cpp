@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
-#include <map>
 
 namespace tileref {
 namespace {
@@ -44,15 +43,18 @@ dvec4 premultiplied(dvec4 c) { return {dvec3(c) * c.a, c.a}; }
 struct Level {
   glm::ivec2 size;
   std::vector<dvec4> texels;
-  dvec4 at(int x, int y) const { return texels[y * size.x + x]; }
+  dvec4 at(int x, int y) const {
+    return texels[(y + size.y) % size.y * size.x + (x + size.x) % size.x];
+  }
 };
 using Chain = std::vector<Level>;
 
-Chain mip_chain(const Image& image, Space space) {
+Chain mip_chain(const Image& image, Alpha alpha, Space space) {
   Chain chain{{{image.width(), image.height()}, {}}};
   for (const Rgba p : image.pixels()) {
+    const dvec4 texel = space.decode(dvec4(p.r, p.g, p.b, p.a) / 255.0);
     chain[0].texels.push_back(
-        space.stored(premultiplied(space.decode(dvec4(p.r, p.g, p.b, p.a) / 255.0))));
+        space.stored(alpha == Alpha::straight ? texel : premultiplied(texel)));
   }
   while (std::min(chain.back().size.x, chain.back().size.y) > 1) {
     const Level& above = chain.back();
@@ -99,14 +101,17 @@ std::uint32_t tile_hash(glm::uvec2 tile, std::uint32_t seed) {
 }
 
 // `at`, `low` and `high` are in texels of mip 0.
-dvec4 sample_level(const Chain& chain, int mip, dvec2 at, dvec2 low, dvec2 high, Filter filter) {
+dvec4 sample_level(const Chain& chain, int mip, dvec2 at, dvec2 low, dvec2 high,
+                   const Material& m) {
   const Level& level = chain[mip];
   const dvec2 size(level.size), scale = size / dvec2(chain[0].size);
-  const dvec2 first = glm::min(glm::ceil(low * scale - 1e-9), size - 1.0);
-  const dvec2 last = glm::clamp(glm::floor(high * scale + 1e-9) - 1.0, first, size - 1.0);
-  const dvec2 p = glm::clamp(filter == Filter::nearest ? glm::floor(at * scale) : at * scale - 0.5,
-                             first, last);
-  const glm::ivec2 a(p), b(glm::min(glm::floor(p) + 1.0, last));
+  const bool wraps = m.edge == Edge::repeat;
+  const dvec2 first = wraps ? dvec2(-1) : glm::min(glm::ceil(low * scale - 1e-9), size - 1.0);
+  const dvec2 last =
+      wraps ? size : glm::clamp(glm::floor(high * scale + 1e-9) - 1.0, first, size - 1.0);
+  const dvec2 p = glm::clamp(
+      m.filter == Filter::nearest ? glm::floor(at * scale) : at * scale - 0.5, first, last);
+  const glm::ivec2 a(glm::floor(p)), b(glm::min(glm::floor(p) + 1.0, last));
   const dvec2 f = glm::fract(p);
   return glm::mix(glm::mix(level.at(a.x, a.y), level.at(b.x, a.y), f.x),
                   glm::mix(level.at(a.x, b.y), level.at(b.x, b.y), f.x), f.y);
@@ -115,7 +120,9 @@ dvec4 sample_level(const Chain& chain, int mip, dvec2 at, dvec2 low, dvec2 high,
 dvec4 sample(const Material& m, const Chain& chain, dvec2 uv, dvec2 uv_dx, dvec2 uv_dy) {
   const dvec2 sheet(chain[0].size), tiles(m.tiles_x, m.tiles_y);
   const SourceRect source = m.source.value_or(SourceRect{0, 0, sheet.x, sheet.y});
-  const dvec2 cell(source.width / m.frames_x, source.height / m.frames_y);
+  const dvec2 pitch = (dvec2(source.width, source.height) - 2 * m.margin + m.spacing) /
+                      dvec2(m.frames_x, m.frames_y);
+  const dvec2 cell = pitch - m.spacing;
   const auto to_sheet_axes = [&](dvec2 v) { return m.transpose ? dvec2(v.y, v.x) : v; };
 
   const std::uint32_t h = tile_hash(glm::uvec2(uv * tiles) + glm::uvec2(m.tile_origin), m.seed);
@@ -124,8 +131,8 @@ dvec4 sample(const Material& m, const Chain& chain, dvec2 uv, dvec2 uv_dx, dvec2
   if (((h & 0xFFFF) < std::round(m.flip_chance * 65536)) != m.flip_x) within.x = 1 - within.x;
   if (m.flip_y) within.y = 1 - within.y;
   const double span = 1 - 2 * m.inset;
-  const dvec2 corner =
-      dvec2(source.x, source.y) + dvec2(glm::ivec2(frame % m.frames_x, frame / m.frames_x)) * cell;
+  const dvec2 corner = dvec2(source.x, source.y) + m.margin +
+                       dvec2(glm::ivec2(frame % m.frames_x, frame / m.frames_x)) * pitch;
   const dvec2 at = corner + (m.inset + to_sheet_axes(within) * span) * cell;
 
   double lod = 0;
@@ -138,12 +145,13 @@ dvec4 sample(const Material& m, const Chain& chain, dvec2 uv, dvec2 uv_dx, dvec2
   const auto at_level = [&](double mip) {
     const bool in_cell = m.edge == Edge::cell;
     return sample_level(chain, static_cast<int>(mip), at, in_cell ? corner : dvec2(0),
-                        in_cell ? corner + cell : sheet, m.filter);
+                        in_cell ? corner + cell : sheet, m);
   };
   return glm::mix(at_level(std::floor(lod)), at_level(std::ceil(lod)), glm::fract(lod));
 }
 
 dvec4 shade(const Material& m, dvec4 c, dvec2 uv, Space space) {
+  if (m.filter_alpha == Alpha::straight) c = premultiplied(c);
   if (m.key_mode != KeyMode::off) {
     const dvec3 off(c - space.color(m.key_color));
     const double d = m.key_mode == KeyMode::rgb ? glm::length(off) : std::abs(glm::dot(off, kLuma));
@@ -208,23 +216,24 @@ class Model {
   explicit Model(const Scene& scene)
       : scene_(scene), space_{scene.color_space == ColorSpace::linear} {
     for (const Draw& draw : scene.draws) {
-      const Sheet& sheet = draw.material.base_color_texture;
-      if (!chains_.contains(sheet)) chains_[sheet] = mip_chain(sheet.image(), space_);
-      const dmat3 forward = uv_to_pixel(draw, scene);
-      if (std::abs(glm::determinant(forward)) >= 1e-9)
-        quads_.push_back({&draw.material, glm::inverse(forward)});
+      const Material& m = draw.material;
+      const Transform t = draw.transform.value_or(Transform());
+      const dmat3 forward = dmat3(t.a, t.b, 0, t.c, t.d, 0, t.x, t.y, 1) * uv_to_pixel(draw, scene);
+      if (std::abs(glm::determinant(forward)) < 1e-9 || draw.ignore) continue;
+      quads_.push_back({&m, glm::inverse(forward), draw.clip.value_or(scene.canvas()),
+                        mip_chain(m.base_color_texture.image(), m.filter_alpha, space_)});
     }
   }
 
   dvec4 bytes_at(dvec2 point) const {
     dvec4 pixel = space_.stored(premultiplied(space_.color(scene_.background)));
-    for (const auto& [material, inverse] : quads_) {
+    for (const auto& [material, inverse, clip, chain] : quads_) {
+      if (intersection(clip, {int(point.x), int(point.y), 1, 1}).empty()) continue;
       const dvec3 q = inverse * dvec3(point, 1);
       if (!(q.x >= 0 && q.y >= 0 && q.x < q.z && q.y < q.z)) continue;
       const dvec2 uv = dvec2(q) / q.z;
       const auto slope = [&](const dvec3& step) { return (dvec2(step) - uv * step.z) / q.z; };
-      const dvec4 texel = sample(*material, chains_.at(material->base_color_texture), uv,
-                                 slope(inverse[0]), slope(inverse[1]));
+      const dvec4 texel = sample(*material, chain, uv, slope(inverse[0]), slope(inverse[1]));
       const dvec4 source = shade(*material, texel, uv, space_);
       pixel = space_.stored(blend(material->blend, material->base_color.a, source, pixel));
     }
@@ -232,10 +241,16 @@ class Model {
   }
 
  private:
+  struct Quad {
+    const Material* material;
+    dmat3 inverse;
+    Region clip;
+    Chain chain;
+  };
+
   const Scene& scene_;
   Space space_;
-  std::map<Sheet, Chain> chains_;
-  std::vector<std::pair<const Material*, dmat3>> quads_;
+  std::vector<Quad> quads_;
 };
 
 }  // namespace

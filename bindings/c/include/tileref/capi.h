@@ -17,7 +17,7 @@ extern "C" {
 typedef int32_t tileref_status;
 enum {
   TILEREF_OK = 0,
-  TILEREF_DIFFERENT = 1,  ///< only from tileref_check: the frame is wrong
+  TILEREF_DIFFERENT = 1,  ///< only from a check: the frame is wrong
   TILEREF_ERROR = 2       ///< tileref_last_error says why
 };
 
@@ -27,29 +27,6 @@ const char* tileref_version(void);
 /// Why this thread's latest TILEREF_ERROR came about, or "" before the first. It lasts until the
 /// thread's next error, and may quote bytes of a file that are not UTF-8.
 const char* tileref_last_error(void);
-
-/// A scene or a map, with its images. It never changes.
-typedef struct tileref_scene tileref_scene;
-
-/// Zero is each member's default. Only `time` applies to a scene file; the rest are for maps.
-typedef struct tileref_load_options {
-  uint64_t struct_size;  ///< sizeof(tileref_load_options)
-  double scale;          ///< by default 1
-  int64_t time;          ///< of animated tiles, in milliseconds
-  const char* level;     ///< only this LDtk level, or this map of a Tiled world
-} tileref_load_options;
-
-/// Reads a scene file, or a Tiled or LDtk level. `options` may be null. Sets `*scene` to a new
-/// scene, or on an error to null.
-tileref_status tileref_scene_load(const char* path, const tileref_load_options* options,
-                                  tileref_scene** scene);
-/// Null is allowed.
-void tileref_scene_free(tileref_scene* scene);
-
-/// The canvas, in pixels.
-tileref_status tileref_scene_size(const tileref_scene* scene, int32_t* width, int32_t* height);
-/// What its maps leave out, a line each, or "". It lasts as long as the scene; null is an error.
-const char* tileref_scene_notes(const tileref_scene* scene);
 
 /// A part of the canvas, in pixels from its top left.
 typedef struct tileref_region {
@@ -73,6 +50,44 @@ typedef struct tileref_frame {
   void* pixels;
 } tileref_frame;
 
+/// A scene or a map, with its images. It never changes.
+typedef struct tileref_scene tileref_scene;
+
+/// An image in memory, which stands for the file that `base_color_texture` names. Its pixels are
+/// copied, and have straight alpha whatever its flags say.
+typedef struct tileref_sheet {
+  const char* name;
+  const tileref_frame* image;
+} tileref_sheet;
+
+/// Zero is each member's default. `scale` and `level` are for maps.
+typedef struct tileref_load_options {
+  uint64_t struct_size;  ///< sizeof(tileref_load_options)
+  double scale;          ///< by default 1
+  int64_t time;          ///< of animated tiles, in milliseconds
+  const char* level;     ///< only this LDtk level, or this map of a Tiled world
+  const char* engine;    ///< such as "sdl2", in place of the scene's own
+  const tileref_sheet* sheets;
+  uint64_t sheet_count;
+} tileref_load_options;
+
+/// Reads a scene file, or a Tiled or LDtk level. `options` may be null. Sets `*scene` to a new
+/// scene, or on an error to null.
+tileref_status tileref_scene_load(const char* path, const tileref_load_options* options,
+                                  tileref_scene** scene);
+/// The same from the text of a scene file. Its paths start from `folder`, or with null from the
+/// working folder.
+tileref_status tileref_scene_parse(const char* text, const char* folder,
+                                   const tileref_load_options* options, tileref_scene** scene);
+
+/// Null is allowed.
+void tileref_scene_free(tileref_scene* scene);
+
+/// The canvas, in pixels.
+tileref_status tileref_scene_size(const tileref_scene* scene, int32_t* width, int32_t* height);
+/// What its maps leave out, a line each, or "". It lasts as long as the scene; null is an error.
+const char* tileref_scene_notes(const tileref_scene* scene);
+
 /// Draws `region`, or with null the whole canvas, into a frame of just that size. It uses all
 /// cores, and leaves the bytes between rows alone.
 tileref_status tileref_render(const tileref_scene* scene, const tileref_region* region,
@@ -94,6 +109,22 @@ typedef struct tileref_verdict tileref_verdict;
 tileref_status tileref_check(const tileref_scene* scene, const tileref_region* region,
                              const tileref_frame* frame, tileref_contract contract,
                              tileref_verdict** verdict);
+/// Zero is each member's default.
+typedef struct tileref_check_options {
+  uint64_t struct_size;              ///< sizeof(tileref_check_options)
+  const tileref_contract* contract;  ///< by default exact, or float if the scene has an engine
+  const tileref_region* region;
+  const tileref_region* ignore;  ///< parts of the canvas that are not judged
+  uint64_t ignore_count;
+  /// Of the frame's size. Where it is not transparent, the frame is not judged; or if it is opaque
+  /// all over, where it is not black.
+  const tileref_frame* mask;
+} tileref_check_options;
+
+/// tileref_check with more options, which may be null.
+tileref_status tileref_check_with(const tileref_scene* scene, const tileref_frame* frame,
+                                  const tileref_check_options* options, tileref_verdict** verdict);
+
 /// Null is allowed. A verdict may outlive its scene.
 void tileref_verdict_free(tileref_verdict* verdict);
 
@@ -103,7 +134,8 @@ const char* tileref_verdict_text(const tileref_verdict* verdict);
 const char* tileref_verdict_json(const tileref_verdict* verdict);
 
 /// Writes an HTML page with the pictures and the diagnosis of a frame that did not pass. It is an
-/// error if `path` is the scene's file, or one that the scene names.
+/// error if `path` is the scene's file, or one that the scene names; or, for a scene that was
+/// parsed, any file that tileref did not write.
 tileref_status tileref_verdict_save_report(const tileref_verdict* verdict, const char* path);
 
 #ifdef __cplusplus

@@ -3,6 +3,7 @@
 #include <tileref/oracle/device.h>
 #include <tileref/oracle/diff.h>
 #include <tileref/scene/scene.h>
+#include <span>
 
 #include <cstdint>
 #include <optional>
@@ -24,7 +25,8 @@ enum class Profile {
 };
 
 struct CheckOptions {
-  ShaderKind shader = ShaderKind::exact;
+  /// By default exact, or floating for a scene that has an engine.
+  std::optional<ShaderKind> shader;
   Profile profile = Profile::usual;
   /// Of the frame: by default an Image's own, and premultiplied for a view. It matters only where
   /// the scene's background is translucent.
@@ -33,6 +35,11 @@ struct CheckOptions {
   std::optional<Region> region;
   /// Whether a failure is looked into: suspects, causes and passes_as_float.
   bool diagnose = true;
+  /// Parts of the canvas that are not judged, besides what the scene's `ignore` draws cover.
+  std::span<const Region> ignore;
+  /// Of the frame's size. Where it is not transparent, the frame is not judged; or if it is opaque
+  /// all over, where it is not black.
+  ConstImageView mask;
 };
 
 /// A pixel of the frame, and the bytes that it may have.
@@ -108,7 +115,7 @@ struct Finding {
 
 struct Verdict {
   bool passed = false;
-  CheckOptions options;  ///< with `alpha` set
+  CheckOptions options;  ///< with `shader` and `alpha` set, and without `ignore` and `mask`
   Region region;         ///< what was to be checked
   /// Where this is not the region's size, the check fails and nothing is compared.
   int frame_width = 0, frame_height = 0;
@@ -125,6 +132,8 @@ struct Verdict {
   bool other_mips = false;    ///< it rounds mips in its own way
   /// The share of the frame that was held to bounds, by pixel or by block.
   double judged = 1;
+  /// For each pixel of the region, row by row, 1 if it was left out as asked. Empty if none was.
+  std::vector<std::uint8_t> ignored;
 
   bool passes_as_float = false;   ///< it fails the exact contract, but meets the float one
   std::vector<Suspect> suspects;  ///< most wrong pixels first
@@ -134,8 +143,9 @@ struct Verdict {
 };
 
 /// Judges a frame of the scene, on all cores. Throws Error if the scene is not valid, or if no
-/// fault is found but over a tenth of the frame cannot be judged. A file does
-/// not say whether it holds a frame or a picture, so for a saved picture set `alpha` to straight.
+/// fault is found but over a tenth of the frame cannot be judged, or if all of it is ignored. A
+/// file does not say whether it holds a frame or a picture, so for a saved picture set `alpha` to
+/// straight.
 Verdict check(const Scene& scene, ConstImageView frame, CheckOptions options = {});
 Verdict check(const Scene& scene, const Image& frame, CheckOptions options = {});
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tileref/scene/engine.h>
+
 namespace tileref {
 
 /// Where a GPU rounds while it blends.
@@ -11,9 +13,6 @@ enum class Blending {
   unrounded,       ///< nothing until the frame is finished
   other,           ///< none of these, but the frame stays near what floats give
 };
-
-/// How `base_color` reaches the shader.
-enum class VertexColors { floats, rounded, truncated };
 
 /// The ways in which correct GPUs and engines differ. One device draws the whole of a frame.
 struct Device {

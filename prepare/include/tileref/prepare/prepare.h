@@ -21,6 +21,7 @@ struct Prepared {
   struct SheetLevels {
     Sheet sheet;
     int first_level = 0;  ///< its mip 0 in `levels`
+    TexelForm form;
   };
 
   Region region;
@@ -33,7 +34,7 @@ struct Prepared {
   std::vector<records::Outline> outlines;
   std::vector<records::Projection> projections;
   std::vector<const MipLevel*> levels;  ///< null where no cell uses one
-  std::vector<SheetLevels> sheets;      ///< sorted by sheet
+  std::vector<SheetLevels> sheets;      ///< sorted by sheet, then by form
 
   /// Throws Error unless `frame` has the region's size and rows that do not overlap.
   void check_frame(ConstImageView frame) const;

@@ -174,4 +174,5 @@ struct Paint {
   Fade fade;
   int additive;  // 1 for every blend but `over`: an opaque colour does not hide what is under it
   int blend;
+  int straight;  // 1 where the texels have straight alpha
 };

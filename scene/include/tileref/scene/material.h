@@ -13,8 +13,9 @@ namespace tileref {
 enum class Filter { linear, nearest };
 enum class Mipmap { linear, nearest, none };
 enum class Edge {
-  cell,   ///< taps stay inside the frame's cell
-  sheet,  ///< taps may cross cells, as a bare sampler's do
+  cell,    ///< taps stay inside the frame's cell
+  sheet,   ///< taps may cross cells, as a bare sampler's do
+  repeat,  ///< they also wrap around the sheet
 };
 enum class KeyMode { off, rgb, luma };
 
@@ -30,6 +31,7 @@ struct Material {
   Sheet base_color_texture;
   std::optional<SourceRect> source;  ///< the part of the sheet to cut into frames; by default all
   int frames_x = 1, frames_y = 1;    ///< cells across and down; they need not be whole texels
+  double margin = 0, spacing = 0;    ///< texels around the cells, and between them
 
   double tiles_x = 1, tiles_y = 1;  ///< repeats across and down the quad; above 0, up to 10^8
 
@@ -45,6 +47,7 @@ struct Material {
   Filter filter = Filter::linear;
   Mipmap mipmap = Mipmap::linear;  ///< a keyed material always samples mip 0
   Edge edge = Edge::cell;
+  Alpha filter_alpha = Alpha::premultiplied;  ///< of the texels that are filtered and averaged
 
   KeyMode key_mode = KeyMode::off;
   Color key_color{1, 0, 1};

@@ -2,6 +2,7 @@
 
 #include <tileref/base/error.h>
 #include <tileref/scene/color.h>
+#include <tileref/scene/engine.h>
 #include <tileref/scene/layers.h>
 #include <tileref/scene/map_view.h>
 #include <tileref/scene/material.h>
@@ -19,6 +20,9 @@ namespace tileref {
 
 /// The longest side of a canvas. One too large for memory is drawn region by region.
 inline constexpr int kMaxCanvasSide = 1 << 30;
+
+/// Of Draw::texel_error. A few layers of rounding come to no more.
+inline constexpr int kMaxTexelError = 8;
 
 /// A quad in pixels, y down. A negative side mirrors it.
 struct Rect {
@@ -41,10 +45,21 @@ struct Camera {
   std::optional<double> ortho_height;  ///< world units from the canvas's top to its bottom
 };
 
+/// As in a 2D canvas: the point (p, q) goes to (a p + c q + x, b p + d q + y).
+struct Transform {
+  double a = 1, b = 0, c = 0, d = 1, x = 0, y = 0;
+};
+
 struct Draw {
   Material material;
   std::variant<Rect, Plane, GridLayer, TerrainMap, MapView> shape;
-  std::string material_name;  ///< for reports; it changes no pixel
+  std::string material_name;           ///< for reports; it changes no pixel
+  std::optional<Transform> transform;  ///< moves the shape on the canvas
+  std::optional<Region> clip;          ///< the only pixels of the canvas that it may change
+  /// It draws nothing, and `check` does not judge what it covers, unless a later draw hides that.
+  bool ignore = false;
+  /// For `check`, of a sheet that the GPU drew itself: how many byte values its texels may be off.
+  int texel_error = 0;
 };
 
 /// A canvas and what is drawn on it, in order. Values are checked when it is prepared or drawn.
@@ -54,6 +69,11 @@ struct Scene {
   ColorSpace color_space = ColorSpace::gamma;
   std::optional<Camera> camera;  ///< planes need one
   std::vector<Draw> draws;
+  /// Rounds colours as that engine does, and draws maps as plain quads. For its way of sampling,
+  /// start each material from default_material(engine).
+  Engine engine = Engine::none;
+  /// The most samples in a pixel of a frame that is checked, up to 16; by default the engine's.
+  std::optional<int> samples;
 
   Region canvas() const { return {0, 0, width, height}; }
 };

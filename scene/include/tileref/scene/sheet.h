@@ -20,7 +20,7 @@ struct MipStorage;
 struct MipLevel {
   int width = 0, height = 0;
   bool opaque = true;
-  /// Premultiplied RGBA8 with red in the low byte, row by row.
+  /// RGBA8 with red in the low byte, row by row.
   std::span<const std::uint32_t> texels;
   const MipStorage* storage = nullptr;  ///< private to the back ends
 
@@ -29,6 +29,15 @@ struct MipLevel {
   }
   /// True only if all of these texels are opaque. It is quick, and may be false although they are.
   bool is_surely_opaque(const Region& part) const;
+};
+
+/// How a level's texels are stored.
+struct TexelForm {
+  Alpha alpha = Alpha::premultiplied;
+  /// Around the level is a border of one texel from its opposite side, for Edge::repeat.
+  bool has_border = false;
+
+  auto operator<=>(const TexelForm&) const = default;
 };
 
 /// A texture. Copies share one immutable image, and any number of threads may draw from it at once.
@@ -47,7 +56,7 @@ class Sheet {
   /// Each level halves the sides, rounding down, until one of them is 1.
   int level_count() const;
   /// Built on first use, and valid while any copy of the sheet lives.
-  const MipLevel& level(int index, ColorSpace space) const;
+  const MipLevel& level(int index, ColorSpace space, TexelForm form = {}) const;
 
   /// Sheets compare by identity, not by their pixels.
   bool operator==(const Sheet&) const = default;

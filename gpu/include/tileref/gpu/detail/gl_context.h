@@ -51,7 +51,7 @@ GLuint make_texture(GLenum format, int width, int height, int levels = 1);
 GLuint make_framebuffer(GLuint texture);
 GLenum format_for(ColorSpace space);
 /// With all its mips; left bound.
-GLuint upload_sheet(const Sheet& sheet, ColorSpace space);
+GLuint upload_sheet(const Sheet& sheet, ColorSpace space, Alpha alpha);
 void check_gl(const char* doing);
 
 }  // namespace tileref

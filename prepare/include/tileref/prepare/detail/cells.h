@@ -16,9 +16,13 @@ struct SheetLayout {
   const Image* image = nullptr;  // stands for the sheet in comparisons
   glm::dvec2 corner{}, cell{};   // in texels of mip 0
   int frames_x = 0, variants = 0;
-  double inset = 0;
+  double spacing = 0, inset = 0;
   Edge edge{};
   Filter filter{};
+  Alpha alpha{};
+
+  /// From one cell's corner to the next.
+  glm::dvec2 pitch() const { return cell + spacing; }
 
   bool operator==(const SheetLayout&) const = default;
 };
@@ -48,8 +52,8 @@ class CellTable {
     int cells = 0;
   };
 
-  int first_level_of(const Sheet& sheet);
-  const MipLevel& level_of(const Sheet& sheet, int first_level, int mip);
+  int first_level_of(const Sheet& sheet, TexelForm form);
+  const MipLevel& level_of(const Sheet& sheet, TexelForm form, int first_level, int mip);
 
   Prepared& prepared_;
   std::array<Recent, 256> recent_;

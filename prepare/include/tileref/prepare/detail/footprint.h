@@ -30,7 +30,6 @@ class Footprint {
   records::Gradient gradient(const glm::dvec3& row, glm::dvec2 offset = {0, 0}) const;
 
  private:
-  std::array<glm::dvec3, 4> edges() const;
   void clip(const glm::dvec3& edge);
   glm::dvec3 first_centre(glm::dvec2 offset) const;
 

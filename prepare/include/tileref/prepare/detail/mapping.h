@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tileref/scene/scene.h>
+#include <array>
 
 #include <glm/ext/matrix_double4x3.hpp>
 #include <glm/ext/vector_double2.hpp>
@@ -19,6 +20,8 @@ struct Mapping {
 
   bool is_affine() const { return w.x == 0 && w.y == 0; }
   bool is_aligned() const { return is_affine() && u.y == 0 && v.x == 0; }
+  /// Four rows, whose products with p are not negative on the quad.
+  std::array<glm::dvec3, 4> edges() const { return {u, w - u, v, w - v}; }
   /// On the canvas, as (x w, y w, w), at (u, v) = (0, 0), (1, 0), (0, 1) and (1, 1). A corner
   /// behind the camera has a negative w.
   glm::dmat4x3 corners() const;
@@ -27,5 +30,9 @@ struct Mapping {
 // Each gives nothing for a shape that shows no area.
 std::optional<Mapping> map_rect(const Rect& rect);
 std::optional<Mapping> map_plane(const Plane& plane, const Scene& scene);
+std::optional<Mapping> transformed(const Mapping& mapping, const Transform& transform);
+
+/// The point that the transform takes to `point`. It is not finite if there is no such one.
+glm::dvec2 untransformed(glm::dvec2 point, const Transform& transform);
 
 }  // namespace tileref

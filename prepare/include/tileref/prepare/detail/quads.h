@@ -30,7 +30,10 @@ class QuadSink {
   virtual void use(const Material& material, int draw, bool only_tiling_changed) = 0;
   /// The same, where at most the sheet, its source, frames, inset and orientation have changed.
   virtual void retexture(const Material& material, int draw) { use(material, draw, false); }
+  /// The draw's transform is in the mapping. Its clip is left to the sink.
   virtual void add(const Mapping& mapping, const Tiling& tiling) = 0;
+  /// Whether it is also given the quads of draws that have `ignore` set.
+  virtual bool takes_ignored_draws() const { return false; }
 
   /// Whether a map comes as a game would give it to a GPU: a quad for each tile, where it lies.
   /// Otherwise it comes as its picture, with tiles on whole pixels, and resampled if it is scaled.

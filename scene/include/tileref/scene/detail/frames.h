@@ -15,7 +15,9 @@ inline SourceRect source_of(const Material& material) {
 /// In texels.
 inline glm::dvec2 frame_size(const Material& material) {
   const SourceRect part = source_of(material);
-  return {part.width / material.frames_x, part.height / material.frames_y};
+  const glm::dvec2 frames(material.frames_x, material.frames_y);
+  const glm::dvec2 gaps = 2 * material.margin + (frames - 1.0) * material.spacing;
+  return (glm::dvec2(part.width, part.height) - gaps) / frames;
 }
 
 [[noreturn]] void refuse_frame(const GridLayer& layer, const Material& material, glm::ivec2 cell,

@@ -20,6 +20,8 @@ struct MipStorage {
   static constexpr int kBlockBits = 3;
   std::vector<std::uint32_t> block_low, block_high;
   int block_columns = 0;
+  /// The same for the whole level.
+  std::uint32_t low = 0, high = 0;
 };
 
 }  // namespace tileref

@@ -33,7 +33,7 @@ template <class MaybeConstMaterial, class Visit>
 void describe_each_property(MaybeConstMaterial& m, const Visit& visit) {
   using Two = std::array<std::string_view, 2>;
   using Three = std::array<std::string_view, 3>;
-  constexpr Range kFrames{1, kMaxSheetSide}, kDistance{0, 2};
+  constexpr Range kFrames{1, kMaxSheetSide}, kTexels{0, kMaxSheetSide}, kDistance{0, 2};
   visit("base_color_texture", m.base_color_texture,
         "The sheet: an image's path. With `null`, the quad is white.");
   visit("source", m.source,
@@ -43,6 +43,8 @@ void describe_each_property(MaybeConstMaterial& m, const Visit& visit) {
         "Frames across the sheet, which are numbered row by row. They need not be whole texels.",
         kFrames);
   visit("frames_y", m.frames_y, "Frames down the sheet.", kFrames);
+  visit("margin", m.margin, "Texels around the frames, on each side.", kTexels);
+  visit("spacing", m.spacing, "Texels between one frame and the next.", kTexels);
   visit("tiles_x", m.tiles_x, "How often the frame repeats across the quad. It may be fractional.",
         kTileCount);
   visit("tiles_y", m.tiles_y, "How often it repeats down the quad.", kTileCount);
@@ -64,8 +66,12 @@ void describe_each_property(MaybeConstMaterial& m, const Visit& visit) {
         Three{"linear", "nearest", "none"});
   visit("edge", m.edge,
         "With `cell`, taps stay inside the frame. With `sheet` they may leave it, as a bare "
-        "sampler's do.",
-        Two{"cell", "sheet"});
+        "sampler's do. With `repeat` they also wrap around the sheet.",
+        Three{"cell", "sheet", "repeat"});
+  visit("filter_alpha", m.filter_alpha,
+        "With `straight`, texels are filtered, and mips are made, before alpha is multiplied in. "
+        "The colours of transparent texels then show at edges.",
+        Two{"premultiplied", "straight"});
   visit(
       "key_mode", m.key_mode,
       "Removes `key_color`, by distance in RGB or by difference in luma. 0, 1 and 2 mean the same.",

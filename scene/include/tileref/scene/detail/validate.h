@@ -7,7 +7,7 @@ namespace tileref {
 
 // Each throws Error("field: cause"), for the caller to say whose field it is.
 
-/// The size, background and camera.
+/// All but the draws.
 void validate_canvas(const Scene& scene);
 /// The canvas, and that the region is a part of it.
 void validate_region(const Region& region, const Scene& scene);
@@ -16,7 +16,7 @@ void validate_frame(ConstImageView frame, const Region& region);
 void validate_ranges(const Material& material);
 /// That the source lies on the sheet and the frames exist.
 void validate_frames(const Material& material);
-/// The draw's shape.
+/// All of the draw but its material.
 void validate_shape(const Draw& draw, const Scene& scene);
 
 }  // namespace tileref

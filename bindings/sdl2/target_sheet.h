@@ -1,0 +1,19 @@
+// Private: a target texture as a sheet.
+#pragma once
+
+#include <tileref/scene/scene.h>
+
+namespace tileref::sdl2 {
+
+struct TextureSheet {
+  Sheet sheet;
+  int texel_error = 0;              ///< as in Draw
+  bool has_drivers_texels = false;  ///< some were not tileref's to draw, so may vary by machine
+};
+
+/// tileref's own frame of the target's scene, so that goldens made from it do not depend on the
+/// driver. What the driver drew is checked here. If it is wrong, the sheet allows it no error, and
+/// the frames that show it fail.
+TextureSheet sheet_of_target(const Scene& scene, Image drawn);
+
+}  // namespace tileref::sdl2
