@@ -234,10 +234,17 @@ bool Geometry::is_on_crack(int x, int y) const {
   });
 }
 
-bool Geometry::holds(glm::dvec2 point) const {
+// Snapping moves upright edges that meet the same way, and slanted ones each its own way.
+Cover Geometry::cover_at(glm::dvec2 point) const {
   const glm::dvec3 p(point - mapping_.anchor, 1);
-  return std::ranges::all_of(mapping_.edges(),
-                             [&](const glm::dvec3& row) { return glm::dot(row, p) >= 0; });
+  const double doubt = is_upright_ ? 0 : precision_.snap / 2 + noise_;
+  Cover found{kAllCases};
+  for (const glm::dvec3& row : mapping_.edges()) {
+    const double inward = glm::dot(row, p), reach = doubt * slope_of(row);
+    if (inward < -reach) return {};
+    found.sure &= inward >= reach;
+  }
+  return found;
 }
 
 // Whether some points within kPixelReach of the pixel's centre may be on the quad, and others not.

@@ -47,8 +47,8 @@ class Geometry {
   }
   /// Whether two of its triangles may each have samples of the pixel, and so each shade it.
   bool may_split(int x, int y) const;
-  /// Whether a point of the canvas is on the quad.
-  bool holds(glm::dvec2 point) const;
+  /// Of any point of the canvas, such as a sample. It is the same in all cases.
+  Cover cover_at(glm::dvec2 point) const;
 
   /// What attributes are interpolated by. Where the quad's triangles disagree, it may be cut in
   /// several ways, and this is the mapping of the triangle on the pixel.

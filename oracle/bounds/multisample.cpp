@@ -12,11 +12,12 @@ namespace tileref::bounds {
 
 // Any outcome at that point of the canvas. `known` remembers them by which quads cover the point.
 const Outcome& Tracer::outcome_at(glm::dvec2 point, SampleOutcomes& known) {
-  std::vector<bool> covers;
+  SampleOutcomes::key_type covers;
   for (Shaded& layer : shaded_) {
     if (!layer.cover.is_partial) continue;
-    covers.push_back(layer.geometry->holds(point));
-    layer.cover = {.cases = covers.back() ? kAllCases : 0, .is_partial = true};
+    layer.cover = layer.geometry->cover_at(point);
+    layer.cover.is_partial = true;
+    covers.insert(covers.end(), {layer.cover.cases != 0, layer.cover.sure});
   }
   const auto [found, is_new] = known.try_emplace(std::move(covers));
   if (is_new) {

@@ -103,10 +103,9 @@ class Project:
 
 def expect_c_examples_to_pass(prefix, folder):
     """Runs the commands of docs/c-api.md against an installed tileref."""
-    require("cc", "pkg-config", "pytest")
+    require("cc", "pkg-config")
     shutil.copytree(SOURCE / "examples", folder / "examples")
     (library,) = prefix.rglob("libtileref.so.0")
     places = {"PKG_CONFIG_PATH": library.parent / "pkgconfig", "LD_LIBRARY_PATH": library.parent}
     output = shell("".join(blocks("docs/c-api.md", "sh")), folder, **places)
     assert output.startswith("PASS")
-    assert re.search(r"=+ \d+ passed in", output)

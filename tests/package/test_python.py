@@ -1,13 +1,15 @@
-"""The ctypes module of examples/python, on an installed library."""
+"""The Python package, built into a wheel and installed outside the checkout."""
 
 import array
-import ctypes
 import importlib
 import mmap
+import shutil
+import sys
 
+import numpy as np
 import pytest
 
-from support import SOURCE
+from support import SOURCE, blocks, run
 
 SCENE = SOURCE / "examples/c/ledge.json"
 WIDTH, HEIGHT = 60, 40
@@ -26,12 +28,18 @@ BUFFERS = {
 
 
 @pytest.fixture(scope="module")
-def tileref(prefix):
-    # Once the library is loaded, the module finds it by name.
-    (library,) = prefix.rglob("libtileref.so.0")
-    ctypes.CDLL(library)
+def site(build, from_scratch, tmp_path_factory):
+    """A folder that pip has installed the package in."""
+    folder = tmp_path_factory.mktemp("site")
+    pip = (sys.executable, "-m", "pip", "install", "--no-index", "--target", folder)
+    run(*pip, SOURCE / "bindings/python", TILEREF_BUILD_DIR="" if from_scratch else build)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def tileref(site):
     with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(SOURCE / "examples/python")
+        patch.syspath_prepend(site)
         return importlib.import_module("tileref")
 
 
@@ -113,3 +121,53 @@ def test_render_refuses_a_region_before_it_wraps_or_takes_memory(tileref, region
 def test_a_time_does_not_wrap(tileref):
     with pytest.raises(tileref.Error, match=r"^time: "):
         tileref.Scene(SCENE, time=2**64)
+
+
+def run_pytest(site, folder, **options):
+    return run(sys.executable, "-m", "pytest", "-q", cwd=folder, PYTHONPATH=site, **options)
+
+
+def test_the_examples_pass(site, tmp_path):
+    shutil.copytree(SOURCE / "examples", tmp_path / "examples")
+    (tmp_path / "test_manual.py").write_text(blocks("docs/python.md", "python")[0])
+    assert "5 passed" in run_pytest(site, tmp_path)
+    assert (site / "tileref/py.typed").exists()
+
+
+def test_a_failed_assertion_gives_the_cause_and_a_report_until_it_is_mended(site, tmp_path):
+    test = blocks("docs/python.md", "python")[0]
+    (tmp_path / "test_hero.py").write_text(test.replace("frame[8:40, 8:40]", "frame[8:40, 11:43]"))
+    assert "(+3, +0) pixels off" in run_pytest(site, tmp_path, status=1, TILEREF_REPORTS="")
+    (report,) = (tmp_path / "tileref-reports").iterdir()
+    assert report.name == "test_hero.py-test_the_hero_is_drawn.html"
+    (tmp_path / "test_hero.py").write_text(test)
+    run_pytest(site, tmp_path, TILEREF_REPORTS="")
+    assert not report.exists()
+
+
+def test_a_dict_takes_arrays_for_sheets_grids_and_numbers(tileref):
+    sheet = np.random.default_rng(1).integers(0, 256, (4, 16, 3), np.uint8)[:, ::2]
+    grid = {"grid": np.array([[2, 1]]), "frames_x": np.int64(2), "origin": np.zeros(2)}
+    inline = tileref.Scene({"size": (8, 4), "draws": [grid | {"base_color_texture": sheet}]})
+    named = tileref.Scene(
+        {"size": (8, 4), "draws": [grid | {"base_color_texture": "a.png"}]}, sheets={"a.png": sheet}
+    )
+    for scene in (inline, named):
+        assert np.array_equal(np.asarray(scene.render())[..., :3], np.roll(sheet, 4, axis=1))
+    with pytest.raises(tileref.Error, match=r"draws\[0\].rect: expected"):
+        tileref.Scene({"size": (8, 4), "draws": [{"rect": [1]}]})
+    with pytest.raises(tileref.Error, match="uint8"):
+        inline.check(np.zeros((4, 8, 4)))
+
+
+def test_an_engine_a_mask_and_regions_reach_the_check(tileref):
+    scene = tileref.Scene(SCENE, engine="love")
+    frame = np.array(scene.render())
+    frame[0, 0] = frame[5, 7] = 0
+    mask = np.zeros((HEIGHT, WIDTH), bool)
+    mask[5, 7] = True
+    assert not scene.check(frame, mask=mask)
+    verdict = scene.check(frame, mask=mask, ignore=[(0, 0, 1, 1)])
+    assert verdict.passed and verdict.details["shader"] == "float"
+    with pytest.raises(tileref.Error, match="engine must be one of"):
+        tileref.Scene(SCENE, engine="unity")
