@@ -21,6 +21,7 @@ export interface Affected {
   preFX?: { padding: number } | null;
 }
 
+const [ADD, SCREEN] = [1, 3];
 const PLAIN_PIPELINES = ["MultiPipeline", "MobilePipeline", "SinglePipeline"];
 /** Glow, shine, colour matrix and wipe, by their pipelines' names. Others may draw anywhere. */
 const LOCAL_EFFECTS = ["4", "8", "14", "18"];
@@ -30,7 +31,10 @@ const EFFECT_SIDE_STEP = 32;
 export function withPipelines(draws: Draw[], object: Affected, place: Placement): Draw[] {
   const { renderer, name } = place;
   const after = object.postPipelines?.filter(({ active }) => active) ?? [];
-  if (after.some((pipeline) => !LOCAL_EFFECTS.includes(pipeline.name))) {
+  // The result is blended over the whole canvas, and with some modes even clear pixels change it.
+  const spreads =
+    place.blendMode > SCREEN || (place.blendMode === ADD && renderer.game.config.transparent);
+  if (after.some((pipeline) => spreads || !LOCAL_EFFECTS.includes(pipeline.name))) {
     return [ignoredBox(name, canvasBox(renderer.gl), "a post pipeline")];
   }
   const { pipeline, preFX } = object;

@@ -44,6 +44,13 @@ function watch(game: Phaser.Game, drawn: (describe: () => Drawing) => void): () 
   return () => renderer.off("render", onCamera).off("postrender", onFrame);
 }
 
+/** Phaser 4 has no pipelines, texture wrappers came with 3.80, and until 3.85 a shader rounded. */
+function isKnownVersion(renderer: unknown): boolean {
+  if (!has(renderer, "pipelines", "glTextureWrappers")) return false;
+  const { uniforms } = (renderer as Renderer).pipelines.MULTI_PIPELINE.currentShader;
+  return !("uRoundPixels" in uniforms);
+}
+
 function notReady(game: Phaser.Game): string | undefined {
   const renderer: unknown = game.renderer;
   if (!game.isRunning) return "Phaser has not started";
@@ -53,10 +60,7 @@ function notReady(game: Phaser.Game): string | undefined {
         "Start the game with `type: Phaser.WEBGL`, in a browser that has WebGL",
     );
   }
-  const camera: unknown = game.scene.systemScene.cameras.main;
-  if (!has(renderer, "pipelines", "glTextureWrappers") || !has(camera, "renderRoundPixels")) {
-    throw new Error("tileref: only Phaser 3.88 to 3.90 is supported");
-  }
+  if (!isKnownVersion(renderer)) throw new Error("tileref: only Phaser 3.85 to 3.90 is supported");
   if ((game.renderer as Renderer).gl.isContextLost()) return "the WebGL context is lost";
   const loading = game.scene.scenes.find(({ sys }) => STARTING.includes(sys.settings.status));
   return loading && `the scene "${loading.sys.settings.key}" is still loading`;

@@ -90,7 +90,9 @@ export function spriteCorners(
   pose: Pose,
   box: Box,
 ): Quad {
-  const { roundPixels, renderRoundPixels } = place.camera;
+  const camera: { roundPixels: boolean; renderRoundPixels?: boolean } = place.camera;
+  // In later versions, a zoom that is not whole turns the second rounding off.
+  const { roundPixels, renderRoundPixels = roundPixels } = camera;
   const floored = roundPixels ? { ...pose, x: Math.floor(pose.x), y: Math.floor(pose.y) } : pose;
   const corners = cornersOf(box, canvasMatrix(place, object, floored));
   return renderRoundPixels ? snapped(corners) : corners;

@@ -28,7 +28,9 @@ function reachOf(shape: Shape): Box {
 export function describeShape(shape: Shape, place: Placement): Draw[] {
   const origin = translation(-shape.displayOriginX, -shape.displayOriginY);
   const matrix = multiply(canvasMatrix(place, shape), origin);
-  if (!has(shape, "isRounded") || shape.isRounded) {
+  const { isRounded } = shape as { isRounded?: boolean };
+  const isRectangle = isRounded === undefined ? shape.type === "Rectangle" : !isRounded;
+  if (!isRectangle) {
     return [ignored(place.name, cornersOf(reachOf(shape), matrix), "a shape that is no rectangle")];
   }
   const box: Box = [0, 0, shape.width, shape.height];

@@ -23,7 +23,8 @@ function watch(renderer: WebGLRenderer, drawn: (describe: () => Drawing) => void
   let draws: Draw[] = [ignoredBox("canvas", canvasBox(gl), "not cleared before the frame")];
 
   const describe = (pass: RenderOptions): Drawing => {
-    if (pass.clear === true || Number(pass.clear) & CLEAR_COLOR_BIT) {
+    const { clear = true } = pass;
+    if (clear === true || Number(clear) & CLEAR_COLOR_BIT) {
       [clearColor, draws] = [pass.clearColor as unknown as Color, []];
     }
     draws = draws.concat(describeStage(renderer, pass));

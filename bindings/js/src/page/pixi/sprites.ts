@@ -1,5 +1,6 @@
 import type { NineSliceSprite, Sprite, Text, Texture } from "pixi.js";
 
+import { Indescribable } from "../draw";
 import type { Draw, Picture } from "../draw";
 import type { Box } from "../geometry";
 import { partOf } from "../pictures";
@@ -48,6 +49,9 @@ export function describeNineSlice(sprite: NineSliceSprite, place: Placement): Dr
   const sourceRows = slices(1, topHeight / keptHeight, bottomHeight / keptHeight);
 
   const pictureAt = (column: number, row: number): Picture => {
+    const isTrimmed = keptWidth !== texture.width || keptHeight !== texture.height;
+    // Older versions read the atlas around the frame.
+    if (isTrimmed && !("trim" in sprite)) throw new Indescribable("slices of a trimmed frame");
     const [[u, across], [v, down]] = [sourceColumns[column] ?? [0, 0], sourceRows[row] ?? [0, 0]];
     return partOf(pictureOf(place.renderer, texture), [u, v, across, down]);
   };
