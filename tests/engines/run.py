@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -48,12 +49,13 @@ def check(tileref: str, folder: Path, frame: Frame, *options: str) -> str:
 def is_known_limit(tileref: str, setup: Setup, folder: Path, frame: Frame) -> bool:
     if may_show_unclamped_light(setup, frame):
         return True
-    if setup.driver != "softpipe":
+    right_frame = replace(frame, bug=None)
+    engine = ("--engine", setup.engine)
+    if setup.driver != "softpipe" or check(tileref, folder, right_frame, *engine) == PASSED:
         return False
     mask = folder / "frames" / f"{frame.name}.mask.png"
     write_tied_edges(mask, frame)
-    found = check(tileref, folder, frame, "--engine", setup.engine, "--mask", str(mask))
-    return found == (frame.bug or PASSED)
+    return check(tileref, folder, frame, *engine, "--mask", str(mask)) == (frame.bug or PASSED)
 
 
 def judge_frame(tileref: str, setup: Setup, folder: Path, frame: Frame) -> Counter[str]:
