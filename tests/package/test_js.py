@@ -33,13 +33,19 @@ def game(tmp_path_factory):
 
 
 def test_real_games_pass_and_planted_bugs_fail(game, prefix):
-    # The manual's first example runs too, as an ES module, on one of the tests' games.
+    # The manual's first example runs too, on one of the tests' games.
     example = blocks("docs/javascript.md", "js", containing="page.goto")[0]
     example = example.replace('page.goto("/")', 'open(page, "pixi-game")')
-    (game / "test/manual.spec.mjs").write_text('import { open } from "./support.ts";\n' + example)
+    (game / "test/manual.spec.ts").write_text('import { open } from "./support";\n' + example)
 
     playwright = "node node_modules/@playwright/test/cli.js test -c test --project=quick"
-    assert "manual.spec.mjs" in shell(playwright, game, prefix / "bin", TILEREF="")
+    assert "manual.spec.ts" in shell(playwright, game, prefix / "bin", TILEREF="")
+
+
+def test_an_es_module_can_import_it(game):
+    imports = """import { checkFrame } from "tileref";
+        import { expect, test } from "tileref/playwright";"""
+    run("node", "--input-type=module", "--eval", imports, cwd=game)
 
 
 def test_the_version_is_the_program_s(prefix):
