@@ -151,6 +151,8 @@ class World extends Phaser.Scene {
     aim(this.cameras.main);
     if (random.chance(0.3)) this.cameras.main.shake(5000, 0.01);
     const inset = aim(this.cameras.add(290, 10, 100, 80)).setBackgroundColor("rgba(0,60,0,0.5)");
+    // A post effect's buffer keeps what the last camera drew beside this one, and a glow spreads it.
+    inset.ignore(this.children.getAll("name", "oddEffect"));
     if (random.chance(0.3)) inset.fadeIn(5000, 80, 0, 0);
   }
 
