@@ -9,6 +9,9 @@ const chromium = folders.map((folder) => join(folder, "chromium")).find(existsSy
 
 export default defineConfig({
   workers: 1,
+  // WebGL in software starts slowly on a busy machine.
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
   reporter: "list",
   use: { launchOptions: { executablePath: chromium, args: ["--enable-unsafe-swiftshader"] } },
   projects: [

@@ -37,7 +37,7 @@ export async function open(page: Page, name: string, settings: object = {}): Pro
 }
 
 export function check(page: Page, options?: CheckOptions): Promise<Check> {
-  return checkFrame(page, test.info().outputPath("check"), options);
+  return checkFrame(page, test.info().outputPath("check"), { timeout: 30_000, ...options });
 }
 
 /** Calls one of the functions that a page lists in its global `controls`. */
