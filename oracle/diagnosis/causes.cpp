@@ -134,14 +134,28 @@ class Diagnosis {
   std::vector<Finding> best_;
 };
 
+// How many quads a pixel has, on average.
+double depth_of(const QuadList& list) {
+  double pixels = 0;
+  for (const Quad& quad : list.quads()) pixels += area_of(intersection(quad.bounds, list.region()));
+  return pixels / area_of(list.region());
+}
+
 // A fault can make the wrong rasterizer the nearest, and under that one no change fits.
 std::vector<Finding> causes_on_other_rasterizers(const Evidence& evidence, const Model& model) {
-  for (const Device& device : variations_of(model.device, Trait::rasterizer, evidence.space)) {
+  constexpr double kLightFrame =
+      1 << 21;  // pixels times layers; past it, whole searches take seconds
+  const bool is_light = depth_of(model.list()) * area_of(evidence.region) <= kLightFrame;
+  std::vector<Device> devices = variations_of(model.device, Trait::edges, evidence.space);
+  std::ranges::copy(variations_of(model.device, Trait::rasterizer, evidence.space),
+                    back_inserter(devices));
+  for (const Device& device : devices) {
     if (device == model.device || is_less_likely(device, model.device)) continue;
     const Model other = model.on(device);
     const Judgement judgement = judge(evidence, other, evidence.region);
     if (judgement.wrong_pixels == 0) continue;
-    std::vector<Finding> findings = search_draws(evidence, other, judgement.excess, Choices::fixed);
+    std::vector<Finding> findings =
+        search_draws(evidence, other, judgement.excess, is_light ? Choices::any : Choices::fixed);
     if (!findings.empty()) return findings;
   }
   return {};
@@ -183,11 +197,9 @@ bool is_stray_patch(const Model& model, const Excess& excess, const Region& box,
 std::vector<bool> choose_blocks(const Evidence& evidence, const QuadList& list,
                                 const Excess& excess, Excess& kept) {
   constexpr double kUsualDepth = 8, kMostThinning = 16;  // deeper stacks get fewer blocks
-  double depth = 0;
-  for (const Quad& quad : list.quads())
-    depth += 1.0 * area_of(intersection(quad.bounds, evidence.region)) / area_of(evidence.region);
-  const auto most =
-      static_cast<std::size_t>(kMostExamined / std::clamp(depth / kUsualDepth, 1.0, kMostThinning));
+
+  const auto most = static_cast<std::size_t>(
+      kMostExamined / std::clamp(depth_of(list) / kUsualDepth, 1.0, kMostThinning));
   const Region& region = evidence.region;
   const glm::ivec2 corner(region.x, region.y), size(region.width, region.height);
   const glm::ivec2 count = (size + kBlockSide - 1) / kBlockSide;

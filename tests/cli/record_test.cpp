@@ -1,4 +1,4 @@
-// `tileref record` on sdl2_game.c. `./dev engines` does the same on real games.
+// `tileref record` on sdl2_game.c. `./dev games` does the same on real games.
 #include <tileref/oracle/report.h>
 #include <tileref/raster/rasterizer.h>
 

@@ -68,6 +68,9 @@ def record(tileref: str, game: Game, renderer: str, folder: Path) -> None:
     with open(folder / "log", "w") as log:
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         keys, count = game.keys.split(), 0
+        # flare hangs if its hero moves before the level has loaded.
+        while process.poll() is None and not (folder / f"{FRAMES[0]}.json").exists():
+            time.sleep(KEY_SECONDS)
         while process.poll() is None:
             subprocess.run(["xdotool", "keydown", keys[count % len(keys)]], check=True)
             time.sleep(KEY_SECONDS)

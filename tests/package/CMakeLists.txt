@@ -5,7 +5,12 @@ if(NOT TILEREF_PYTEST)
   return()
 endif()
 
-foreach(test IN ITEMS c_library completion deb fetch_content find_package manual oracle_manual
+add_test(NAME Engines.StoredCaptures
+  COMMAND ${TILEREF_PYTEST} -q -p no:cacheprovider ${PROJECT_SOURCE_DIR}/tests/engines/test_captures.py)
+set_tests_properties(Engines.StoredCaptures PROPERTIES
+  ENVIRONMENT "PYTHONDONTWRITEBYTECODE=1;TILEREF=$<TARGET_FILE:tileref>")
+
+foreach(test IN ITEMS c_library completion deb fetch_content find_package js manual oracle_manual
     python sprite_manual)
   add_test(NAME Package.${test} COMMAND ${TILEREF_PYTEST} -q -rs -p no:cacheprovider
     --build=${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/test_${test}.py)

@@ -44,7 +44,7 @@ def checkout(tmp_path):
 
     def left_out(parent, names):
         builds = [name for name in names if Path(parent, name, "CMakeCache.txt").exists()]
-        return [".git", ".cache", *builds]
+        return [".git", ".cache", "node_modules", *builds]
 
     shutil.copytree(SOURCE, folder, ignore=left_out, symlinks=True)
     git = ("git", "-C", folder)
