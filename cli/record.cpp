@@ -23,20 +23,21 @@ fs::path find_recorder() {
 
 // So that a run which ends early leaves no older frame to be taken for its own.
 void remove_earlier_frames(const sdl2::Request& request) {
+  std::vector<sdl2::Request::Paths> all;
+  for (const int frame : request.frames)
+    all.insert(all.end(), {request.frame_paths(frame), request.target_paths(frame)});
   OutputGuard guard;
-  for (const int frame : request.frames) {
-    const fs::path picture = request.picture_of(frame), scene = request.scene_of(frame);
-    // A scene file has no mark of its own.
-    const auto is_recording = [&] {
-      return has_mark(picture, kPictureMark) &&
-             start_of(scene).find(R"("engine": "sdl2")") != std::string::npos;
+  for (const sdl2::Request::Paths& paths : all) {
+    const auto is_recording = [&] {  // a scene file has no mark of its own
+      return has_mark(paths.picture, kPictureMark) &&
+             start_of(paths.scene).find(R"("engine": "sdl2")") != std::string::npos;
     };
-    guard.check({.path = picture, .has_fixed_name = true});
-    guard.check({.path = scene, .has_fixed_name = true, .is_ours = is_recording});
+    guard.check({.path = paths.picture, .has_fixed_name = true});
+    guard.check({.path = paths.scene, .has_fixed_name = true, .is_ours = is_recording});
   }
-  for (const int frame : request.frames) {
-    guard.remove(request.scene_of(frame));
-    guard.remove(request.picture_of(frame));
+  for (const auto& [scene, picture] : all) {
+    guard.remove(scene);
+    guard.remove(picture);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <tileref/base/detail/files.h>
 #include <tileref/base/detail/marks.h>
 #include <tileref/scene/detail/codecs.h>
+#include <utility>
 
 #include <algorithm>
 #include <glm/common.hpp>
@@ -46,6 +47,13 @@ void show_in(const View& view, Draw& draw) {
   draw.material.filter_alpha = sampling.filter_alpha;
   place(draw, view.origin, view.scale);
   draw.clip = view.clip;
+}
+
+// Returns the name of the scene's file.
+std::string write(const Recording& recording, const Request::Paths& paths) {
+  write_file(paths.picture, with_mark(encode_png(recording.picture), kPictureMark));
+  save_scene(recording.scene, paths.scene);
+  return paths.scene.filename().string();
 }
 
 }  // namespace
@@ -111,7 +119,8 @@ void Recorder::put_texture(SDL_Renderer* renderer, SDL_Texture* texture, Draw& d
     Image texels = read_texture(renderer, renderers_[renderer].target, texture);
     if (state.canvas) {
       const Scene scene = state.canvas->scene(texels.width(), texels.height(), has_alpha(texture));
-      state.sheet = sheet_of_target(scene, std::move(texels));
+      state.sheet = sheet_of_target(scene, texels);
+      if (state.sheet->is_wrong && !wrong_target_) wrong_target_ = {scene, std::move(texels)};
     } else {
       state.sheet = {Sheet(std::move(texels))};
     }
@@ -180,17 +189,19 @@ void Recorder::write_frame(SDL_Renderer* renderer) {
   const auto& [target, window] = renderers_[renderer];
   const Image frame = read_window(renderer, target);
   const Scene scene = window.scene(frame.width(), frame.height(), /*has_alpha=*/false);
-  write_file(request_.picture_of(frame_), with_mark(encode_png(frame), kPictureMark));
-  save_scene(scene, request_.scene_of(frame_));
-
   SDL_RendererInfo info{};
   SDL_GetRendererInfo(renderer, &info);
-  request_.report({fmt::format(
-      "{}: {}x{}, {} draws, {} ignored, on {}{}{}", request_.scene_of(frame_).filename().string(),
-      scene.width, scene.height, scene.draws.size(),
-      std::ranges::count_if(scene.draws, &Draw::ignore), info.name,
-      info.flags & SDL_RENDERER_SOFTWARE ? ", which is no GPU and need not pass a check" : "",
-      has_drivers_texels_ ? "; some texels of target textures are as this driver drew them" : "")});
+  std::string text =
+      fmt::format("{}: {}x{}, {} draws, {} ignored, on {}",
+                  write({scene, frame}, request_.frame_paths(frame_)), scene.width, scene.height,
+                  scene.draws.size(), std::ranges::count_if(scene.draws, &Draw::ignore), info.name);
+  if (info.flags & SDL_RENDERER_SOFTWARE) text += ", which is no GPU and need not pass a check";
+  if (has_drivers_texels_) text += "; some texels of target textures are as this driver drew them";
+  if (const auto wrong = std::exchange(wrong_target_, std::nullopt)) {
+    text += fmt::format("; a target texture was drawn wrongly: check {} with --alpha premultiplied",
+                        write(*wrong, request_.target_paths(frame_)));
+  }
+  request_.report({text});
 }
 
 bool Recorder::present(SDL_Renderer* renderer) {

@@ -11,6 +11,11 @@
 
 namespace tileref::sdl2 {
 
+struct Recording {
+  Scene scene;
+  Image picture;  ///< the driver's
+};
+
 /// Each call follows the like-named one of SDL, once that has succeeded; but `present` comes first.
 class Recorder {
  public:
@@ -64,7 +69,8 @@ class Recorder {
   int textures_named_ = 0;
   std::map<SDL_Renderer*, Renderer> renderers_;
   std::map<SDL_Texture*, Texture> textures_;
-  bool has_drivers_texels_ = false;  // in some target so far
+  bool has_drivers_texels_ = false;        // in some target so far
+  std::optional<Recording> wrong_target_;  // the first since the last chosen frame
 };
 
 }  // namespace tileref::sdl2

@@ -6,17 +6,17 @@
 
 namespace tileref::sdl2 {
 
-TextureSheet sheet_of_target(const Scene& scene, Image drawn) {
+TextureSheet sheet_of_target(const Scene& scene, const Image& drawn) {
   Verdict verdict;
   try {
     verdict = check(scene, drawn, {.alpha = Alpha::premultiplied, .diagnose = false});
   } catch (const Error&) {  // too little of it can be judged
-    return {.sheet = Sheet(std::move(drawn)), .has_drivers_texels = true};
+    return {.sheet = Sheet(drawn), .has_drivers_texels = true};
   }
 
   Image own(scene.width, scene.height);
   Rasterizer().draw(scene, own);
-  TextureSheet found;
+  TextureSheet found{.is_wrong = !verdict.passed};
   for (std::size_t i = 0; i < own.pixels().size(); ++i) {
     const int steps = steps_between(own.pixels()[i], drawn.pixels()[i]);
     const bool is_ignored = !verdict.ignored.empty() && verdict.ignored[i];

@@ -94,7 +94,7 @@ def judged_share(tileref: str, folder: Path, frame: int) -> float:
     ]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
-        print(f"{folder.name}, frame {frame}: {result.stdout}{result.stderr}", file=sys.stderr)
+        print(f"{folder.name}, frame {frame}: {result.stdout[:150]}{result.stderr}", file=sys.stderr)
         return 0
     return float(json.loads(result.stdout)["judged"])
 
@@ -109,7 +109,7 @@ def run_all(tileref: str, root: Path) -> bool:
             record(tileref, game, renderer, folder)
             shares = [judged_share(tileref, folder, frame) for frame in FRAMES]
             draws = max(
-                len(json.loads(path.read_text())["draws"]) for path in folder.glob("*.json")
+                len(json.loads(path.read_text())["draws"]) for path in folder.glob("*0.json")
             )
             passes = f"{sum(share > 0 for share in shares)} of {len(shares)}"
             print(

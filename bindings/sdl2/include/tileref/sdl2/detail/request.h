@@ -26,10 +26,16 @@ struct Request {
   std::filesystem::path folder, answers;
   std::set<int> frames;  ///< counted from 1
 
-  std::filesystem::path scene_of(int frame) const { return folder / fmt::format("{}.json", frame); }
-  std::filesystem::path picture_of(int frame) const {
-    return folder / fmt::format("{}.png", frame);
+  /// A scene's path and its picture's.
+  struct Paths {
+    std::filesystem::path scene, picture;
+  };
+  Paths paths_of(const std::string& name) const {
+    return {folder / (name + ".json"), folder / (name + ".png")};
   }
+  Paths frame_paths(int frame) const { return paths_of(std::to_string(frame)); }
+  /// Of a target texture that the driver drew wrongly for that frame.
+  Paths target_paths(int frame) const { return paths_of(fmt::format("{}-target", frame)); }
 
   /// The value of kVariable.
   std::string text() const {
