@@ -41,16 +41,15 @@ Image load_frame(const CheckCommand& command, const Region& region) {
 
 // Image formats have straight alpha. Bare bytes are a framebuffer's, unless they are just what
 // `tileref render` writes.
-Alpha alpha_of(const CheckCommand& command, const Input& input, const Image& frame) {
+Alpha alpha_of(const CheckCommand& command, const Scene& scene, const Image& frame,
+               CheckOptions options) {
   if (!command.alpha.empty())
     return command.alpha == "straight" ? Alpha::straight : Alpha::premultiplied;
   if (!is_raw(command)) return Alpha::straight;
-  const bool is_picture = input.scene.background.a < 1 && check(input.scene, frame,
-                                                                {.shader = ShaderKind::exact,
-                                                                 .alpha = Alpha::straight,
-                                                                 .region = input.region,
-                                                                 .diagnose = false})
-                                                              .passed;
+  options.shader = ShaderKind::exact;
+  options.alpha = Alpha::straight;
+  options.diagnose = false;
+  const bool is_picture = scene.background.a < 1 && check(scene, frame, options).passed;
   return is_picture ? Alpha::straight : Alpha::premultiplied;
 }
 
@@ -62,14 +61,15 @@ Verdict judge(const CheckCommand& command, std::string& page) {
   std::optional<ShaderKind> shader;
   if (!command.shader.empty())
     shader = command.shader == "float" ? ShaderKind::floating : ShaderKind::exact;
+  CheckOptions options{
+      .shader = shader,
+      .profile = command.profile == "usual" ? Profile::usual : Profile::vulkan_minimum,
+      .region = input.region,
+      .ignore = mask.parts,
+      .mask = mask.image};
   Verdict verdict = with_context(input.path, [&] {
-    return check(input.scene, frame,
-                 {.shader = shader,
-                  .profile = command.profile == "usual" ? Profile::usual : Profile::vulkan_minimum,
-                  .alpha = alpha_of(command, input, frame),
-                  .region = input.region,
-                  .ignore = mask.parts,
-                  .mask = mask.image});
+    options.alpha = alpha_of(command, input.scene, frame, options);
+    return check(input.scene, frame, options);
   });
   if (!command.report.empty()) page = html_report(input.scene, frame, verdict);
   return verdict;

@@ -21,24 +21,21 @@ fs::path find_recorder() {
   throw Error("record: the recorder is not installed; it is built only where SDL2 is found");
 }
 
-// So that a run which ends early leaves no older frame to be taken for its own.
-void remove_earlier_frames(const sdl2::Request& request) {
-  std::vector<sdl2::Request::Paths> all;
+// Those that a run may write. Throws Error if a file of such a name is no earlier recording.
+std::set<std::string> names_to_write(const sdl2::Request& request, OutputGuard& guard) {
+  std::set<std::string> names;
   for (const int frame : request.frames)
-    all.insert(all.end(), {request.frame_paths(frame), request.target_paths(frame)});
-  OutputGuard guard;
-  for (const sdl2::Request::Paths& paths : all) {
+    names.insert({sdl2::Request::frame_name(frame), sdl2::Request::target_name(frame)});
+  for (const std::string& name : names) {
+    const sdl2::Request::Paths paths = request.paths_of(name);
     const auto is_recording = [&] {  // a scene file has no mark of its own
-      return has_mark(paths.picture, kPictureMark) &&
+      return has_mark(paths.picture, kRecordingMark) &&
              start_of(paths.scene).find(R"("engine": "sdl2")") != std::string::npos;
     };
     guard.check({.path = paths.picture, .has_fixed_name = true});
     guard.check({.path = paths.scene, .has_fixed_name = true, .is_ours = is_recording});
   }
-  for (const auto& [scene, picture] : all) {
-    guard.remove(scene);
-    guard.remove(picture);
-  }
+  return names;
 }
 
 }  // namespace
@@ -47,7 +44,8 @@ ExitCode run(const RecordCommand& command) {
   const LentFile recorder(find_recorder()), answers;
   const sdl2::Request request{
       fs::absolute(command.folder), answers.path(), {command.frames.begin(), command.frames.end()}};
-  remove_earlier_frames(request);
+  OutputGuard guard;
+  std::set<std::string> unwritten = names_to_write(request, guard);
   make_folder(command.folder);
 
   const char* preloaded = std::getenv("LD_PRELOAD");
@@ -56,18 +54,32 @@ ExitCode run(const RecordCommand& command) {
       {{"LD_PRELOAD", fmt::format("{} {}", preloaded ? preloaded : "", recorder.path().string())},
        {sdl2::Request::kVariable, request.text()}});
 
-  auto next = request.frames.begin();
-  for (const auto& [text, is_error] : request.read_answers()) {
-    if (is_error) throw Error(fmt::format("{}: {}", command.program[0], text));
-    say("{}", text);
-    if (next != request.frames.end()) ++next;
+  const std::vector<sdl2::Answer> all = request.read_answers();
+  std::string error;
+  for (const auto& [name, text, is_error] : all) {
+    if (is_error) error = text;
+    if (name.empty()) continue;
+    say("{}.json: {}", name, text);
+    if (unwritten.erase(name) == 0)
+      error = fmt::format("it ran two SDL programs, and each had a frame {}; record one", name);
   }
-  if (next == request.frames.end()) return kSuccess;
-  throw Error(fmt::format(
-      "{}: it {} before frame {}{}", command.program[0], ending, *next,
-      next == request.frames.begin()
-          ? ". Only a program that calls SDL_RenderPresent in a shared SDL2 library can be recorded"
-          : ""));
+  // So that no older frame is taken for this run's.
+  for (const std::string& name : unwritten) {
+    const auto [scene, picture] = request.paths_of(name);
+    guard.remove(scene);
+    guard.remove(picture);
+  }
+  for (const int frame : request.frames) {
+    if (!error.empty() || !unwritten.contains(sdl2::Request::frame_name(frame))) continue;
+    error = fmt::format("it {} before frame {}", ending, frame);
+    if (all.empty()) {
+      error +=
+          ". Only a program that calls SDL_RenderPresent in a shared SDL2 library, and stays in "
+          "the foreground, can be recorded";
+    }
+  }
+  if (!error.empty()) throw Error(fmt::format("{}: {}", command.program[0], error));
+  return kSuccess;
 }
 
 }  // namespace tileref::cli

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <tileref/oracle/detail/channels.h>
 #include <tileref/scene/detail/engines.h>
-#include <cstring>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace tileref::capi {

@@ -9,7 +9,7 @@ namespace tileref::sdl2 {
 namespace {
 
 // A target that is never cleared would otherwise keep every call that was ever made on it.
-constexpr std::size_t kMostBytes = std::size_t{1} << 30;
+constexpr std::size_t kMostBytes = std::size_t{1} << 30, kMostCalls = 1 << 19;
 
 Rect rect_of(const Region& r) { return {1.0 * r.x, 1.0 * r.y, 1.0 * r.width, 1.0 * r.height}; }
 
@@ -47,9 +47,9 @@ void Canvas::add(Draw draw, SDL_BlendMode blend) {
   if (draw.clip->empty() || !is_sane(r.x, r.y, r.width, r.height, t.a, t.b, t.c, t.d, t.x, t.y))
     return;
 
-  if (bytes_ > kMostBytes) *this = {};
+  if (bytes_ > kMostBytes || calls_.size() == kMostCalls) *this = {};
   const Sheet& sheet = draw.material.base_color_texture;
-  bytes_ += sizeof(Call) + (sheets_.insert(sheet).second ? sheet.image().pixels().size_bytes() : 0);
+  if (sheets_.insert(sheet).second) bytes_ += sheet.image().pixels().size_bytes();
   calls_.push_back({std::move(draw), blend});
 }
 

@@ -34,7 +34,7 @@ class Canvas {
   std::optional<SDL_Color> background_;
   std::vector<Call> calls_;
   std::set<Sheet> sheets_;
-  std::size_t bytes_ = 0;  // that the calls keep alive
+  std::size_t bytes_ = 0;  // of those sheets
 };
 
 }  // namespace tileref::sdl2

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <memory>
 
 namespace tileref::sdl2 {
@@ -15,15 +17,21 @@ void require(bool succeeded, const char* doing) {
 // as whole multiples of the scale. So the scale is made tiny for the moment.
 class ViewState {
  public:
-  static constexpr int kFractionBits = 14;
-
   explicit ViewState(SDL_Renderer* renderer)
       : is_clipped(SDL_RenderIsClipEnabled(renderer)), renderer_(renderer) {
     SDL_RenderGetScale(renderer, &scale.x, &scale.y);
-    with_tiny_scale([&] {
+    const auto read = [&] {
       SDL_RenderGetViewport(renderer, &viewport);
       SDL_RenderGetClipRect(renderer, &clip);
-    });
+    };
+    with_tiny_scale(read);  // in whole pixels, to see how many bits are to spare
+    double largest = 1;
+    for (const auto& [x, y, w, h] : {viewport, clip})
+      largest = std::max(
+          {largest, std::abs(1.0 * x), std::abs(1.0 * y), std::abs(1.0 * w), std::abs(1.0 * h)});
+    constexpr int kMostBits = 14, kIntBits = 30;
+    fraction_bits = std::clamp(kIntBits - 1 - std::ilogb(largest), 0, kMostBits);
+    with_tiny_scale(read);
   }
 
   void restore() const {
@@ -35,13 +43,14 @@ class ViewState {
 
   SDL_FPoint scale{};
   SDL_Rect viewport{}, clip{};
+  int fraction_bits = 0;  // of those two
   bool is_clipped;
 
  private:
   template <class Action>
   void with_tiny_scale(const Action& action) const {
-    constexpr float kTiny = 1.0F / (1 << kFractionBits);
-    SDL_RenderSetScale(renderer_, kTiny, kTiny);
+    const float tiny = std::ldexp(1.0F, -fraction_bits);
+    SDL_RenderSetScale(renderer_, tiny, tiny);
     action();
     SDL_RenderSetScale(renderer_, scale.x, scale.y);
   }
@@ -50,9 +59,10 @@ class ViewState {
 };
 
 // SDL rounds each of the four down.
-Region in_pixels(const SDL_Rect& rect) {
-  constexpr int kBits = ViewState::kFractionBits;
-  return {rect.x >> kBits, rect.y >> kBits, rect.w >> kBits, rect.h >> kBits};
+Region in_pixels(const SDL_Rect& rect, int fraction_bits) {
+  constexpr int kFarthest = 1 << 28;  // so that sums of them fit
+  const auto whole = [&](int x) { return std::clamp(x >> fraction_bits, -kFarthest, kFarthest); };
+  return {whole(rect.x), whole(rect.y), whole(rect.w), whole(rect.h)};
 }
 
 // Reads all of `wanted`, a texture or null for the window, after `draw` has been called on it.
@@ -97,13 +107,13 @@ void copy_plainly(SDL_Renderer* renderer, SDL_Texture* texture) {
 
 View::View(SDL_Renderer* renderer) {
   const ViewState state(renderer);
-  clip = in_pixels(state.viewport);
+  clip = in_pixels(state.viewport, state.fraction_bits);
   origin = {clip.x, clip.y};
   scale = {state.scale.x, state.scale.y};
-  size = glm::dvec2(state.viewport.w, state.viewport.h) / scale /
-         double{1 << ViewState::kFractionBits};
+  size =
+      glm::dvec2(state.viewport.w, state.viewport.h) / scale / std::ldexp(1.0, state.fraction_bits);
   if (!state.is_clipped) return;
-  const auto [x, y, width, height] = in_pixels(state.clip);
+  const auto [x, y, width, height] = in_pixels(state.clip, state.fraction_bits);
   clip = intersection(clip, {clip.x + x, clip.y + y, width, height});
 }
 
@@ -116,7 +126,8 @@ Image read_window(SDL_Renderer* renderer, SDL_Texture* target) {
 Image read_texture(SDL_Renderer* renderer, SDL_Texture* target, SDL_Texture* texture) {
   int width = 0, height = 0;
   SDL_QueryTexture(texture, nullptr, nullptr, &width, &height);
-  SDL_Texture* copy = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888,
+  // In another order, SDL's opengles2 renderer swaps the red and blue of a YUV texture.
+  SDL_Texture* copy = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ABGR8888,
                                         SDL_TEXTUREACCESS_TARGET, width, height);
   require(copy, "make a target texture");
   const std::shared_ptr<void> owner(copy, SDL_DestroyTexture);

@@ -36,7 +36,7 @@ void with_recorder(const std::function<void(Recorder&)>& action) {
   try {
     action(*recorder);
   } catch (const std::exception& error) {
-    recorder->request().report({.text = error.what(), .is_error = true});
+    recorder->request().add_answer({.text = error.what(), .is_error = true});
     end_process();
   }
   is_recorders_call = false;
@@ -80,7 +80,7 @@ int after_points(int status, SDL_Renderer* renderer, const Point* points, int co
   return after_drawing(status, renderer, [&](Recorder& recorder) {
     for (int i = 0; i < count; ++i) {
       const auto [x, y] = in_floats(points[i]);
-      recorder.fill(renderer, {shape_of({x, y, 1, 1})});
+      recorder.fill(renderer, point_shapes({x, y}));
     }
   });
 }
@@ -151,7 +151,7 @@ Element element_of(const void* array, std::ptrdiff_t stride, int index) {
 }
 
 // A game that is killed may leave its lock file, so it is first asked, as closing its window would.
-void end_program() {
+void ask_to_quit() {
   constexpr std::chrono::seconds kPatience(2);
   SDL_Event quit{.type = SDL_QUIT};
   SDL_PushEvent(&quit);
@@ -179,7 +179,7 @@ void note_other_frame(const char* function) {
 
 void SDL_RenderPresent(SDL_Renderer* renderer) {
   with_recorder([&](Recorder& recorder) {
-    if (recorder.present(renderer)) end_program();
+    if (recorder.present(renderer)) ask_to_quit();
   });
   REAL(SDL_RenderPresent)(renderer);
 }
@@ -192,6 +192,11 @@ void SDL_GL_SwapWindow(SDL_Window* window) {
 int SDL_UpdateWindowSurface(SDL_Window* window) {
   note_other_frame("SDL_UpdateWindowSurface");
   return REAL(SDL_UpdateWindowSurface)(window);
+}
+
+int SDL_UpdateWindowSurfaceRects(SDL_Window* window, const SDL_Rect* rects, int numrects) {
+  note_other_frame("SDL_UpdateWindowSurfaceRects");
+  return REAL(SDL_UpdateWindowSurfaceRects)(window, rects, numrects);
 }
 
 void SDL_DestroyRenderer(SDL_Renderer* renderer) {

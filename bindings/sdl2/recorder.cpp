@@ -4,10 +4,11 @@
 #include <tileref/base/detail/files.h>
 #include <tileref/base/detail/marks.h>
 #include <tileref/scene/detail/codecs.h>
-#include <utility>
 
 #include <algorithm>
+#include <bit>
 #include <glm/common.hpp>
+#include <utility>
 
 #include "shapes.h"
 
@@ -33,11 +34,13 @@ glm::ivec2 size_of(SDL_Texture* texture) {
   return size;
 }
 
-bool has_alpha(SDL_Texture* texture) {
+Uint32 format_of(SDL_Texture* texture) {
   Uint32 format = 0;
   SDL_QueryTexture(texture, &format, nullptr, nullptr, nullptr);
-  return SDL_ISPIXELFORMAT_ALPHA(format);
+  return format;
 }
+
+bool has_alpha(SDL_Texture* texture) { return SDL_ISPIXELFORMAT_ALPHA(format_of(texture)); }
 
 // Puts it in the target's pixels, and has it sample as SDL does.
 void show_in(const View& view, Draw& draw) {
@@ -49,11 +52,22 @@ void show_in(const View& view, Draw& draw) {
   draw.clip = view.clip;
 }
 
-// Returns the name of the scene's file.
-std::string write(const Recording& recording, const Request::Paths& paths) {
-  write_file(paths.picture, with_mark(encode_png(recording.picture), kPictureMark));
-  save_scene(recording.scene, paths.scene);
-  return paths.scene.filename().string();
+// Filtered planes are not filtered colours, so only a copy that keeps to the texels is known.
+bool mixes_planes(SDL_Texture* texture, const Draw& draw) {
+  const Rect& r = std::get<Rect>(draw.shape);
+  const SourceRect& source = *draw.material.source;
+  const bool is_plain = !draw.transform && r.x == std::round(r.x) && r.y == std::round(r.y) &&
+                        r.width == source.width && r.height == source.height;
+  return SDL_ISPIXELFORMAT_FOURCC(format_of(texture)) && draw.material.filter == Filter::linear &&
+         !is_plain;
+}
+
+bool covers_target(SDL_Renderer* renderer, const Draw& draw) {
+  Region all;
+  SDL_GetRendererOutputSize(renderer, &all.width, &all.height);
+  const Rect& r = std::get<Rect>(draw.shape);
+  return !draw.transform && intersection(*draw.clip, all) == all && r.x <= 0 && r.y <= 0 &&
+         r.x + r.width >= all.width && r.y + r.height >= all.height;
 }
 
 }  // namespace
@@ -106,14 +120,19 @@ void Recorder::clear(SDL_Renderer* renderer) { canvas_of(renderer).clear(draw_co
 void Recorder::fill(SDL_Renderer* renderer, std::vector<Draw> shapes) {
   const View view(renderer);
   const Color color = color_of(draw_color_of(renderer));
+  const SDL_BlendMode blend = blend_of(renderer, nullptr);
   for (Draw& draw : shapes) {
     draw.material.base_color = color;
     show_in(view, draw);
-    canvas_of(renderer).add(std::move(draw), blend_of(renderer, nullptr));
+    if (blend == SDL_BLENDMODE_NONE && !draw.ignore && covers_target(renderer, draw)) {
+      clear(renderer);
+    } else {
+      canvas_of(renderer).add(std::move(draw), blend);
+    }
   }
 }
 
-void Recorder::put_texture(SDL_Renderer* renderer, SDL_Texture* texture, Draw& draw) {
+void Recorder::add_textured(SDL_Renderer* renderer, SDL_Texture* texture, Draw draw) {
   Texture& state = state_of(renderer, texture);
   if (!state.sheet) {
     Image texels = read_texture(renderer, renderers_[renderer].target, texture);
@@ -132,6 +151,11 @@ void Recorder::put_texture(SDL_Renderer* renderer, SDL_Texture* texture, Draw& d
   draw.material_name = state.name;
   draw.texel_error = state.sheet->texel_error;
   has_drivers_texels_ |= state.sheet->has_drivers_texels;
+  std::optional<Draw> unjudged = ignored_part(
+      draw, mixes_planes(texture, draw) ? Region{0, 0, size_of(texture).x, size_of(texture).y}
+                                        : state.sheet->unjudged);
+  canvas_of(renderer).add(std::move(draw), blend_of(renderer, texture));
+  if (unjudged) canvas_of(renderer).add(std::move(*unjudged), SDL_BLENDMODE_BLEND);
 }
 
 // Many games draw each frame on a target, and copy that to the window. If the copy changes no
@@ -169,10 +193,8 @@ void Recorder::copy(SDL_Renderer* renderer, SDL_Texture* texture, const SDL_Rect
   SDL_GetTextureAlphaMod(texture, &mod.a);
   shape.material.base_color = color_of(mod);
   show_in(View(renderer), shape);
-  const SDL_BlendMode blend = blend_of(renderer, texture);
-  if (copy_calls(renderer, texture, shape, blend)) return;
-  put_texture(renderer, texture, shape);
-  canvas_of(renderer).add(std::move(shape), blend);
+  if (!copy_calls(renderer, texture, shape, blend_of(renderer, texture)))
+    add_textured(renderer, texture, std::move(shape));
 }
 
 void Recorder::draw_triangles(SDL_Renderer* renderer, SDL_Texture* texture,
@@ -180,31 +202,48 @@ void Recorder::draw_triangles(SDL_Renderer* renderer, SDL_Texture* texture,
   const View view(renderer);
   for (Draw& draw : triangle_shapes(vertices, size_of(texture))) {
     show_in(view, draw);
-    if (texture && !draw.ignore) put_texture(renderer, texture, draw);
-    canvas_of(renderer).add(std::move(draw), blend_of(renderer, texture));
+    if (texture && !draw.ignore) {
+      add_textured(renderer, texture, std::move(draw));
+    } else {
+      canvas_of(renderer).add(std::move(draw), blend_of(renderer, texture));
+    }
   }
+}
+
+void Recorder::write(const std::string& name, const Recording& recording,
+                     const std::string& note) const {
+  const auto& [scene, picture] = recording;
+  const Request::Paths paths = request_.paths_of(name);
+  write_file(paths.picture, with_mark(encode_png(picture), kRecordingMark));
+  save_scene(scene, paths.scene);
+  request_.add_answer({name, fmt::format("{}x{}, {} draws, {} ignored, {}", scene.width,
+                                         scene.height, scene.draws.size(),
+                                         std::ranges::count_if(scene.draws, &Draw::ignore), note)});
 }
 
 void Recorder::write_frame(SDL_Renderer* renderer) {
   const auto& [target, window] = renderers_[renderer];
-  const Image frame = read_window(renderer, target);
-  const Scene scene = window.scene(frame.width(), frame.height(), /*has_alpha=*/false);
+  Image frame = read_window(renderer, target);
+  Scene scene = window.scene(frame.width(), frame.height(), /*has_alpha=*/false);
   SDL_RendererInfo info{};
   SDL_GetRendererInfo(renderer, &info);
-  std::string text =
-      fmt::format("{}: {}x{}, {} draws, {} ignored, on {}",
-                  write({scene, frame}, request_.frame_paths(frame_)), scene.width, scene.height,
-                  scene.draws.size(), std::ranges::count_if(scene.draws, &Draw::ignore), info.name);
-  if (info.flags & SDL_RENDERER_SOFTWARE) text += ", which is no GPU and need not pass a check";
-  if (has_drivers_texels_) text += "; some texels of target textures are as this driver drew them";
+  constexpr int kMostSamples = 16;  // that a scene may have
+  int samples = 0;                  // it stays 0 unless the renderer is GL's
+  SDL_GL_GetAttribute(SDL_GL_MULTISAMPLESAMPLES, &samples);
+  if (samples > 1) scene.samples = std::min(samples, kMostSamples);
+  std::string note = fmt::format("on {}", info.name);
+  if (info.flags & SDL_RENDERER_SOFTWARE) note += ", which is no GPU and need not pass a check";
+  if (std::exchange(has_drivers_texels_, false))
+    note += "; some texels of target textures are as this driver drew them";
+  write(Request::frame_name(frame_), {std::move(scene), std::move(frame)}, note);
   if (const auto wrong = std::exchange(wrong_target_, std::nullopt)) {
-    text += fmt::format("; a target texture was drawn wrongly: check {} with --alpha premultiplied",
-                        write(*wrong, request_.target_paths(frame_)));
+    write(Request::target_name(frame_), *wrong,
+          "a target texture that was drawn wrongly: check it with --alpha premultiplied");
   }
-  request_.report({text});
 }
 
 bool Recorder::present(SDL_Renderer* renderer) {
+  if (!has_begun()) request_.add_answer({});
   if (request_.frames.contains(frame_)) write_frame(renderer);
   renderers_[renderer].window = {};  // SDL leaves the back buffer undefined
   return frame_++ == *request_.frames.rbegin();

@@ -59,9 +59,10 @@ class Recorder {
   Texture& state_of(SDL_Renderer* renderer, SDL_Texture* texture);
   /// The renderer's target, which is about to change.
   Canvas& canvas_of(SDL_Renderer* renderer);
-  void put_texture(SDL_Renderer* renderer, SDL_Texture* texture, Draw& draw);
+  void add_textured(SDL_Renderer* renderer, SDL_Texture* texture, Draw draw);
   bool copy_calls(SDL_Renderer* renderer, SDL_Texture* texture, const Draw& draw,
                   SDL_BlendMode blend);
+  void write(const std::string& name, const Recording& recording, const std::string& note) const;
   void write_frame(SDL_Renderer* renderer);
 
   Request request_;
@@ -69,8 +70,8 @@ class Recorder {
   int textures_named_ = 0;
   std::map<SDL_Renderer*, Renderer> renderers_;
   std::map<SDL_Texture*, Texture> textures_;
-  bool has_drivers_texels_ = false;        // in some target so far
-  std::optional<Recording> wrong_target_;  // the first since the last chosen frame
+  bool has_drivers_texels_ = false;        // in a target since the last chosen frame
+  std::optional<Recording> wrong_target_;  // the first since then
 };
 
 }  // namespace tileref::sdl2

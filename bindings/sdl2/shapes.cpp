@@ -134,6 +134,35 @@ Color color_of(SDL_Color color) {
   return Color(fmt::format("#{:02x}{:02x}{:02x}{:02x}", color.r, color.g, color.b, color.a));
 }
 
+std::vector<Draw> point_shapes(SDL_FPoint point) {
+  constexpr double kNearTie = 1.0 / 16;  // of a pixel: the coarsest grid that GL allows
+  const glm::dvec2 at = point_of(point);
+  const glm::dvec2 is_tie(glm::lessThan(glm::abs(glm::fract(at) - 0.5), glm::dvec2(kNearTie)));
+  std::vector<Draw> draws{{.shape = Rect{at.x, at.y, 1, 1}}};
+  if (is_tie == glm::dvec2(0)) return draws;
+  const glm::dvec2 corner = at - is_tie / 2.0, size = is_tie + 1.0;
+  draws.push_back(ignored({.shape = Rect{corner.x, corner.y, size.x, size.y}}, "a point on a tie"));
+  return draws;
+}
+
+std::optional<Draw> ignored_part(const Draw& draw, const Region& texels) {
+  if (texels.empty()) return std::nullopt;
+  const Material& m = draw.material;
+  const glm::dvec2 start(m.source->x, m.source->y), size(m.source->width, m.source->height);
+  const glm::dvec2 first = glm::dvec2(texels.x, texels.y) - start;
+  const glm::dvec2 end = first + glm::dvec2(texels.width, texels.height);
+  // As shares of the rect. A filter reaches a texel further.
+  const glm::dvec2 low = glm::max((first - 1.0) / size, 0.0),
+                   high = glm::min((end + 1.0) / size, 1.0);
+  if (low.x >= high.x || low.y >= high.y) return std::nullopt;
+  const Rect& r = std::get<Rect>(draw.shape);
+  const Rect part{r.x + r.width * (m.flip_x ? 1 - high.x : low.x),
+                  r.y + r.height * (m.flip_y ? 1 - high.y : low.y), r.width * (high.x - low.x),
+                  r.height * (high.y - low.y)};
+  return ignored({.shape = part, .transform = draw.transform, .clip = draw.clip},
+                 "texels that only the driver knows");
+}
+
 std::vector<Draw> line_shapes(std::span<const SDL_FPoint> points) {
   std::vector<Draw> draws;
   const bool is_known = draws_lines_as_points();

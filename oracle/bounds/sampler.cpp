@@ -26,7 +26,7 @@ constexpr float kWeightError = 1.0F / 256;
 struct Reach {
   int first, count;
   float low, high;  // from the first texel
-  float middle() const { return (low + high) / 2; }
+  float middle;     // where an ideal GPU samples; at a clamped edge, that is `low` or `high`
 };
 
 struct Texels {
@@ -85,8 +85,8 @@ Filtered filter_within(const Texels& texels, const Reach& x, const Reach& y) {
 // returns the filter's at its middle.
 Vec4 filter_line(std::array<Vec4, kMostCrossed>& line, const Reach& reach) {
   if (reach.count == 1) return line[0];
-  const int last = reach.count - 1, before = std::min(static_cast<int>(reach.middle()), last - 1);
-  const Vec4 middle = mix(line[before], line[before + 1], reach.middle() - before);
+  const int last = reach.count - 1, before = std::min(static_cast<int>(reach.middle), last - 1);
+  const Vec4 middle = mix(line[before], line[before + 1], reach.middle - before);
   const Vec4 start = mix(line[0], line[1], reach.low);
   line[last] = mix(line[last - 1], line[last], reach.high - (last - 1));
   line[0] = start;
@@ -217,7 +217,8 @@ void Sampler::sample_level(const CellBox& box, int level, std::vector<Sample>& o
     const int from = static_cast<int>(floor_to_int(linear ? low : low + 0.5));
     const int to = static_cast<int>(linear ? ceil_to_int(high) : round_to_int(high));
     return Reach{from, to - from + 1, static_cast<float>(low - from),
-                 static_cast<float>(high - from)};
+                 static_cast<float>(high - from),
+                 static_cast<float>(place((within.low + within.high) / 2, 0) - from)};
   };
   const Reach x = reach_along(window.x, box.x), y = reach_along(window.y, box.y);
   const int longer = std::max(x.count, y.count);
@@ -248,7 +249,7 @@ void Sampler::sample_level(const CellBox& box, int level, std::vector<Sample>& o
   const Vec4 contrast = taps.width();
   const Colors rounded = color.widened(max(2 * precision_.lerp * step, contrast * kWeightError));
   const auto is_near = [](const Reach& reach, float parts) {
-    return off_grid(reach.middle(), parts) < parts / kTieDivisor;
+    return off_grid(reach.middle, parts) < parts / kTieDivisor;
   };
   const bool on_x = is_near(x, 1), on_y = is_near(y, 1);
   // With weights in quarters, many results are ties, which may all go one way.

@@ -171,8 +171,12 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
   verdict.passed = exact.equals(frame);
   if (verdict.passed) return verdict;
 
-  const Evidence evidence{region,  frame,          exact.view(), *options.alpha, scene.color_space,
-                          nullptr, verdict.ignored};
+  const Evidence evidence{.region = region,
+                          .frame = frame,
+                          .exact = exact.view(),
+                          .alpha = *options.alpha,
+                          .space = scene.color_space,
+                          .ignored = verdict.ignored};
   const bool is_exact = options.shader == ShaderKind::exact;
   Excess differences;
   if (is_exact) {

@@ -1,6 +1,7 @@
 // A cause is a change to the capture, the pipeline or the scene under which the frame passes. Of
 // several, the smallest is named: the less freedom a change has, the less likely it fits by chance.
 #include <fmt/core.h>
+
 #include <set>
 
 #include "check/fit.h"

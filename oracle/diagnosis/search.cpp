@@ -13,6 +13,11 @@
 namespace tileref::bounds {
 namespace {
 
+void lower_to(std::size_t value, std::atomic<std::size_t>& least) {
+  std::size_t known = least;
+  while (value < known && !least.compare_exchange_weak(known, value)) continue;
+}
+
 constexpr int kMostChanges = 64;
 constexpr std::size_t kMostDescribed = 3;  // for one cause
 // A change that is tried later is a larger one, and must mend this much more to be preferred.
@@ -141,10 +146,7 @@ class Search {
           if (i > first_enough) return;
           keep_better(attempt(on, proposal), steps[i]);
           if (!steps[i] || !is_enough(*steps[i])) continue;
-          for (std::size_t known = first_enough;
-               i < known && !first_enough.compare_exchange_weak(known, i);) {
-          }
-          return;
+          return lower_to(i, first_enough);
         }
       };
       std::atomic<std::size_t> next = 0;  // so that they are started in order

@@ -7,10 +7,10 @@
 #include <tileref/raster/rasterizer.h>
 #include <tileref/scene/detail/codecs.h>
 #include <tileref/tilemap/detail/tile_data.h>
-#include <set>
 
 #include <glm/geometric.hpp>
 #include <map>
+#include <set>
 
 #include "check/judge.h"
 #include "report/markup.h"
@@ -159,13 +159,12 @@ std::string html_report(const Scene& scene, ConstImageView frame, const Verdict&
   const Device device = verdict.device.value_or(Device());
   const QuadList list(scene, region, {.map_pictures = device.map_pictures});
   const Pipeline pipeline(list);
-  const Evidence evidence{region,
-                          frame,
-                          expected,
-                          verdict.options.alpha.value_or(Alpha::premultiplied),
-                          scene.color_space,
-                          nullptr,
-                          verdict.ignored};
+  const Evidence evidence{.region = region,
+                          .frame = frame,
+                          .exact = expected,
+                          .alpha = verdict.options.alpha.value_or(Alpha::premultiplied),
+                          .space = scene.color_space,
+                          .ignored = verdict.ignored};
   return page(
       text_report(verdict), region, focus,
       compared_pictures(expected, frame) +

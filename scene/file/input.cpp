@@ -8,6 +8,8 @@ namespace {
 
 Scene load_as_map(const std::string& path, const MapArguments& map, bool hide_background,
                   SheetCache& sheets) {
+  if (!map.overrides.sheets.empty())
+    throw Error(path + ": sheets from memory are for scenes; a map's tilesets are read from files");
   MapOptions options = map.options;
   options.hide_background = hide_background;
   options.fit_content = map.bounds == "content";

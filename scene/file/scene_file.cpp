@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <set>
 
 #include "file/keys.h"
 #include "file/layer_fields.h"
@@ -114,7 +115,9 @@ class SceneReader {
       : folder_(std::move(folder)),
         cache_(cache),
         engine_(overrides.engine),
-        sheets_(overrides.sheets) {}
+        sheets_(overrides.sheets) {
+    for (const auto& [name, sheet] : sheets_) unused_sheets_.insert(name);
+  }
 
   Scene read(const JsonField& root) {
     if (!root.find("version")) allow_only(root, kSceneKeys);  // it may be misspelt
@@ -132,6 +135,9 @@ class SceneReader {
     const JsonField draws = root.at("draws");
     reserve_in_huge_pages(scene_.draws, draws.size());
     for (std::size_t i = 0; i < draws.size(); ++i) read_draw(draws[i]);
+    if (!unused_sheets_.empty())
+      root.fail(fmt::format("no base_color_texture names the sheet \"{}\" that was given",
+                            *unused_sheets_.begin()));
     return std::move(scene_);
   }
 
@@ -286,6 +292,7 @@ class SceneReader {
   void read(const JsonField& field, Sheet& sheet) {
     sheet = {};
     if (field.is_null()) return;
+    unused_sheets_.erase(field.string());
     Sheet& loaded = sheets_[field.string()];
     if (!loaded) {
       const std::filesystem::path path = read_path(field, folder_);
@@ -303,6 +310,7 @@ class SceneReader {
   Material defaults_;
   std::map<std::string_view, Material> materials_;
   std::map<std::string, Sheet> sheets_;
+  std::set<std::string> unused_sheets_;  // of those in the overrides
 };
 
 }  // namespace

@@ -65,6 +65,13 @@ TEST_F(Record, LinesThatTheDriverDrawsItsOwnWayAreIgnored) {
   }
 }
 
+TEST_F(Record, TexelsThatCouldNotBeCheckedAreNotCountedAsJudged) {
+  ASSERT_EQ(record("frames --frames 7", "PUNCH_HOLE=1"), 0) << err;
+  const Verdict verdict = check(scene("frames", kTarget), picture("frames", kTarget));
+  EXPECT_TRUE(verdict.passed) << text_report(verdict);
+  EXPECT_THAT(verdict.judged, AllOf(testing::Gt(0.55), testing::Lt(0.7)));
+}
+
 TEST_F(Record, SaysWhyAFrameIsMissingAndLeavesNoOlderOne) {
   ASSERT_EQ(record("'my frames' --frames 2"), 0) << err;
   expect_failure("record 'my frames' --frames 2 -- sh -c 'exit 3'",
@@ -73,7 +80,12 @@ TEST_F(Record, SaysWhyAFrameIsMissingAndLeavesNoOlderOne) {
   EXPECT_EQ(record("frames --frames 10,2"), 2);
   EXPECT_THAT(err, HasSubstr("it exited with 0 before frame 10\n"));
   EXPECT_TRUE(exists(folder / "frames/2.json"));
-  expect_failure("record frames --frames 1 -- ./absent", "./absent: cannot run: No such file");
+  expect_failure("record frames --frames 2 -- ./absent", "./absent: cannot run: No such file");
+  EXPECT_TRUE(exists(folder / "frames/2.json"));
+  EXPECT_EQ(run(fmt::format("record frames --frames 2 -- sh -c '$0; $0' '{}'", TILEREF_SDL2_GAME),
+                "SDL_VIDEODRIVER=offscreen"),
+            2);
+  EXPECT_THAT(err, HasSubstr("two SDL programs"));
   expect_failure("record frames --frames 0 -- true", "--frames");
 }
 
@@ -84,6 +96,11 @@ TEST_F(Record, ReplacesNoFileOfTheUsers) {
     EXPECT_EQ(read_file(own), "mine");
     fs::remove(own);
   }
+  const fs::path own =
+      folder.write("2.json", R"({"version": 1, "size": [4, 4], "engine": "sdl2", "draws": []})");
+  ASSERT_EQ(run("render 2.json 2.png"), 0) << err;
+  EXPECT_EQ(record(". --frames 2"), 2);
+  EXPECT_TRUE(exists(own));
 }
 
 }  // namespace

@@ -130,7 +130,11 @@ int main(void) {
   SDL_SetTextureScaleMode(cache, SDL_ScaleModeLinear);
 
   SDL_SetRenderTarget(renderer, cache);
-  clear(90, 0, 0, 0);
+  // A fill that blends nothing clears too, and so it does under a clip that is far too large.
+  SDL_RenderSetClipRect(renderer, &(SDL_Rect){0, 0, 1000000, 1000000});
+  SDL_SetRenderDrawColor(renderer, 90, 0, 0, 0);
+  SDL_RenderFillRect(renderer, NULL);
+  if (SDL_getenv("PUNCH_HOLE")) SDL_RenderFillRect(renderer, &(SDL_Rect){0, 0, 48, 48});
   SDL_RenderSetScale(renderer, 0.9F, 0.9F);
   SDL_RenderSetViewport(renderer, &(SDL_Rect){3, 2, 100, 47});
   draw_sprites();

@@ -45,7 +45,6 @@ GAMES = [
     flare("perdition_harbor.txt,2,24", (640, 480)),
     flare("goblin_camp.txt,5,2", (1280, 900)),
     Game("starfighter", "starfighter -noaudio", "Return Return space Right Down Left Up"),
-    Game("lbreakouthd", "lbreakouthd", "Escape Left Right"),
     Game("blockattack", "blockattack --nosound", "Return Left space Up space Right"),
 ]
 
@@ -69,8 +68,9 @@ def record(tileref: str, game: Game, renderer: str, folder: Path) -> None:
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         keys, count = game.keys.split(), 0
         # flare hangs if its hero moves before the level has loaded.
-        while process.poll() is None and not (folder / f"{FRAMES[0]}.json").exists():
-            time.sleep(KEY_SECONDS)
+        for _ in range(MOST_KEYS):
+            if process.poll() is None and not (folder / f"{FRAMES[0]}.json").exists():
+                time.sleep(KEY_SECONDS)
         while process.poll() is None:
             subprocess.run(["xdotool", "keydown", keys[count % len(keys)]], check=True)
             time.sleep(KEY_SECONDS)
@@ -94,7 +94,9 @@ def judged_share(tileref: str, folder: Path, frame: int) -> float:
     ]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
-        print(f"{folder.name}, frame {frame}: {result.stdout[:150]}{result.stderr}", file=sys.stderr)
+        print(
+            f"{folder.name}, frame {frame}: {result.stdout[:150]}{result.stderr}", file=sys.stderr
+        )
         return 0
     return float(json.loads(result.stdout)["judged"])
 

@@ -71,6 +71,24 @@ TEST(TexelError, AllowsJustThatManySteps) {
   EXPECT_FALSE(check(scene, grey(103), kFloat).passed);
 }
 
+// A sample at a sheet's edge can only err inward, but it need not err at all.
+TEST(Bias, TheEdgeOfAnUnscaledSheetNeedNotLeanInward) {
+  constexpr int kWidth = 136, kHeight = 156;
+  Image panel(kWidth, kHeight, kBlack);
+  for (int y = 0; y < kHeight; ++y) {
+    const auto grey = static_cast<std::uint8_t>(180 + y % 70);
+    panel.pixels()[y * kWidth] = panel.pixels()[(y + 1) * kWidth - 1] = {grey, grey, grey, 255};
+  }
+  Scene scene{.width = 1092, .height = kHeight, .background = "#505050", .engine = Engine::sdl2};
+  Material material = default_material(Engine::sdl2);
+  material.base_color_texture = Sheet(panel);
+  material.filter = Filter::linear;
+  scene.draws = {{material, Rect{956, 0, kWidth, kHeight}},
+                 {{.base_color = {0.5, 0.5, 0.5}}, Rect{0, 0, 1, 1}}};
+  const Image frame = with_patch(reference_frame(scene), {0, 0, 1, 1}, {127, 128, 127, 255});
+  EXPECT_TRUE(check(scene, frame, kFloat).passed);
+}
+
 TEST(Samples, AnEdgeMayBeAMixOfAboutTheAreaCovered) {
   Scene scene{.width = 8, .height = 8, .draws = {{{}, Rect{2.3, 0, 9, 8}}}};
   const auto passes = [&](int x, std::uint8_t grey) {

@@ -73,7 +73,7 @@ class Scene:
 
     def __init__(
         self,
-        path: Path | Mapping[str, Any],
+        source: Path | Mapping[str, Any],
         *,
         sheets: Mapping[str, Any] | None = None,
         folder: Path = "",
@@ -83,12 +83,12 @@ class Scene:
         level: str = "",
     ) -> None:
         images = dict(sheets or {})
-        if isinstance(path, Mapping):
-            load, source = c.scene_parse, [_scene_text(path, images), os.fsencode(folder)]
+        if isinstance(source, Mapping):
+            load, arguments = c.scene_parse, [_scene_text(source, images), os.fsencode(folder)]
         else:
-            load, source = c.scene_load, [os.fsencode(path)]
+            load, arguments = c.scene_load, [os.fsencode(source)]
         c_sheets = [
-            c.Sheet(name.encode(), pointer(c_frame(Frame.of(image))))
+            c.Sheet(os.fsencode(name), pointer(c_frame(Frame.of(image))))
             for name, image in images.items()
         ]
         options = c.LoadOptions(
@@ -101,7 +101,7 @@ class Scene:
             len(c_sheets),
         )
         self._handle = c_void_p()
-        c.checked(load(*source, options, byref(self._handle)))
+        c.checked(load(*arguments, options, byref(self._handle)))
         weakref.finalize(self, c.scene_free, self._handle)
         width, height = c_int32(), c_int32()
         c.checked(c.scene_size(self._handle, byref(width), byref(height)))
@@ -110,12 +110,13 @@ class Scene:
 
     def render(self, region: Region | None = None, layout: Layout = Layout.FRAMEBUFFER) -> Frame:
         """numpy.asarray of the result shares its pixels."""
-        width, height = region[2:] if region else (self.width, self.height)
+        width, height = (self.width, self.height) if region is None else region[2:]
         # Before memory is taken for it.
         if not (0 < width <= self.width and 0 < height <= self.height):
             raise c.Error(f"region: cannot be {width}x{height} in {self.width}x{self.height}")
         frame = Frame(width, height, bytearray(4 * width * height), layout)
-        c.checked(c.render(self._handle, _c_region(region) if region else None, c_frame(frame)))
+        part = None if region is None else _c_region(region)
+        c.checked(c.render(self._handle, part, c_frame(frame)))
         return frame
 
     def check(
@@ -138,7 +139,7 @@ class Scene:
         options = c.CheckOptions(sizeof(c.CheckOptions))
         if contract is not None:
             options.contract = pointer(c_int32(c.fitted("contract", contract, c_int32)))
-        if region:
+        if region is not None:
             options.region = pointer(_c_region(region))
         options.ignore = (c.Region * len(ignore))(*map(_c_region, ignore))
         options.ignore_count = len(ignore)

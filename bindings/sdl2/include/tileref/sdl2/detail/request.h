@@ -15,8 +15,10 @@
 
 namespace tileref::sdl2 {
 
+/// An empty one says only that the program has presented its first frame.
 struct Answer {
-  std::string text;  ///< about a frame that was written, or else the error
+  std::string name;  ///< of a scene and picture that were written
+  std::string text;  ///< about those, or else the error
   bool is_error = false;
 };
 
@@ -33,9 +35,9 @@ struct Request {
   Paths paths_of(const std::string& name) const {
     return {folder / (name + ".json"), folder / (name + ".png")};
   }
-  Paths frame_paths(int frame) const { return paths_of(std::to_string(frame)); }
+  static std::string frame_name(int frame) { return std::to_string(frame); }
   /// Of a target texture that the driver drew wrongly for that frame.
-  Paths target_paths(int frame) const { return paths_of(fmt::format("{}-target", frame)); }
+  static std::string target_name(int frame) { return fmt::format("{}-target", frame); }
 
   /// The value of kVariable.
   std::string text() const {
@@ -55,14 +57,16 @@ struct Request {
     return request.frames.empty() ? std::nullopt : std::optional(request);
   }
 
-  void report(const Answer& answer) const {
-    std::ofstream(answers, std::ios::app) << answer.is_error << std::quoted(answer.text) << '\n';
+  void add_answer(const Answer& answer) const {
+    std::ofstream(answers, std::ios::app)
+        << answer.is_error << std::quoted(answer.name) << std::quoted(answer.text) << '\n';
   }
 
   std::vector<Answer> read_answers() const {
     std::vector<Answer> all;
     std::ifstream file(answers);
-    for (Answer one; file >> one.is_error >> std::quoted(one.text);) all.push_back(one);
+    for (Answer one; file >> one.is_error >> std::quoted(one.name) >> std::quoted(one.text);)
+      all.push_back(one);
     return all;
   }
 };
