@@ -151,11 +151,14 @@ void Recorder::add_textured(SDL_Renderer* renderer, SDL_Texture* texture, Draw d
   draw.material_name = state.name;
   draw.texel_error = state.sheet->texel_error;
   has_drivers_texels_ |= state.sheet->has_drivers_texels;
-  std::optional<Draw> unjudged = ignored_part(
-      draw, mixes_planes(texture, draw) ? Region{0, 0, size_of(texture).x, size_of(texture).y}
-                                        : state.sheet->unjudged);
-  canvas_of(renderer).add(std::move(draw), blend_of(renderer, texture));
-  if (unjudged) canvas_of(renderer).add(std::move(*unjudged), SDL_BLENDMODE_BLEND);
+  const std::vector<Region> unjudged = state.sheet->unjudged;  // it may be drawn on itself
+  Canvas& canvas = canvas_of(renderer);
+  canvas.add(draw, blend_of(renderer, texture));
+  const auto ignore = [&](const Region& texels) {
+    if (auto part = ignored_part(draw, texels)) canvas.add(std::move(*part), SDL_BLENDMODE_BLEND);
+  };
+  if (mixes_planes(texture, draw)) ignore({0, 0, size_of(texture).x, size_of(texture).y});
+  std::ranges::for_each(unjudged, ignore);
 }
 
 // Many games draw each frame on a target, and copy that to the window. If the copy changes no

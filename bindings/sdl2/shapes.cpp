@@ -117,7 +117,7 @@ Draw box_around(std::span<const SDL_Vertex, 3> triangle) {
   std::ranges::transform(triangle, at.begin(), point_of, &SDL_Vertex::position);
   while (glm::distance(at[0], at[1]) <
          std::max(glm::distance(at[1], at[2]), glm::distance(at[2], at[0])))
-    std::ranges::rotate(at, at.begin() + 1);
+    std::rotate(at.begin(), at.begin() + 1, at.end());
   const glm::dvec2 base = at[1] - at[0], side = at[2] - at[0];
   if (base == glm::dvec2(0)) return {};
   const glm::dvec2 along = glm::normalize(base), normal(-along.y, along.x);
@@ -146,7 +146,6 @@ std::vector<Draw> point_shapes(SDL_FPoint point) {
 }
 
 std::optional<Draw> ignored_part(const Draw& draw, const Region& texels) {
-  if (texels.empty()) return std::nullopt;
   const Material& m = draw.material;
   const glm::dvec2 start(m.source->x, m.source->y), size(m.source->width, m.source->height);
   const glm::dvec2 first = glm::dvec2(texels.x, texels.y) - start;

@@ -9,7 +9,7 @@ struct TextureSheet {
   Sheet sheet;
   int texel_error = 0;              ///< as in Draw
   bool has_drivers_texels = false;  ///< some were not tileref's to draw, so may vary by machine
-  Region unjudged;                  ///< around the texels that the check had to leave out
+  std::vector<Region> unjudged;     ///< around the texels that the check had to leave out
   bool is_wrong = false;            ///< the driver's failed its check
 };
 

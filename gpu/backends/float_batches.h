@@ -37,7 +37,7 @@ struct FloatSampler {
   Filter filter;
   bool mipmapped, wraps;
 
-  auto operator<=>(const FloatSampler&) const = default;
+  auto operator<=>(const FloatSampler&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct FloatBatch {

@@ -28,7 +28,7 @@ class Surface {
 
   /// For a pixel within these places on the quad. Clears `sure` if a hard key or the cutoff may
   /// also leave nothing.
-  Fragment shade(const Sample& sample, Interval u, Interval v, bool& sure) const;
+  Fragment shade(const Sample& filtered, Interval u, Interval v, bool& sure) const;
   /// Whether it turns an opaque sample into an opaque fragment.
   bool keeps_opaque() const {
     return blend_ == Blend::over && opacity_ == 1 && key_mode_ == KeyMode::off && radial_ == 0 &&

@@ -37,7 +37,7 @@ struct TexelForm {
   /// Around the level is a border of one texel from its opposite side, for Edge::repeat.
   bool has_border = false;
 
-  auto operator<=>(const TexelForm&) const = default;
+  auto operator<=>(const TexelForm&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// A texture. Copies share one immutable image, and any number of threads may draw from it at once.
