@@ -32,10 +32,10 @@ class Painter final : public QuadSink {
 
   bool takes_map_tiles() const override { return true; }
 
-  void use(const Material& m, int draw, bool only_tiling_changed) override {
+  void use(const Material& m, int draw, Changes changes) override {
     const Region clip = scene_.draws[draw].clip.value_or(scene_.canvas());
     glScissor(clip.x, scene_.height - clip.y - clip.height, clip.width, clip.height);
-    if (only_tiling_changed) return;
+    if (!changes.any()) return;
     for_each_property(m,
                       [&]<class Value>(std::string_view name, const Value& value, const auto&...) {
                         if constexpr (std::is_same_v<Value, Color>) {

@@ -12,10 +12,14 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <cstring>
+#include <deque>
 
 #include "chart.h"
 #include "race.h"
-#include "workloads.h"
+#include "sprite_frames.h"
+#if TILEREF_BLEND2D
+#include "blend2d_peer.h"
+#endif
 
 namespace tileref {
 namespace {
@@ -25,6 +29,7 @@ constexpr const char* kSwiftShader = "/usr/lib/chromium/vk_swiftshader_icd.json"
 struct Settings {
   RasterOptions raster;
   std::string chart;
+  bool sprites = false;
   std::vector<Workload> workloads;
 };
 
@@ -42,15 +47,24 @@ Settings read_settings(std::span<char*> arguments) {
   app.add_option("--instruction-set", settings.raster.instruction_set);
   app.add_option("--chart", settings.chart, "Write an SVG file of the ratios");
   app.add_flag("--linear", linear);
+  app.add_flag("--sprites", settings.sprites,
+               "Time the sprite frames, and any scene files, beside Blend2D");
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));  // last first
   } catch (const CLI::ParseError& error) {
     throw Error(fmt::format("{}\n{}", error.what(), app.help()));
   }
-  for (const auto& path : scenes) settings.workloads.push_back({path.stem(), load_scene(path)});
-  if (scenes.empty()) settings.workloads = make_workloads(seed, width, height);
+  for (const auto& path : scenes)
+    settings.workloads.push_back({path.parent_path().filename() / path.stem(), load_scene(path)});
+  if (settings.sprites) {
+    const std::vector<Workload> frames = make_sprite_frames(seed);
+    settings.workloads.insert(settings.workloads.begin(), frames.begin(), frames.end());
+  } else if (scenes.empty()) {
+    settings.workloads = make_workloads(seed, width, height);
+  }
   for (Workload& workload : settings.workloads) {
     if (linear) workload.scene.color_space = ColorSpace::linear;
+    workload.scene = with_sprites(std::move(workload.scene));
   }
   return settings;
 }
@@ -62,13 +76,15 @@ void add_peer(Race& race, const Workload& workload, const std::string& driver) {
   });
 }
 
+std::string figure(double value, const char* unit = "", int decimals = 1) {
+  return std::isnan(value) ? "-" : fmt::format("{:.{}f}{}", value, decimals, unit);
+}
+
 void print_table(const Settings& settings, const Race& race) {
   fmt::print(
       "\n| workload | tileref, ms | fills | llvmpipe, ms | ratio | SwiftShader, ms | ratio |\n| "
       "--- | ---: | ---: | ---: | ---: | ---: | ---: |\n");
-  const auto figure = [](double value, const char* unit = "") {
-    return std::isnan(value) ? "-" : fmt::format("{:.1f}{}", value, unit);
-  };
+
   std::vector<std::pair<std::string, double>> ratios;
   glm::dvec2 log_sums(0);
   for (const auto& [name, scene] : settings.workloads) {
@@ -88,7 +104,59 @@ void print_table(const Settings& settings, const Race& race) {
     write_file(settings.chart, bar_chart("Speed, as a multiple of llvmpipe's", ratios));
 }
 
+#if TILEREF_BLEND2D
+// A peer that draws less than the picture would be quick for nothing.
+void require_like_picture(const Workload& workload, const Image& frame) {
+  constexpr double kMostMeanSteps = 6;  // its edges are antialiased, and its filter is coarser
+  const Image ours = render(workload.scene);
+  double steps = 0;
+  for (std::size_t i = 0; i < ours.pixels().size(); ++i)
+    steps += std::abs(ours.pixels()[i].g - frame.pixels()[i].g);
+  if (steps > kMostMeanSteps * ours.pixels().size())
+    throw Error(fmt::format("Blend2D's {} is {:.1f} steps off on average", workload.name,
+                            steps / ours.pixels().size()));
+}
+#endif
+
+void run_sprite_frames(const Settings& settings) {
+  Race race;
+  std::deque<Scene> as_draws;
+  for (const Workload& workload : settings.workloads) {
+    race.add(workload.name, "tileref", rasterizing(workload.scene, settings.raster));
+    race.add(workload.name, "draws",
+             rasterizing(as_draws.emplace_back(without_sprites(workload.scene)), settings.raster));
+#if TILEREF_BLEND2D
+    race.add(workload.name, "Blend2D", [&] {
+      const auto peer =
+          std::make_shared<Blend2dPeer>(workload.scene, Rasterizer(settings.raster).threads());
+      peer->draw();
+      require_like_picture(workload, peer->read());
+      return [peer] { peer->draw(); };
+    });
+#endif
+  }
+  benchmark::RunSpecifiedBenchmarks();
+
+  if (!TILEREF_BLEND2D)
+    fmt::print("\nBlend2D was not found: name its prefix in CMAKE_PREFIX_PATH.\n");
+  fmt::print(
+      "\n| frame | tileref, ms | with a `Draw` each, ms | Blend2D, ms | ratio |\n| --- | ---: | "
+      "---: | ---: | ---: |\n");
+  double log_sum = 0, count = 0;
+  for (const auto& [name, scene] : settings.workloads) {
+    const double ours = race.best_ms(name, "tileref"), peer = race.best_ms(name, "Blend2D");
+    if (std::isnan(ours)) continue;  // filtered out
+    fmt::print("| {} | {:.2f} | {} | {} | {} |\n", name, ours,
+               figure(race.best_ms(name, "draws"), "", 2), figure(peer, "", 2),
+               figure(peer / ours, "×"));
+    log_sum += std::log(peer / ours);
+    ++count;
+  }
+  fmt::print("| geometric mean | | | | {} |\n", figure(std::exp(log_sum / count), "×"));
+}
+
 void run(const Settings& settings) {
+  if (settings.sprites) return run_sprite_frames(settings);
   const Rasterizer rasterizer(settings.raster);
   const int threads = rasterizer.threads();
   setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);

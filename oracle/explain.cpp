@@ -5,6 +5,7 @@
 #include <tileref/prepare/detail/lod.h>
 #include <tileref/prepare/detail/quads.h>
 #include <tileref/reference/detail/shader.h>
+#include <tileref/scene/detail/sprite_runs.h>
 
 #include <bit>
 
@@ -31,7 +32,7 @@ class QuadNotes final : public QuadSink {
   std::vector<Note> notes;
 
  private:
-  void use(const Material& material, int draw, bool /*only_tiling_changed*/) override {
+  void use(const Material& material, int draw, Changes /*changes*/) override {
     is_clipped_ = intersection(pixel_, scene_.draws[draw].clip.value_or(pixel_)).empty();
     material_ = &material;
   }
@@ -97,6 +98,7 @@ void note_stages(const Shader::Trace& trace, FragmentTrace& fragment) {
 }  // namespace
 
 Explanation explain(const Scene& scene, int x, int y) {
+  if (has_sprites(scene)) return explain(without_sprites(scene), x, y);
   if (x < 0 || y < 0 || x >= scene.width || y >= scene.height)
     throw Error(
         fmt::format("pixel {},{} is not on the {}x{} canvas", x, y, scene.width, scene.height));

@@ -5,6 +5,8 @@
 
 namespace tileref {
 
+inline constexpr Changes kNewArt{.tint = false, .other = false};
+
 class QuadEmitter {
  public:
   QuadEmitter(const Scene& scene, const Region& region, QuadSink& sink)
@@ -21,9 +23,8 @@ class QuadEmitter {
   bool is_first_draw() const { return draw_ == 0; }
   /// Validates the material and uses it for the next quads. It must live until they are added.
   void use(const Material& material);
-  /// The same without a check, for a material that differs from the last only as
-  /// QuadSink::retexture allows.
-  void retexture(const Material& material);
+  /// The same with no check, for a valid material whose changes are known.
+  void use(const Material& material, Changes changes);
 
   /// False if it has no area.
   bool add(const std::optional<Mapping>& mapping, const Tiling& tiling) {
@@ -38,17 +39,16 @@ class QuadEmitter {
   }
 
  private:
-  /// Gives `last_` the properties that a Tiling holds. False if they are not valid for it.
-  bool take_tiling_of(const Material& material);
-  /// As the scene's engine draws it. The result lives until the next call.
-  const Material& adapted(const Material& material);
+  /// Gives `last_` the properties in which sprites and tiles differ, and compares the rest.
+  Changes changes_to(const Material& material);
+  void pass_on(const Material& material, Changes changes);
 
   const Scene& scene_;
   Region region_;
   QuadSink& sink_;
   int draw_ = 0;
   std::optional<Material> last_;
-  Material adapted_;
+  Material adapted_;  // as the scene's engine draws it
 };
 
 // The shapes that are many quads. The draw's own material is in use when they are called.

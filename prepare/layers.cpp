@@ -185,7 +185,7 @@ void emit(const TerrainMap& map, const Material& material, QuadEmitter& out) {
           const Sheet& sheet = art.sheet(piece.image);
           if (sheet != look.base_color_texture) {
             look.base_color_texture = sheet;
-            out.retexture(look);
+            out.use(look, kNewArt);
           }
           const glm::dvec2 size =
               sprites ? glm::dvec2(sheet.width(), sheet.height()) / art.tile_size() : glm::dvec2(1);

@@ -17,12 +17,12 @@ using records::kUnitGain;
 constexpr double kSpillReach = 0.3;
 constexpr int kLargestShort = kOne - 1;
 
-int fixed(double value, double one, int limit = kLargestShort) {
+inline int fixed(double value, double one, int limit = kLargestShort) {
   TILEREF_ASSERT(value >= 0);
-  return static_cast<int>(std::min<std::int64_t>(round_to_int(value * one), limit));
+  return static_cast<int>(std::min<double>(value * one + 0.5, limit));
 }
 
-records::Rgb fixed(const glm::dvec3& rgb, double one, int limit = kLargestShort) {
+inline records::Rgb fixed(const glm::dvec3& rgb, double one, int limit = kLargestShort) {
   return {fixed(rgb.r, one, limit), fixed(rgb.g, one, limit), fixed(rgb.b, one, limit)};
 }
 

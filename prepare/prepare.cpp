@@ -91,17 +91,12 @@ class RecordWriter final : public QuadSink {
   RecordWriter(const Scene& scene, Prepared& prepared)
       : scene_(scene), canvas_(scene.canvas()), prepared_(prepared), cells_(prepared) {}
 
-  void use(const Material& material, int draw, bool only_tiling_changed) override {
+  void use(const Material& material, int draw, Changes changes) override {
     material_ = &material;
     draw_ = draw;
     clip_ = scene_.draws[draw].clip;
-    if (only_tiling_changed) return;
-    paint_ = kNone;
-    retexture(material, draw);
-  }
-
-  void retexture(const Material& material, int /*draw*/) override {
-    material_ = &material;
+    if (changes.tint) paint_ = kNone;
+    if (!changes.art) return;
     layout_ = SheetLayout(material);
     mips_ = MipChoice(material);
   }

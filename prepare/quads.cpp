@@ -4,10 +4,12 @@
 #include <tileref/base/detail/prefetch.h>
 #include <tileref/scene/detail/engines.h>
 #include <tileref/scene/detail/properties.h>
+#include <tileref/scene/detail/sprite_runs.h>
 #include <tileref/scene/detail/validate.h>
 
 #include <cmath>
 #include <glm/common.hpp>
+#include <span>
 
 #include "emitter.h"
 
@@ -15,22 +17,70 @@ namespace tileref {
 namespace {
 
 // Decides most rects outside a band or a tile without reading their material. NaN does not miss.
-[[gnu::always_inline]] inline bool misses(const Draw& draw, const Region& region) {
-  const auto* rect = std::get_if<Rect>(&draw.shape);
-  if (!rect || draw.transform) return false;
-  const double width = std::abs(rect->width), height = std::abs(rect->height);
+[[gnu::always_inline]] inline bool misses(const Rect& rect, const Region& region) {
+  const double width = std::abs(rect.width), height = std::abs(rect.height);
   const auto apart = [&](double start, double side, double reach, int first, int count) {
     const double gap = std::abs(start + side / 2 - (first + count / 2.0)) - count / 2.0;
-    return gap > (rect->angle == 0 ? reach : width + height) * 0.500001 + 1 && gap < 1e30;
+    return (gap > (rect.angle == 0 ? reach : width + height) * 0.500001 + 1) & (gap < 1e30);
   };
-  return apart(rect->y, rect->height, height, region.y, region.height) ||
-         apart(rect->x, rect->width, width, region.x, region.width);
+  return apart(rect.y, rect.height, height, region.y, region.height) |
+         apart(rect.x, rect.width, width, region.x, region.width);
+}
+
+[[gnu::always_inline]] inline bool misses(const Draw& draw, const Region& region) {
+  const auto* rect = std::get_if<Rect>(&draw.shape);
+  return rect && !draw.transform && misses(*rect, region);
+}
+
+// Of the properties that a sprite has. The rest of the material is known to be valid.
+void validate_changes(const Material& m, Changes changes) {
+  if (changes.tint) validate_tint(m.base_color);
+  const bool has_frames = m.frame_base >= 0 && m.frame_base <= m.frames_x * m.frames_y - m.variants;
+  if (!has_frames) validate_ranges(m);
+  if (!has_frames || changes.art) validate_frames(m);
+}
+
+// `next` is a SpriteInstance or a Material.
+template <class Look>
+Changes look_changes(const Look& next, const Material& last) {
+  return {
+      .tint = next.base_color != last.base_color,
+      .art = next.flip_x != last.flip_x || next.flip_y != last.flip_y || next.source != last.source,
+      .other = false};
 }
 
 [[gnu::flatten]] bool are_equal(const Material& a, const Material& b) { return a == b; }
 
 void emit(const Rect& rect, const Material& material, QuadEmitter& out) {
   out.add(map_rect(rect), Tiling(material));
+}
+
+// Whether a sprite is in view cannot be predicted, so a batch of them is sifted with no branch.
+void emit(const Sprites& sprites, const Material& material, QuadEmitter& out) {
+  constexpr std::size_t kBatch = 64;
+  const Region region = out.region();
+  Material look = material;
+  for (std::size_t first = 0; first < sprites.size(); first += kBatch) {
+    std::array<const SpriteInstance*, kBatch> shown;
+    std::size_t count = 0;
+    for (const SpriteInstance& sprite :
+         std::span(sprites).subspan(first, std::min(kBatch, sprites.size() - first))) {
+      shown[count] = &sprite;
+      count += !misses(sprite.rect, region);
+    }
+    for (const SpriteInstance* sprite : std::span(shown).first(count)) {
+      const Changes changes = look_changes(*sprite, look);
+      copy_look(*sprite, look);
+      try {
+        validate_changes(look, changes);
+        validate_rect(sprite->rect);
+      } catch (const Error& error) {
+        throw Error(fmt::format("sprites[{}]: {}", sprite - sprites.data(), error.what()));
+      }
+      if (changes.any()) out.use(look, changes);
+      out.add(map_rect(sprite->rect), Tiling(look));
+    }
+  }
 }
 
 void emit(const Plane& plane, const Material& material, QuadEmitter& out) {
@@ -58,38 +108,44 @@ Region QuadEmitter::region() const {
   return {first.x, first.y, end.x - first.x, end.y - first.y};
 }
 
-const Material& QuadEmitter::adapted(const Material& material) {
-  if (scene_.engine == Engine::none) return material;
-  adapted_ = material;
+void QuadEmitter::pass_on(const Material& material, Changes changes) {
+  if (scene_.engine == Engine::none) return sink_.use(material, draw_, changes);
+  if (changes.other || material.base_color_texture != adapted_.base_color_texture) {
+    adapted_ = material;
+  } else {
+    copy_look(material, adapted_);
+    adapted_.transpose = material.transpose;
+  }
   adapt_to_engine(scene_.engine, adapted_);
-  return adapted_;
+  sink_.use(adapted_, draw_, changes);
 }
 
 void QuadEmitter::use(const Material& material) {
-  const bool only_tiling_changed = take_tiling_of(material) && are_equal(*last_, material);
-  if (!only_tiling_changed) {
+  const Changes changes = changes_to(material);
+  if (changes.other) {
     validate_ranges(material);
     validate_frames(material);
     last_ = material;
+  } else {
+    validate_changes(material, changes);
   }
-  sink_.use(adapted(material), draw_, only_tiling_changed);
+  pass_on(material, changes);
 }
 
-void QuadEmitter::retexture(const Material& material) {
+void QuadEmitter::use(const Material& material, Changes changes) {
   last_.reset();
-  sink_.retexture(adapted(material), draw_);
+  pass_on(material, changes);
 }
 
-bool QuadEmitter::take_tiling_of(const Material& material) {
-  if (!last_) return false;
-  last_->tiles_x = material.tiles_x;
-  last_->tiles_y = material.tiles_y;
-  last_->tile_origin = material.tile_origin;
-  last_->frame_base = material.frame_base;
-  last_->seed = material.seed;
-  return kTileCount.contains(material.tiles_x) && kTileCount.contains(material.tiles_y) &&
-         material.frame_base >= 0 &&
-         material.frame_base <= last_->frames_x * last_->frames_y - last_->variants;
+Changes QuadEmitter::changes_to(const Material& m) {
+  if (!last_ || !kTileCount.contains(m.tiles_x) || !kTileCount.contains(m.tiles_y)) return {};
+  const Changes changes = look_changes(m, *last_);
+  copy_look(m, *last_);
+  last_->tiles_x = m.tiles_x;
+  last_->tiles_y = m.tiles_y;
+  last_->tile_origin = m.tile_origin;
+  last_->seed = m.seed;
+  return are_equal(*last_, m) ? changes : Changes();
 }
 
 void for_each_quad(const Scene& scene, const Region& region, QuadSink& sink) {

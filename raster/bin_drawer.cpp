@@ -27,9 +27,18 @@ std::uint32_t* words_at(ImageView view, int x, int y) {
   return reinterpret_cast<std::uint32_t*>(&view.at(x, y));
 }
 
-// As a call, g++ would drop it for having no effect.
-[[gnu::always_inline]] inline void prefetch_quad(const Item& item, const Prepared& prepared) {
-  if (!item.is_blits) prefetch(prepared.quads[item.index]);
+// An item leads to a record, and that to another. Each is asked for once the one before is here.
+// As calls, g++ would drop these for having no effect.
+[[gnu::always_inline]] inline void prefetch_record(const Item& item, const FramePlan& plan) {
+  item.is_blits ? prefetch(plan.blits().rows()[item.index])
+                : prefetch(plan.prepared().quads[item.index]);
+}
+
+[[gnu::always_inline]] inline void prefetch_details(const Item& item, const FramePlan& plan) {
+  if (item.is_blits) return prefetch(plan.blits().first_tile(plan.blits().rows()[item.index]));
+  const records::Quad& quad = plan.prepared().quads[item.index];
+  prefetch(plan.paint_of(quad));
+  prefetch(plan.prepared().paints[quad.paint]);
 }
 
 }  // namespace
@@ -115,11 +124,13 @@ void BinDrawer::draw_in_buffer(const FramePlan& plan, const Occlusion& occlusion
                                const Kernel& kernel) {
   const Prepared& prepared = plan.prepared();
   const Region region = pixels_.region;
+  constexpr std::size_t kNear = 2;  // items take far longer to draw than to cull
   occlusion.for_each_visible({0, 0, region.width, region.height}, [&](const Region& bare) {
     kernel.fill(moved(bare, region.x, region.y), prepared.background, pixels_);
   });
   for (std::size_t i = visible_.size(); i-- > 0;) {
-    if (i >= kPrefetchAhead) prefetch_quad(*visible_[i - kPrefetchAhead].item, prepared);
+    if (i >= 2 * kNear) prefetch_record(*visible_[i - 2 * kNear].item, plan);
+    if (i >= kNear) prefetch_details(*visible_[i - kNear].item, plan);
     const Visible& visible = visible_[i];
     if (visible.item->is_blits) {
       draw_blits(plan, visible, kernel, pixels_.view(), BinPixels::kStride);
@@ -145,8 +156,12 @@ void BinDrawer::draw(const FramePlan& plan, int bin, const Kernel& kernel, Image
   const std::vector<Item>& items = plan.items();
   const auto indices = plan.bins().items_in(bin);
   for (std::size_t i = indices.size(); i-- > 0;) {
-    if (i >= 2 * kPrefetchAhead) prefetch(items[indices[i - 2 * kPrefetchAhead]]);
-    if (i >= kPrefetchAhead) prefetch_quad(items[indices[i - kPrefetchAhead]], prepared);
+    const auto ahead = [&](std::size_t steps) -> const Item& {
+      return items[indices[i - std::min(i, steps * kPrefetchAhead)]];
+    };
+    prefetch(ahead(3));
+    prefetch_record(ahead(2), plan);
+    if (ahead(1).is_blits) prefetch_details(ahead(1), plan);
     find_visible(plan, items[indices[i]], occlusion);
   }
 

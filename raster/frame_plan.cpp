@@ -41,14 +41,10 @@ class FramePlan::Relay final : public QuadRelay {
  public:
   Relay(FramePlan& plan, const Scene& scene) : plan_(plan), scene_(scene) {}
 
-  void use(const Material& material, int draw, bool only_tiling_changed) override {
-    material_ += !only_tiling_changed;
+  void use(const Material& material, int draw, Changes changes) override {
+    material_ += changes.any();
     clip_ = scene_.draws[draw].clip;
-    next->use(material, draw, only_tiling_changed);
-  }
-  void retexture(const Material& material, int draw) override {
-    ++material_;
-    next->retexture(material, draw);
+    next->use(material, draw, changes);
   }
 
   void add(const Mapping& m, const Tiling& tiling) override {

@@ -71,8 +71,7 @@ HWY_NOINLINE void draw_along(const Piece& piece, BinPixels& bin) {
 template <class Space, bool kOpaque>
 HWY_INLINE void draw_in(const Piece& piece, BinPixels& bin) {
   if (!suits_aligned_path(piece.quad)) return draw_along<WarpedQuad, Space, kOpaque>(piece, bin);
-  if (piece.has_one_texel() && piece.stages.within(kFlatStages))
-    return draw_flat<Space>(piece, bin);
+  if (piece.has_one_texel()) return draw_flat<Space>(piece, bin);
   draw_along<AlignedQuad, Space, kOpaque>(piece, bin);
 }
 

@@ -61,10 +61,8 @@ inline constexpr Stages kCopyStages{Stage::premultiply, Stage::cutoff};
 /// An opaque sample replaces the pixel, once it is lit.
 inline constexpr Stages kOpaqueStages{Stage::premultiply, Stage::cutoff, Stage::tint,
                                       Stage::sky_light};
-inline constexpr Stages kFlatStages{Stage::premultiply, Stage::key,  Stage::cutoff,
-                                    Stage::opacity,     Stage::tint, Stage::sky_light,
-                                    Stage::pool,        Stage::add};
-/// Those of stages/fragments-inl.h. None makes anything of an empty sample, so those are skipped.
+/// Those of stages/fragments-inl.h and paths/flat-inl.h. None makes anything of an empty sample, so
+/// those are skipped.
 inline constexpr Stages kVectorStages{Stage::premultiply, Stage::key,  Stage::cutoff,
                                       Stage::opacity,     Stage::tint, Stage::sky_light,
                                       Stage::pool,        Stage::add,  Stage::blend_mode};

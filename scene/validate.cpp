@@ -68,11 +68,11 @@ void validate_camera(const Camera& camera) {
 }
 
 void validate(const Rect& rect, const Draw& /*draw*/, const Scene& /*scene*/) {
-  for (const double value : {rect.x, rect.y, rect.width, rect.height}) {
-    check("rect", value, kCoordinate);
-  }
-  check("angle", rect.angle, kCoordinate);
+  validate_rect(rect);
 }
+
+// Each is checked as it is drawn.
+void validate(const Sprites& /*sprites*/, const Draw& /*draw*/, const Scene& /*scene*/) {}
 
 void validate(const Plane& plane, const Draw& /*draw*/, const Scene& scene) {
   if (!scene.camera) throw Error("position: a plane needs a camera, and the scene has none");
@@ -129,6 +129,14 @@ void validate(const MapView& view, const Draw& draw, const Scene& /*scene*/) {
 }
 
 }  // namespace
+
+void validate_rect(const Rect& rect) {
+  for (const double value : {rect.x, rect.y, rect.width, rect.height})
+    check("rect", value, kCoordinate);
+  check("angle", rect.angle, kCoordinate);
+}
+
+void validate_tint(const Color& base_color) { check("base_color", base_color, kGain); }
 
 void validate_canvas(const Scene& scene) {
   for (const int side : {scene.width, scene.height}) check("size", side, Range{1, kMaxCanvasSide});

@@ -65,10 +65,10 @@ class BatchWriter final : public QuadSink {
 
   bool takes_map_tiles() const override { return true; }
 
-  void use(const Material& material, int draw, bool only_tiling_changed) override {
+  void use(const Material& material, int draw, Changes changes) override {
     material_ = &material;
     scissor_ = intersection(scene_.canvas(), scene_.draws[draw].clip.value_or(scene_.canvas()));
-    if (only_tiling_changed) return;
+    if (!changes.any()) return;
     if (material.blend > Blend::add) {
       throw Error(fmt::format("blend: the float shader has only over and add, not {}",
                               kBlendNames[static_cast<int>(material.blend)]));

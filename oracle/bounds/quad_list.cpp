@@ -20,9 +20,9 @@ QuadList::QuadList(const Scene& scene, const Region& region, const Options& opti
   bins_.sort(quads_, &Quad::bounds, reach_, kBlockBits, kBlockBits);
 }
 
-void QuadList::use(const Material& material, int draw, bool only_tiling_changed) {
+void QuadList::use(const Material& material, int draw, Changes changes) {
   draw_ = draw;
-  if (only_tiling_changed) return;
+  if (!changes.any()) return;
   const bool is_lasting = &material == &scene_.draws[draw].material;
   material_ = is_lasting ? &material : &made_materials_.emplace_back(material);
 }

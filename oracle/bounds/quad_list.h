@@ -62,7 +62,7 @@ class QuadList final : private QuadSink {
  private:
   bool takes_map_tiles() const override { return !options_.map_pictures; }
   bool takes_ignored_draws() const override { return options_.ignored_draws; }
-  void use(const Material& material, int draw, bool only_tiling_changed) override;
+  void use(const Material& material, int draw, Changes changes) override;
   void add(const Mapping& mapping, const Tiling& tiling) override;
   void label(const StampLayer& layer, const Stamp& stamp, std::optional<glm::ivec2> cell) override;
 

@@ -3,6 +3,7 @@
 #include <tileref/oracle/check.h>
 #include <tileref/oracle/detail/masks.h>
 #include <tileref/raster/rasterizer.h>
+#include <tileref/scene/detail/sprite_runs.h>
 #include <tileref/scene/detail/validate.h>
 
 #include <atomic>
@@ -149,6 +150,51 @@ void note_float_failure(const Evidence& evidence, const Model& model, const Fit&
   worst.highest = to_pixel(nearest.allowed.high);
 }
 
+// Of a frame that is not the exact one.
+void judge_differences(const Scene& scene, const Evidence& evidence, Verdict& verdict) {
+  const CheckOptions& options = verdict.options;
+  const Region& region = verdict.region;
+  const bool is_exact = options.shader == ShaderKind::exact;
+  Excess differences;
+  if (is_exact) {
+    differences = differences_from_exact(evidence);
+    sum_up(evidence, differences, verdict);
+    if (!options.diagnose) return;
+  }
+
+  std::optional<Fit> fit = find_pass(scene, evidence, options.profile);
+  if (fit && !is_exact) {
+    note_float_pass(scene, *fit, verdict);
+    return;
+  }
+  verdict.passes_as_float = fit.has_value();
+  std::unique_ptr<Rendition> nearest;
+  for (const bool pictures : map_picture_choices(scene)) {
+    if (verdict.passes_as_float && pictures != fit->device.map_pictures) continue;
+    auto rendition = std::make_unique<Rendition>(
+        scene, region, options.profile,
+        QuadList::Options{pictures, options.diagnose ? kFurthestSceneMove : 0});
+    if (!verdict.passes_as_float) {
+      Fit other = find_nearest_device(evidence, rendition->model());
+      if (fit && other.judgement.wrong_pixels > kPictureAdvantage * fit->judgement.wrong_pixels)
+        continue;
+      fit = std::move(other);
+    }
+    nearest = std::move(rendition);
+  }
+  const Model model = nearest->model().on(fit->device);
+  if (!is_exact) note_float_failure(evidence, model, *fit, verdict);
+  if (!options.diagnose) return;
+
+  // Mere rounding differences would hide a real fault, so they count only if all is within bounds.
+  const Judgement& judgement = fit->judgement;
+  if (is_exact || judgement.wrong_pixels > 0)
+    verdict.suspects =
+        find_suspects(model, judgement.wrong_pixels > 0 ? judgement.excess : differences);
+  if (judgement.wrong_pixels > 0)
+    verdict.causes = find_causes(evidence, model, judgement.excess, verdict.suspects);
+}
+
 Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& options) {
   const Region region = options.region.value_or(scene.canvas());
   Verdict verdict{.options = options,
@@ -177,45 +223,11 @@ Verdict judge(const Scene& scene, ConstImageView frame, const CheckOptions& opti
                           .alpha = *options.alpha,
                           .space = scene.color_space,
                           .ignored = verdict.ignored};
-  const bool is_exact = options.shader == ShaderKind::exact;
-  Excess differences;
-  if (is_exact) {
-    differences = differences_from_exact(evidence);
-    sum_up(evidence, differences, verdict);
-    if (!options.diagnose) return verdict;
+  if (has_sprites(scene)) {
+    judge_differences(without_sprites(scene), evidence, verdict);
+  } else {
+    judge_differences(scene, evidence, verdict);
   }
-
-  std::optional<Fit> fit = find_pass(scene, evidence, options.profile);
-  if (fit && !is_exact) {
-    note_float_pass(scene, *fit, verdict);
-    return verdict;
-  }
-  verdict.passes_as_float = fit.has_value();
-  std::unique_ptr<Rendition> nearest;
-  for (const bool pictures : map_picture_choices(scene)) {
-    if (verdict.passes_as_float && pictures != fit->device.map_pictures) continue;
-    auto rendition = std::make_unique<Rendition>(
-        scene, region, options.profile,
-        QuadList::Options{pictures, options.diagnose ? kFurthestSceneMove : 0});
-    if (!verdict.passes_as_float) {
-      Fit other = find_nearest_device(evidence, rendition->model());
-      if (fit && other.judgement.wrong_pixels > kPictureAdvantage * fit->judgement.wrong_pixels)
-        continue;
-      fit = std::move(other);
-    }
-    nearest = std::move(rendition);
-  }
-  const Model model = nearest->model().on(fit->device);
-  if (!is_exact) note_float_failure(evidence, model, *fit, verdict);
-  if (!options.diagnose) return verdict;
-
-  // Mere rounding differences would hide a real fault, so they count only if all is within bounds.
-  const Judgement& judgement = fit->judgement;
-  if (is_exact || judgement.wrong_pixels > 0)
-    verdict.suspects =
-        find_suspects(model, judgement.wrong_pixels > 0 ? judgement.excess : differences);
-  if (judgement.wrong_pixels > 0)
-    verdict.causes = find_causes(evidence, model, judgement.excess, verdict.suspects);
   return verdict;
 }
 

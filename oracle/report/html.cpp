@@ -6,6 +6,7 @@
 #include <tileref/prepare/detail/footprint.h>
 #include <tileref/raster/rasterizer.h>
 #include <tileref/scene/detail/codecs.h>
+#include <tileref/scene/detail/sprite_runs.h>
 #include <tileref/tilemap/detail/tile_data.h>
 
 #include <glm/geometric.hpp>
@@ -145,6 +146,7 @@ std::string quad_table(const QuadList& list, const Verdict& verdict) {
 }  // namespace
 
 std::string html_report(const Scene& scene, ConstImageView frame, const Verdict& verdict) {
+  if (has_sprites(scene)) return html_report(without_sprites(scene), frame, verdict);
   const Region& region = verdict.region;
   if (frame.width != verdict.frame_width || frame.height != verdict.frame_height)
     throw Error("the verdict is that of another frame");

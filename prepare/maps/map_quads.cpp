@@ -62,7 +62,7 @@ class MapEmitter {
 
   // Uses material_, with this look.
   void paint(const Look& look) {
-    if (look == look_) return out_.retexture(material_);
+    if (look == look_) return out_.use(material_, kNewArt);
     look_ = look;
     Color own(look.color.r, look.color.g, look.color.b, look.color.a);
     own.is_srgb = true;

@@ -152,10 +152,16 @@ class AlignedQuad {
     if (may_overhang(strip))
       return levels_[0].for_each_packed_row(
           taps, [&](Ints texels) HWY_ATTR { store(texels, target += BinPixels::kStride); });
-    levels_[0].for_each_packed_row(taps, [&](Ints texels) HWY_ATTR {
-      put_texels<Space, kOpaque>(paint_, texels, first_lanes(strip.width),
+    const auto put_all = [&]<Copy kCopy>() HWY_ATTR {
+      levels_[0].for_each_packed_row(taps, [&](Ints texels) HWY_ATTR {
+        put_texels<Space, kCopy>(paint_, texels, first_lanes(strip.width),
                                  target += BinPixels::kStride);
-    });
+      });
+    };
+    const Copy copy = copy_for<Space>(paint_, kOpaque);
+    if (copy == Copy::opaque) put_all.template operator()<Copy::opaque>();
+    if (copy == Copy::over) put_all.template operator()<Copy::over>();
+    if (copy == Copy::any) put_all.template operator()<Copy::any>();
   }
 
   AlignedSurface surface_;

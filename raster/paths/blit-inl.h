@@ -13,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
 // One tile's part in a piece. Each call takes a strip one vector wide, `x` from the tile's left.
-template <class Space, bool kOpaque>
+template <class Space, Copy kCopy>
 struct TileCopy {
   const BlitPiece& piece;
   const std::uint32_t* texels;  // the tile's first
@@ -48,8 +48,8 @@ struct TileCopy {
   }
 
   HWY_INLINE void put(Ints v, Mask lanes, bool has_all_lanes, std::uint32_t* to) const {
-    if (kOpaque && has_all_lanes) return store(v, to);
-    put_texels<Space, kOpaque>(piece.paint, v, lanes, to);
+    if (kCopy == Copy::opaque && has_all_lanes) return store(v, to);
+    put_texels<Space, kCopy>(piece.paint, v, lanes, to);
   }
 };
 
@@ -68,11 +68,13 @@ HWY_NOINLINE void blit(const BlitPiece& piece) {
       for (; x < end; x += kLanes)
         copy.any_strip(x, std::max(tile.left + x - last_vector, 0), std::min(end - x, kLanes));
     };
-    if (tile.opaque) {
-      copy_with(TileCopy<Space, true>{piece, sheet + tile.texel, tile.left - part.x});
-    } else {
-      copy_with(TileCopy<Space, false>{piece, sheet + tile.texel, tile.left - part.x});
-    }
+    const Copy copy = copy_for<Space>(piece.paint, tile.opaque);
+    const std::uint32_t* texels = sheet + tile.texel;
+    if (copy == Copy::opaque)
+      copy_with(TileCopy<Space, Copy::opaque>{piece, texels, tile.left - part.x});
+    if (copy == Copy::over)
+      copy_with(TileCopy<Space, Copy::over>{piece, texels, tile.left - part.x});
+    if (copy == Copy::any) copy_with(TileCopy<Space, Copy::any>{piece, texels, tile.left - part.x});
   }
 }
 

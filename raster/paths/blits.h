@@ -58,6 +58,7 @@ class Blits {
   }
 
   const std::vector<BlitRow>& rows() const { return rows_; }
+  const Blit& first_tile(const BlitRow& row) const { return tiles_[row.first]; }
   /// Those that reach the columns from `left` to before `right`, which must overlap the row.
   std::span<const Blit> tiles_between(const BlitRow& row, int left, int right) const;
 

@@ -29,10 +29,10 @@ HWY_INLINE Rows lit_rows(const Piece& piece, const AlignedSurface& surface, int 
 }
 
 // Strip by strip, two rows to a vector of factors.
-template <class Space, bool kAdditive>
+template <class Space, Mix kMix>
 HWY_NOINLINE void draw_flat_pool(const Piece& piece, const AlignedSurface& surface,
                                  BinPixels& bin) {
-  Blender<Space> blender(kAdditive, bin);
+  Blender<Space> blender(piece.paint(), kMix, bin);
   for (int x = 0, width = piece.part.width; x < width; x += kLanes) {
     const Rows lit = lit_rows(piece, surface, x);
     Pairs factors[BinPixels::kHeight / 2];
@@ -71,12 +71,14 @@ HWY_NOINLINE void draw_flat(const Piece& piece, BinPixels& bin) {
   surface.light_rows(piece, [&](const Light& light) HWY_ATTR {
     return Light{apply_light(light, color), color};
   });
+  const Mix mix = mix_of(paint);
   if (piece.stages.has(Stage::pool)) {
-    return paint.additive ? draw_flat_pool<Space, true>(piece, surface, bin)
-                          : draw_flat_pool<Space, false>(piece, surface, bin);
+    if (mix == Mix::over) return draw_flat_pool<Space, Mix::over>(piece, surface, bin);
+    if (mix == Mix::add) return draw_flat_pool<Space, Mix::add>(piece, surface, bin);
+    return draw_flat_pool<Space, Mix::by_mode>(piece, surface, bin);
   }
   const bool opaque = piece.opaque;
-  Blender<Space> blender(paint.additive, bin);
+  Blender<Space> blender(paint, mix, bin);
   for (int y = 0, width = piece.part.width; y < piece.part.height; ++y) {
     Colors lit = surface.light_of_row(y).gain;
     const Ints packed = space.pack(lit);

@@ -1,4 +1,4 @@
-// tile.glsl's blend, for over and add, on vectors.
+// tile.glsl's blend, on vectors.
 #if defined(TILEREF_BLEND_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TILEREF_BLEND_INL
 #undef TILEREF_BLEND_INL
@@ -6,6 +6,7 @@
 #define TILEREF_BLEND_INL
 #endif
 
+#include "stages/modes-inl.h"
 #include "stages/spaces-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -99,35 +100,66 @@ HWY_NOINLINE void blend_all(Linear /*space*/, bool additive, const Colors* color
   });
 }
 
-// Blends vectors one by one in the gamma space, and gathers them for blend_all in the linear one.
+template <class Space>
+HWY_NOINLINE void blend_all_by_mode(const records::Paint& paint, const Colors* colors,
+                                    const Destination* destinations, int count,
+                                    std::uint32_t* pixels) {
+  Colors under[kMostBlended];
+  for (int i = 0; i < count; ++i) under[i] = Space::unpack(load(pixels + destinations[i].pixel));
+  blend_by_mode(paint, colors, under, count);
+  for (int i = 0; i < count; ++i) {
+    std::uint32_t* target = pixels + destinations[i].pixel;
+    store(hn::IfThenElse(first_lanes(destinations[i].lanes), Space::pack(under[i]), load(target)),
+          target);
+  }
+}
+
+template <class Space>
+HWY_INLINE void blend_all(const records::Paint& paint, const Colors* colors,
+                          const Destination* destinations, int count, std::uint32_t* pixels) {
+  if (paint.blend >= records::kPlus)
+    return blend_all_by_mode<Space>(paint, colors, destinations, count, pixels);
+  blend_all(Space(), paint.additive, colors, destinations, count, pixels);
+}
+
+enum class Mix { over, add, by_mode };
+
+HWY_INLINE Mix mix_of(const records::Paint& paint) {
+  return paint.blend >= records::kPlus ? Mix::by_mode : paint.additive ? Mix::add : Mix::over;
+}
+
+// Blends vectors one by one where that is quick, and otherwise gathers them for blend_all.
 template <class Space>
 class Blender {
  public:
-  Blender(bool additive, BinPixels& bin) : additive_(additive), pixels_(bin.words) {}
+  /// `mix` is the paint's. A caller that gives a constant has no branch in its loop.
+  Blender(const records::Paint& paint, Mix mix, BinPixels& bin)
+      : paint_(paint),
+        pixels_(bin.words),
+        is_direct_(!Space::kIsLinear && mix != Mix::by_mode),
+        additive_(mix == Mix::add) {}
 
   HWY_INLINE void add(const Colors& c, int pixel, int lanes) {
-    if constexpr (Space::kIsLinear) {
-      colors_[count_] = c;
-      destinations_[count_] = Destination::of(pixel, lanes, 0, 0);
-      if (++count_ == kEnough) finish();
-    } else {
-      blend(Space(), additive_, c, lanes, pixels_ + pixel);
-    }
+    if (is_direct_) return blend(Gamma(), additive_, c, lanes, pixels_ + pixel);
+    colors_[count_] = c;
+    destinations_[count_] = Destination::of(pixel, lanes, 0, 0);
+    if (++count_ == kEnough) finish();
   }
 
   HWY_INLINE void finish() {
-    if constexpr (Space::kIsLinear)
-      blend_all(Space(), additive_, colors_, destinations_, std::exchange(count_, 0), pixels_);
+    if (count_ > 0)
+      blend_all<Space>(paint_, colors_, destinations_, std::exchange(count_, 0), pixels_);
   }
 
  private:
-  static constexpr int kEnough = Space::kIsLinear ? 32 : 1;
+  static constexpr int kEnough = 32;
 
   Colors colors_[kEnough];
   Destination destinations_[kEnough];
-  int count_ = 0;
-  bool additive_;
+  const records::Paint& paint_;
   std::uint32_t* pixels_;
+  int count_ = 0;
+  const bool is_direct_, additive_;
 };
 
 }  // namespace tileref::HWY_NAMESPACE

@@ -35,8 +35,20 @@ class Fragments {
   HWY_INLINE void add(int first, int end, const ColorAt& color_at,
                       const DestinationAt& destination_at) {
     TILEREF_ASSERT(end - first <= kBurst);
-    int count = count_;
     const bool is_straight = piece_.stages.has(Stage::premultiply);
+    if (!Space::kIsLinear && piece_.stages.within(kDirectStages)) {
+      Light light = even_light(paint_);
+      const bool additive = paint_.additive;
+      std::uint32_t* const pixels = bin_.words;
+      for (int i = first; i < end; ++i) {
+        Colors c = color_at(i);
+        if (is_straight) c = premultiply(c);
+        const Destination to = destination_at(i);
+        blend(Gamma(), additive, apply_light(light, c), to.lanes, pixels + to.pixel);
+      }
+      return;
+    }
+    int count = count_;
     const auto queue = [&](const auto& shows) HWY_ATTR {
       for (int i = first; i < end; ++i) {
         Colors c = color_at(i);
@@ -58,32 +70,22 @@ class Fragments {
   }
 
   /// Draws what is queued.
-  HWY_NOINLINE void finish() {
-    const int count = std::exchange(count_, 0);
-    if (piece_.stages.has(Stage::key)) key(paint_, colors_, squared_gaps_, count);
-    light(count);
-    if (piece_.stages.has(Stage::pool)) pool(count);
-    if (piece_.stages.has(Stage::blend_mode)) return blend_with_shader(count);
-    blend_all(Space(), paint_.additive, colors_, destinations_, count, bin_.words);
+  HWY_INLINE void finish() {
+    if (count_ > 0) draw_queue();
   }
 
  private:
   static constexpr int kEnough = kMostBlended - kBurst;
+  // In the gamma space, a chain of just these is short enough to need no queue.
+  static constexpr Stages kDirectStages{Stage::premultiply, Stage::opacity, Stage::tint,
+                                        Stage::add};
 
-  // The rarer blend modes divide, and go pixel by pixel.
-  HWY_NOINLINE void blend_with_shader(int count) const {
-    records::Shader shader(piece_.prepared);
-    for (int i = 0; i < count; ++i) {
-      std::uint16_t red_blue[2 * kLanes], green_alpha[2 * kLanes];
-      hn::StoreU(hn::BitCast(kUnsignedPairs, colors_[i].red_blue), kUnsignedPairs, red_blue);
-      hn::StoreU(hn::BitCast(kUnsignedPairs, colors_[i].green_alpha), kUnsignedPairs, green_alpha);
-      std::uint32_t* pixel = bin_.words + destinations_[i].pixel;
-      for (int half = 0; half < 2 * destinations_[i].lanes; half += 2, ++pixel) {
-        *pixel = shader.blend(
-            paint_, {red_blue[half], green_alpha[half], red_blue[half + 1], green_alpha[half + 1]},
-            *pixel);
-      }
-    }
+  HWY_NOINLINE void draw_queue() {
+    const int count = std::exchange(count_, 0);
+    if (piece_.stages.has(Stage::key)) key(paint_, colors_, squared_gaps_, count);
+    light(count);
+    if (piece_.stages.has(Stage::pool)) pool(count);
+    blend_all<Space>(paint_, colors_, destinations_, count, bin_.words);
   }
 
   HWY_NOINLINE void pool(int count) {

@@ -8,6 +8,7 @@
 #include <tileref/scene/detail/frames.h>
 #include <tileref/scene/detail/input.h>
 #include <tileref/scene/detail/properties.h>
+#include <tileref/scene/detail/sprite_runs.h>
 #include <tileref/scene/detail/validate.h>
 #include <tileref/scene/scene.h>
 
@@ -134,10 +135,16 @@ class SceneReader {
     }
     const JsonField draws = root.at("draws");
     reserve_in_huge_pages(scene_.draws, draws.size());
-    for (std::size_t i = 0; i < draws.size(); ++i) read_draw(draws[i]);
-    if (!unused_sheets_.empty())
+    SpriteRuns runs(scene_.draws);
+    for (std::size_t i = 0; i < draws.size(); ++i) {
+      read_draw(draws[i]);
+      runs.note_last_draw();
+    }
+    if (scene_.draws.size() < draws.size() / 2) scene_.draws.shrink_to_fit();
+    if (!unused_sheets_.empty()) {
       root.fail(fmt::format("no base_color_texture names the sheet \"{}\" that was given",
                             *unused_sheets_.begin()));
+    }
     return std::move(scene_);
   }
 

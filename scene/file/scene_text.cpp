@@ -7,6 +7,7 @@
 #include <tileref/scene/detail/engines.h>
 #include <tileref/scene/detail/frames.h>
 #include <tileref/scene/detail/properties.h>
+#include <tileref/scene/detail/sprite_runs.h>
 #include <tileref/scene/detail/validate.h>
 
 #include <charconv>
@@ -187,6 +188,10 @@ class SceneWriter {
            (r.angle == 0 ? "" : R"(, "angle": )" + json(r.angle));
   }
 
+  static std::string members(const Sprites& /*sprites*/) {
+    throw std::logic_error("scene_text writes sprites as draws");
+  }
+
   static std::string members(const Plane& p) {
     return pose(p.position, p.rotation) + R"(, "scale": )" +
            json_array(p.scale.x, p.scale.y, p.scale.z);
@@ -231,6 +236,7 @@ class SceneWriter {
 }  // namespace
 
 std::string scene_text(const Scene& scene, const ImagePlaces& places) {
+  if (has_sprites(scene)) return scene_text(without_sprites(scene), places);
   const StandardFloats standard;
   return SceneWriter(scene, places).text();
 }

@@ -1,4 +1,4 @@
-// The loops are plain so that the compiler vectorises them, once for each instruction set.
+// Compiled once for each instruction set.
 #include "image/codecs/png_filter.h"
 
 #include <cstring>
@@ -14,32 +14,59 @@
 HWY_BEFORE_NAMESPACE();
 namespace tileref::HWY_NAMESPACE {
 
+namespace hn = hwy::HWY_NAMESPACE;
 using Byte = std::uint8_t;
 
 void subtract(const Byte* from, const Byte* predicted, std::size_t count, Byte* __restrict out) {
   for (std::size_t i = 0; i < count; ++i) out[i] = from[i] - predicted[i];
 }
 
-Byte gap(Byte a, Byte b) { return std::max(a, b) - std::min(a, b); }
-
 // Of left, above and corner, the nearest to left + above - corner; worked out within bytes.
-Byte paeth(Byte left, Byte above, Byte corner) {
-  const Byte to_left = gap(above, corner), to_above = gap(left, corner);
+template <class D, class V>
+HWY_INLINE V paeth(D d, V left, V above, V corner) {
+  const auto gap = [](V a, V b)
+                       HWY_ATTR { return hn::SaturatedSub(a, b) | hn::SaturatedSub(b, a); };
+  const auto is_at_most = [](V a, V b) HWY_ATTR { return hn::Eq(hn::Min(a, b), a); };
+  const V to_left = gap(above, corner), to_above = gap(left, corner);
   // Unless the corner lies between the other two, it is no nearer than they are.
-  const Byte to_corner = gap(to_left, to_above) | ((left >= corner) == (above >= corner) ? 255 : 0);
-  const Byte side = to_left <= to_above ? left : above;
-  return std::min(to_left, to_above) <= to_corner ? side : corner;
+  const auto is_between = hn::Xor(is_at_most(corner, left), is_at_most(corner, above));
+  const V to_corner = hn::IfThenElse(is_between, gap(to_left, to_above), hn::Set(d, 255));
+  const V side = hn::IfThenElse(is_at_most(to_left, to_above), left, above);
+  return hn::IfThenElse(is_at_most(hn::Min(to_left, to_above), to_corner), side, corner);
+}
+
+void filter_by_paeth(const Byte* row, const Byte* above, std::size_t size, std::size_t pixel,
+                     Byte* __restrict out) {
+  std::size_t i = pixel;
+  const auto filter_with = [&](auto d) HWY_ATTR {
+    for (; i + hn::Lanes(d) <= size; i += hn::Lanes(d)) {
+      const auto predicted = paeth(d, hn::LoadU(d, row + i - pixel), hn::LoadU(d, above + i),
+                                   hn::LoadU(d, above + i - pixel));
+      hn::StoreU(hn::LoadU(d, row + i) - predicted, d, out + i);
+    }
+  };
+  subtract(row, above, pixel, out);
+  filter_with(hn::ScalableTag<Byte>());
+  filter_with(hn::CappedTag<Byte, 1>());
+}
+
+// It may write one byte past the row.
+void drop_alpha(const Byte* rgba, std::size_t width, Byte* __restrict out) {
+  std::size_t x = 0;
+#if HWY_TARGET != HWY_SCALAR
+  constexpr hn::Full128<Byte> kFour;
+  alignas(16) static constexpr Byte kOrder[16] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
+  for (; x + 5 <= width; x += 4)
+    hn::StoreU(hn::TableLookupBytes(hn::LoadU(kFour, rgba + 4 * x), hn::Load(kFour, kOrder)), kFour,
+               out + 3 * x);
+#endif
+  for (; x < width; ++x) std::memcpy(out + 3 * x, rgba + 4 * x, 4);
 }
 
 void filter_row(PngFilter filter, const Byte* row, const Byte* above, std::size_t size,
                 std::size_t pixel, Byte* __restrict out) {
   if (filter == PngFilter::up) return subtract(row, above, size, out);
-  if (filter == PngFilter::paeth) {
-    subtract(row, above, pixel, out);
-    for (std::size_t i = pixel; i < size; ++i)
-      out[i] = row[i] - paeth(row[i - pixel], above[i], above[i - pixel]);
-    return;
-  }
+  if (filter == PngFilter::paeth) return filter_by_paeth(row, above, size, pixel, out);
   const std::size_t plain = filter == PngFilter::sub ? pixel : size;
   std::memcpy(out, row, plain);
   subtract(row + plain, row, size - plain, out + plain);
@@ -52,21 +79,11 @@ HWY_AFTER_NAMESPACE();
 namespace tileref {
 namespace {
 
+HWY_EXPORT(drop_alpha);
 HWY_EXPORT(filter_row);
 
 using Byte = std::uint8_t;
-constexpr std::size_t kOverrun = 8;  // what drop_alpha may write past a row
-
-void drop_alpha(const Rgba* row, int width, Byte* out) {
-  int x = 0;
-  for (; x + 2 <= width; x += 2, out += 6) {
-    std::uint64_t two = 0;
-    std::memcpy(&two, row + x, sizeof(two));
-    two = (two & 0xFFFFFF) | (two >> 8 & 0xFFFFFF000000);
-    std::memcpy(out, &two, sizeof(two));
-  }
-  if (x < width) std::memcpy(out, row + x, sizeof(Rgba));
-}
+constexpr std::size_t kOverrun = 1;  // what drop_alpha may write past a row
 
 }  // namespace
 
@@ -83,7 +100,7 @@ std::span<const Byte> PngRowFilter::apply(ConstImageView rows, int channels, Png
     const Byte* row = reinterpret_cast<const Byte*>(rows.row(y));
     if (channels == 3) {
       Byte* packed = used == PngFilter::none ? out : &packed_[y % 2 * (size + kOverrun)];
-      drop_alpha(rows.row(y), rows.width, packed);
+      HWY_DYNAMIC_DISPATCH(drop_alpha)(row, rows.width, packed);
       row = packed;
     }
     if (row != out) HWY_DYNAMIC_DISPATCH(filter_row)(used, row, above, size, channels, out);

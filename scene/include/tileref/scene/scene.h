@@ -30,6 +30,20 @@ struct Rect {
   double angle = 0;  ///< degrees clockwise about its centre
 };
 
+/// A rect, with the properties in which sprites commonly differ. They take the place of the
+/// material's own.
+struct SpriteInstance {
+  Rect rect;
+  int frame_base = 0;
+  Color base_color{1, 1, 1};
+  bool flip_x = false, flip_y = false;
+  std::optional<SourceRect> source;
+};
+
+/// Rects of one material. They give the pixels that a draw for each would, in a fifth of the memory
+/// and in less time. Reports count each as a draw, as without_sprites does.
+using Sprites = std::vector<SpriteInstance>;
+
 /// A unit square in XZ, centred on the origin with u along +X and v along +Z, placed in the world.
 struct Plane {
   glm::dvec3 position{0, 0, 0};
@@ -48,11 +62,13 @@ struct Camera {
 /// As in a 2D canvas: the point (p, q) goes to (a p + c q + x, b p + d q + y).
 struct Transform {
   double a = 1, b = 0, c = 0, d = 1, x = 0, y = 0;
+
+  bool operator==(const Transform&) const = default;
 };
 
 struct Draw {
   Material material;
-  std::variant<Rect, Plane, GridLayer, TerrainMap, MapView> shape;
+  std::variant<Rect, Plane, GridLayer, TerrainMap, MapView, Sprites> shape;
   std::string material_name;           ///< for reports; it changes no pixel
   std::optional<Transform> transform;  ///< moves the shape on the canvas
   std::optional<Region> clip;          ///< the only pixels of the canvas that it may change
@@ -78,7 +94,15 @@ struct Scene {
   Region canvas() const { return {0, 0, width, height}; }
 };
 
-/// Reads a scene file and the images that it names. Throws Error, naming the file and the field.
+inline constexpr std::size_t kLeastSpriteRun = 256;
+
+/// The same pixels, with Sprites for each run of kLeastSpriteRun or more rects that could be one.
+Scene with_sprites(Scene scene);
+/// The same pixels, with a draw for each sprite.
+Scene without_sprites(Scene scene);
+
+/// Reads a scene file and the images that it names, and gives it as with_sprites would. Throws
+/// Error, naming the file and the field.
 Scene load_scene(const std::filesystem::path& path);
 Scene load_scene(const std::filesystem::path& path, SheetCache& sheets);
 

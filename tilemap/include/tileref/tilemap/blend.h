@@ -5,8 +5,7 @@ namespace tileref {
 /// How a material or a map's layer is combined with what lies under it.
 ///
 /// `add` leaves the frame's alpha alone and `plus` adds to it. `multiply` to `exclusion` are the
-/// separable modes of CSS. All from `plus` on are blended without vectors, and by no float back
-/// end.
+/// separable modes of CSS. No float back end has those from `plus` on.
 enum class Blend {
   over,
   add,

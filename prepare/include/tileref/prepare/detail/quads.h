@@ -19,6 +19,15 @@ struct Tiling {
   std::uint32_t seed;
 };
 
+/// How a material differs from the last one, besides what a Tiling holds.
+struct Changes {
+  bool tint = true;   ///< base_color
+  bool art = true;    ///< the sheet, its source and its orientation
+  bool other = true;  ///< anything else; then the two above are set too
+
+  bool any() const { return tint || art; }
+};
+
 struct Stamp;
 struct StampLayer;
 
@@ -27,9 +36,7 @@ class QuadSink {
   virtual ~QuadSink() = default;
   /// The next quads have this valid material, and belong to the draw with this index. The material
   /// lives until the next call.
-  virtual void use(const Material& material, int draw, bool only_tiling_changed) = 0;
-  /// The same, where at most the sheet, its source, frames, inset and orientation have changed.
-  virtual void retexture(const Material& material, int draw) { use(material, draw, false); }
+  virtual void use(const Material& material, int draw, Changes changes) = 0;
   /// The draw's transform is in the mapping. Its clip is left to the sink.
   virtual void add(const Mapping& mapping, const Tiling& tiling) = 0;
   /// Whether it is also given the quads of draws that have `ignore` set.

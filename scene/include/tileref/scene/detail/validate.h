@@ -14,6 +14,8 @@ void validate_region(const Region& region, const Scene& scene);
 void validate_frame(ConstImageView frame, const Region& region);
 /// Each property by itself.
 void validate_ranges(const Material& material);
+void validate_tint(const Color& base_color);
+void validate_rect(const Rect& rect);
 /// That the source lies on the sheet and the frames exist.
 void validate_frames(const Material& material);
 /// All of the draw but its material.
