@@ -52,7 +52,8 @@ TEST_F(Record, EachFramePassesOnEachRendererAndGivesTheSameGolden) {
           check(scene(name, frame), picture(name, frame % kLast + 1), {.diagnose = false}).passed);
     }
   }
-  EXPECT_GT(scene("opengl", kOffScreen).draws.size(), 100) << "the target's draws, not one copy";
+  EXPECT_GT(without_sprites(scene("opengl", kOffScreen)).draws.size(), 100)
+      << "the target's draws, not one copy";
 }
 
 TEST_F(Record, LinesThatTheDriverDrawsItsOwnWayAreIgnored) {
@@ -69,7 +70,8 @@ TEST_F(Record, TexelsThatCouldNotBeCheckedAreNotCountedAsJudged) {
   ASSERT_EQ(record("frames --frames 7", "PUNCH_HOLE=1"), 0) << err;
   const Verdict verdict = check(scene("frames", kTarget), picture("frames", kTarget));
   EXPECT_TRUE(verdict.passed) << text_report(verdict);
-  EXPECT_THAT(verdict.judged, AllOf(testing::Gt(0.55), testing::Lt(0.7)));
+  EXPECT_EQ(verdict.ignored.at(135 * 200 + 20), 1) << "the hole is the target's left half";
+  EXPECT_GT(verdict.judged, 1 - 88.0 * 132 / (200 * 150)) << "and nothing else is ignored";
 }
 
 TEST_F(Record, SaysWhyAFrameIsMissingAndLeavesNoOlderOne) {

@@ -116,7 +116,8 @@ def run_all(tileref: str, root: Path) -> bool:
             )
             passes = f"{sum(share > 0 for share in shares)} of {len(shares)}"
             print(
-                f"| {game.name} | {renderer} | {passes} | {mean(shares):.1%} | {draws} |", flush=True
+                f"| {game.name} | {renderer} | {passes} | {mean(shares):.1%} | {draws} |",
+                flush=True,
             )
             all_pass &= min(shares) > 0 and mean(shares) >= LEAST_JUDGED
     return all_pass

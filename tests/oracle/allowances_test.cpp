@@ -83,10 +83,14 @@ TEST(Bias, TheEdgeOfAnUnscaledSheetNeedNotLeanInward) {
   Material material = default_material(Engine::sdl2);
   material.base_color_texture = Sheet(panel);
   material.filter = Filter::linear;
-  scene.draws = {{material, Rect{956, 0, kWidth, kHeight}},
-                 {{.base_color = {0.5, 0.5, 0.5}}, Rect{0, 0, 1, 1}}};
-  const Image frame = with_patch(reference_frame(scene), {0, 0, 1, 1}, {127, 128, 127, 255});
-  EXPECT_TRUE(check(scene, frame, kFloat).passed);
+  // Its one pixel may be a step off, so that the frame is right but not the exact one.
+  const Draw dot{.material = {.base_color_texture = Sheet(Image(1, 1, {99, 99, 99, 255}))},
+                 .shape = Rect{0, 0, 1, 1},
+                 .texel_error = 1};
+  scene.draws = {{material, Rect{956, 0, kWidth, kHeight}}, dot};
+  const Image frame = with_patch(reference_frame(scene), {0, 0, 1, 1}, {100, 99, 99, 255});
+  const Verdict verdict = check(scene, frame, kFloat);
+  EXPECT_TRUE(verdict.passed) << text_report(verdict);
 }
 
 TEST(Samples, AnEdgeMayBeAMixOfAboutTheAreaCovered) {

@@ -33,7 +33,7 @@ using testing::AllOf, testing::ElementsAre, testing::HasSubstr, testing::Not, te
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 inline constexpr bool kSanitized = true;
 #elif defined(__has_feature)
-inline constexpr bool kSanitized =
+inline constexpr bool kSanitized =  // NOLINTNEXTLINE(misc-redundant-expression)
     __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
 #else
 inline constexpr bool kSanitized = false;

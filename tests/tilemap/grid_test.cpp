@@ -398,7 +398,8 @@ TEST(GridsPage, ItsExamplesRun) {
   folder.write("walls.csv", "1,1\n1,0\n");
   const TerrainSet art({"Water", "Grass", "Sand"}, {"Road", "Bridge"}, {"Buildings/inn.png"});
   for (const std::string& file : art.files()) folder.write("tiles/" + file, "");
-  const Grid island = Grid::from_rows({{3}}), roads = Grid::from_rows({{1}}), buildings = roads;
+  const Grid island = Grid::from_rows({{3}}), roads = Grid::from_rows({{1}}),
+             buildings = Grid::from_rows({{1}});
   const int x = 0, y = 0;
   std::vector<std::string> drawn;
   const auto draw = [&](const std::string& file, int /*x*/, int /*y*/) { drawn.push_back(file); };
