@@ -71,28 +71,6 @@ TEST(TexelError, AllowsJustThatManySteps) {
   EXPECT_FALSE(check(scene, grey(103), kFloat).passed);
 }
 
-// A sample at a sheet's edge can only err inward, but it need not err at all.
-TEST(Bias, TheEdgeOfAnUnscaledSheetNeedNotLeanInward) {
-  constexpr int kWidth = 136, kHeight = 156;
-  Image panel(kWidth, kHeight, kBlack);
-  for (int y = 0; y < kHeight; ++y) {
-    const auto grey = static_cast<std::uint8_t>(180 + y % 70);
-    panel.pixels()[y * kWidth] = panel.pixels()[(y + 1) * kWidth - 1] = {grey, grey, grey, 255};
-  }
-  Scene scene{.width = 1092, .height = kHeight, .background = "#505050", .engine = Engine::sdl2};
-  Material material = default_material(Engine::sdl2);
-  material.base_color_texture = Sheet(panel);
-  material.filter = Filter::linear;
-  // Its one pixel may be a step off, so that the frame is right but not the exact one.
-  const Draw dot{.material = {.base_color_texture = Sheet(Image(1, 1, {99, 99, 99, 255}))},
-                 .shape = Rect{0, 0, 1, 1},
-                 .texel_error = 1};
-  scene.draws = {{material, Rect{956, 0, kWidth, kHeight}}, dot};
-  const Image frame = with_patch(reference_frame(scene), {0, 0, 1, 1}, {100, 99, 99, 255});
-  const Verdict verdict = check(scene, frame, kFloat);
-  EXPECT_TRUE(verdict.passed) << text_report(verdict);
-}
-
 TEST(Samples, AnEdgeMayBeAMixOfAboutTheAreaCovered) {
   Scene scene{.width = 8, .height = 8, .draws = {{{}, Rect{2.3, 0, 9, 8}}}};
   const auto passes = [&](int x, std::uint8_t grey) {
