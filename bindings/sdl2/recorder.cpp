@@ -6,7 +6,6 @@
 #include <tileref/scene/detail/codecs.h>
 
 #include <algorithm>
-#include <bit>
 #include <glm/common.hpp>
 #include <utility>
 
@@ -52,14 +51,18 @@ void show_in(const View& view, Draw& draw) {
   draw.clip = view.clip;
 }
 
-// Filtered planes are not filtered colours, so only a copy that keeps to the texels is known.
-bool mixes_planes(SDL_Texture* texture, const Draw& draw) {
+// Whether a copy puts each texel on just one pixel.
+bool is_one_to_one(const Draw& draw) {
   const Rect& r = std::get<Rect>(draw.shape);
   const SourceRect& source = *draw.material.source;
-  const bool is_plain = !draw.transform && r.x == std::round(r.x) && r.y == std::round(r.y) &&
-                        r.width == source.width && r.height == source.height;
+  return !draw.transform && r.x == std::round(r.x) && r.y == std::round(r.y) &&
+         r.width == source.width && r.height == source.height;
+}
+
+// Filtered planes are not filtered colours, so only a copy that keeps to the texels is known.
+bool mixes_planes(SDL_Texture* texture, const Draw& draw) {
   return SDL_ISPIXELFORMAT_FOURCC(format_of(texture)) && draw.material.filter == Filter::linear &&
-         !is_plain;
+         !is_one_to_one(draw);
 }
 
 bool covers_target(SDL_Renderer* renderer, const Draw& draw) {
@@ -170,10 +173,8 @@ bool Recorder::copy_calls(SDL_Renderer* renderer, SDL_Texture* texture, const Dr
   const Rect& rect = std::get<Rect>(draw.shape);
   const glm::dvec2 corner(rect.x, rect.y);
   constexpr double kFarthest = 1 << 20;  // in pixels; no window is that large
-  if (!source || renderers_[renderer].target || draw.transform || m.flip_x || m.flip_y ||
-      m.base_color != Color("#ffffff") || rect.width != m.source->width ||
-      rect.height != m.source->height ||
-      corner != glm::round(glm::clamp(corner, -kFarthest, kFarthest)))
+  if (!source || renderers_[renderer].target || !is_one_to_one(draw) || m.flip_x || m.flip_y ||
+      m.base_color != Color("#ffffff") || corner != glm::clamp(corner, -kFarthest, kFarthest))
     return false;
   if (blend != SDL_BLENDMODE_NONE &&
       !(blend == SDL_BLENDMODE_BLEND && is_opaque(read_texture(renderer, nullptr, texture))))
